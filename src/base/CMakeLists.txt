@@ -1,0 +1,1 @@
+reconciler_module(base ROW 0 PUBLIC fmt::fmt Threads::Threads)

@@ -1,0 +1,32 @@
+# reconciler_module(NAME ROW n [USES modules...] [PUBLIC libraries...] [PRIVATE libraries...])
+#
+# Builds src/NAME as a library and tests/NAME as its test program. A module may use only modules
+# in lower rows, and its tests link nothing else, so the build enforces docs/architecture.md.
+function(reconciler_module name)
+  cmake_parse_arguments(arg "" "ROW" "USES;PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(reconciler_${name} STATIC ${sources})
+  set_target_properties(reconciler_${name} PROPERTIES RECONCILER_ROW ${arg_ROW})
+  target_include_directories(reconciler_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(reconciler_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  foreach(used ${arg_USES})
+    get_target_property(row reconciler_${used} RECONCILER_ROW)
+    if(NOT row LESS arg_ROW)
+      message(FATAL_ERROR "${name} may not use ${used}, which is not in a lower row")
+    endif()
+    target_link_libraries(reconciler_${name} PUBLIC reconciler_${used})
+  endforeach()
+
+  file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
+  if(RECONCILER_TESTS AND tests)
+    add_executable(${name}_test ${tests})
+    target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(${name}_test PRIVATE RECONCILER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    # Optimising test macros takes longer than running them.
+    target_compile_options(${name}_test PRIVATE -O0)
+    target_link_libraries(${name}_test PRIVATE reconciler_${name} GTest::gmock_main rapidcheck)
+    add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  endif()
+endfunction()

@@ -1,0 +1,57 @@
+#include "reconciler/base/output_file.hpp"
+#include "support/scratch.hpp"
+
+namespace reconciler {
+namespace {
+
+using test::FailsWith;
+using test::Scratch;
+
+TEST(OutputFile, LeavesTheOldFileUnlessCommitted) {
+  const Scratch scratch;
+  const auto path = scratch.write("out", "old");
+  OutputFile(path).write(std::string(1 << 20, 'x'));
+  EXPECT_EQ(scratch.read("out"), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+}
+
+TEST(OutputFile, KeepsSmallAndLargePiecesInOrder) {
+  const Scratch scratch;
+  const std::string large(1 << 20, 'x');
+  OutputFile file(scratch.path() / "out");
+  file.write("a");
+  file.write(large);
+  file.write("b");
+  file.commit();
+  EXPECT_EQ(scratch.read("out"), "a" + large + "b");
+}
+
+TEST(OutputFile, KeepsAPrivateFilePrivate) {
+  const Scratch scratch;
+  const auto path = scratch.write("out", "old");
+  const auto owner = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  std::filesystem::permissions(path, owner);
+  OutputFile(path).commit();
+  EXPECT_EQ(std::filesystem::status(path).permissions(), owner);
+}
+
+TEST(OutputFile, NamesAFullDisk) {
+  OutputFile file("/dev/full");
+  file.write("a");
+  EXPECT_THAT([&] { file.commit(); }, FailsWith("No space left"));
+}
+
+TEST(InputFile, StaysReadableAfterRelease) {
+  const Scratch scratch;
+  const std::string text(20'000, 'x');
+  const InputFile file(scratch.write("in", text));
+  file.release(file.bytes().substr(5000));
+  EXPECT_EQ(file.bytes(), text);
+}
+
+TEST(InputFile, NamesAMissingFile) {
+  EXPECT_THAT([] { InputFile{"missing.csv"}; }, FailsWith("missing.csv: No such file"));
+}
+
+}  // namespace
+}  // namespace reconciler
