@@ -31,6 +31,8 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
 include(src/module.cmake)
 
 if(RECONCILER_TESTS)
@@ -39,7 +41,8 @@ if(RECONCILER_TESTS)
   find_package(rapidcheck REQUIRED)
 endif()
 
-foreach(module base config rdf table text select merge match dedupe store state service http cli)
+foreach(module base config cron telemetry mail rdf table text select sqlite
+               merge match dedupe store state service http cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
     add_subdirectory(src/${module})
   endif()

@@ -1,0 +1,3 @@
+reconciler_module(service ROW 4
+  USES base config cron telemetry mail rdf table text select sqlite merge match dedupe store state
+  PUBLIC nlohmann_json::nlohmann_json)
