@@ -1,0 +1,1 @@
+reconciler_module(select ROW 1 USES base)

@@ -1,0 +1,54 @@
+#include <gtest/gtest.h>
+
+#include "reconciler/text/date.hpp"
+#include "reconciler/text/fold.hpp"
+
+namespace reconciler::text {
+namespace {
+
+TEST(Fold, KeepsOnlyLettersOfAnyScript) {
+  EXPECT_EQ(fold_letters("D'Haën-2"), "dhaen");
+  EXPECT_EQ(fold_letters("Straße ﬁ"), "strassefi");
+  EXPECT_EQ(fold_letters("ИВАН 王"), "иван王");
+  EXPECT_EQ(fold_letters("a\xFF!"), "a");
+}
+
+TEST(Fold, SplitsWords) { EXPECT_EQ(fold_words(" D’Haën-2,  O'Neil. "), "dhaen 2 oneil"); }
+
+TEST(Fold, ErasesOnlyWhatIsAsked) {
+  const std::string text = " Zoë\u00A0\t B ";
+  EXPECT_EQ(fold(text, {}), text);
+  EXPECT_EQ(fold(text, {.letter_case = true}), " zoë\u00A0\t b ");
+  EXPECT_EQ(fold(text, {.accents = true}), " Zoe \t B ");
+  EXPECT_EQ(fold(text, {.spacing = true}), "Zoë B");
+  EXPECT_EQ(fold("É\xFF", {true, true, true}), "e\xFF");
+}
+
+TEST(Date, ReadsTheUsualSpellings) {
+  for (const auto* text :
+       {"1968-07-28", "19680728", "28071968", "28/7/1968", "7-28-68", "28.07.1968", "28 juli 1968",
+        "July 28th, 1968", "28-JUL-68", "28JUL1968", "28 de julio de 1968", "1968/7/28 9:30",
+        "1968-07-28T23:00:00+02:00", "1968-07-28Z"}) {
+    EXPECT_EQ(parse_date(text), (Date{1968, 7, 28})) << text;
+  }
+  EXPECT_EQ(parse_date("1968"), Date{1968});
+  EXPECT_EQ(parse_date("août 1968"), (Date{1968, 8}));
+}
+
+TEST(Date, TheOrderDecidesOnlyWhatIsAmbiguous) {
+  EXPECT_EQ(parse_date("03/04/1968"), (Date{1968, 4, 3}));
+  EXPECT_EQ(parse_date("03/04/1968", DateOrder::MonthFirst), (Date{1968, 3, 4}));
+  EXPECT_EQ(parse_date("13/04/1968", DateOrder::MonthFirst), (Date{1968, 4, 13}));
+}
+
+TEST(Date, TellsMistypedDatesFromOtherText) {
+  EXPECT_EQ(parse_date("1968-02-30"), (Date{1968, 2, 30}));
+  EXPECT_FALSE((Date{1968, 2, 30}).exists());
+  EXPECT_TRUE((Date{1968, 2, 29}).exists());
+  for (const auto* text : {"", ":", "12:30", "May", "12 High Street", "123-456-7890", "12345"}) {
+    EXPECT_EQ(parse_date(text), std::nullopt) << text;
+  }
+}
+
+}  // namespace
+}  // namespace reconciler::text
