@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+namespace reconciler::telemetry {
+
+/// The request that a thread works for, as the `mu-call-id` and `mu-session-id` headers name it.
+struct Call {
+  std::string id;
+  std::string session;
+};
+
+/// This thread's call. Each value is empty, or printable ASCII that is safe in a header.
+const Call& current_call();
+
+/// Makes `call` this thread's for as long as it lives; unsafe or overlong values are dropped.
+/// To carry a call over to a worker, copy `current_call()` and open a scope there.
+class CallScope {
+ public:
+  explicit CallScope(Call call);
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope();
+
+ private:
+  Call outer_;
+};
+
+}  // namespace reconciler::telemetry
