@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reconciler/base/input_file.hpp"
+#include "reconciler/table/layout.hpp"
+
+namespace reconciler::table {
+
+struct ReadOptions {
+  char delimiter = 0;                    ///< 0 to recognise comma, semicolon, tab or pipe.
+  size_t block_bytes = size_t{1} << 20;  ///< The unit of work for one thread.
+};
+
+/// Walks over rows, passing by the empty ones. For one thread at a time.
+class Cursor {
+ public:
+  virtual ~Cursor() = default;
+
+  /// Goes to just before `part`, which is a block or the text of a row.
+  virtual void seek(std::string_view part) = 0;
+  /// Reads the part's next row, if it has one. Throws `BadInput`, naming the line.
+  virtual bool next() = 0;
+
+  /// The row's own bytes, without a line end.
+  std::string_view text() const { return text_; }
+  /// Unquoted, and valid until `next`. A short row has fewer cells than there are columns.
+  std::span<const std::string_view> cells() const { return {cells_.data(), count_}; }
+  std::string_view cell(size_t column) const { return column < count_ ? cells_[column] : ""; }
+
+ protected:
+  std::string_view text_;
+  std::vector<std::string_view> cells_;
+  size_t count_ = 0;
+};
+
+/// Recognises delimited text, a JSON array or JSON Lines, and cuts it into blocks of whole rows
+/// that threads can read independently. The bytes must outlive it. Safe to share between threads.
+class Reader {
+ public:
+  /// `name` is for messages. Throws `BadInput` or `TooLarge`.
+  Reader(std::string_view bytes, std::string name, ReadOptions options = {});
+  explicit Reader(const InputFile& file, ReadOptions options = {});
+
+  std::string_view bytes() const { return bytes_; }
+  const std::string& name() const { return name_; }
+  const Layout& layout() const { return layout_; }
+
+  size_t block_count() const { return layout_.body.size() / options_.block_bytes + 1; }
+  /// The blocks cover the body in order. Some may be empty.
+  std::string_view block(size_t index) const;
+  std::unique_ptr<Cursor> cursor() const;
+
+  /// Gives back the memory of a part of a file. The part stays readable.
+  void release(std::string_view part) const;
+  /// Counts from the start, so it is meant for messages.
+  size_t line_of(const char* position) const;
+  /// Throws `BadInput` as "NAME, line N: PROBLEM".
+  [[noreturn]] void fail(const char* position, std::string_view problem) const;
+
+ private:
+  Reader(std::string_view bytes, std::string name, ReadOptions options, const InputFile* file);
+
+  std::string_view bytes_;
+  std::string name_;
+  ReadOptions options_;
+  const InputFile* file_;
+  Layout layout_;
+  mutable std::mutex mutex_;
+  mutable std::vector<const char*> cuts_;  ///< Where the blocks start, as far as is known yet.
+};
+
+}  // namespace reconciler::table

@@ -1,0 +1,116 @@
+// Works out the delimiter and the header of delimited text from its first rows.
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "delimited.hpp"
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::table {
+namespace {
+
+constexpr size_t kSampleRows = 50;
+constexpr size_t kSampleBytes = size_t{4} << 20;
+
+struct Shape {
+  const char* start;
+  size_t width;   ///< The number of cells.
+  size_t extent;  ///< The same, without the empty ones at the end.
+};
+
+/// The first rows that are not empty, as they look with one delimiter.
+struct Sample {
+  char delimiter = ',';
+  std::vector<Shape> rows;
+  size_t usual_width = 0;
+  size_t usual_rows = 0;
+  const char* unclosed_quote = nullptr;
+
+  auto fitness() const {
+    const auto split = std::ranges::count_if(rows, [](const Shape& row) { return row.width > 1; });
+    return std::tuple(usual_width > 1 ? split : 0, usual_rows, usual_width);
+  }
+};
+
+Sample take_sample(std::string_view text, char delimiter, char newline) {
+  Sample sample{.delimiter = delimiter};
+  Splitter splitter(text, delimiter, newline, 0);
+  std::vector<std::string_view> cells(std::min(kMaxColumns, text.size() + 1));
+  std::map<size_t, size_t> rows_by_width;
+  for (const char* start = text.begin(); start < text.end() && sample.rows.size() < kSampleRows;) {
+    const Splitter::Row row = splitter.split(start, cells);
+    sample.unclosed_quote = row.unclosed_quote;
+    if (row.unclosed_quote) break;
+    size_t extent = std::min(row.width, cells.size());
+    while (extent > 0 && trimmed(cells[extent - 1]).empty()) --extent;
+    if (extent > 0) {
+      sample.rows.push_back({start, row.width, extent});
+      ++rows_by_width[row.width];
+    }
+    start = row.next;
+  }
+  for (const auto& [width, rows] : rows_by_width) {
+    if (rows < sample.usual_rows) continue;
+    sample.usual_width = width;
+    sample.usual_rows = rows;
+  }
+  return sample;
+}
+
+Sample best_sample(std::string_view text, char newline) {
+  Sample best = take_sample(text, ',', newline);
+  for (const char delimiter : {'\t', ';', '|'}) {
+    Sample other = take_sample(text, delimiter, newline);
+    if (other.usual_width > 1 && other.fitness() > best.fitness()) best = std::move(other);
+  }
+  return best;
+}
+
+// A title fills at most half of the table's width. A header that is only a little narrower than
+// its rows is no title, but a fault to report.
+const char* find_header(const Sample& sample) {
+  size_t extent = 0;
+  for (const Shape& row : sample.rows) {
+    if (row.width == sample.usual_width) extent = std::max(extent, row.extent);
+  }
+  const auto header =
+      std::ranges::find_if(sample.rows, [&](const Shape& row) { return row.extent * 2 > extent; });
+  const bool heads_rows = sample.usual_rows > 1 && header + 1 != sample.rows.end();
+  return heads_rows ? header->start : sample.rows.front().start;
+}
+
+char find_newline(std::string_view text) {
+  return std::ranges::count(text, '\r') > 2 * std::ranges::count(text, '\n') ? '\r' : '\n';
+}
+
+}  // namespace
+
+Layout recognise_delimited(const Reader& reader, std::string_view text, char delimiter) {
+  const std::string_view start = text.substr(0, kSampleBytes);
+  const char newline = find_newline(start.substr(0, size_t{1} << 16));
+  const Sample sample =
+      delimiter != 0 ? take_sample(start, delimiter, newline) : best_sample(start, newline);
+  if (sample.rows.empty()) {
+    if (sample.unclosed_quote) reader.fail(sample.unclosed_quote, "a quote is not closed");
+    throw Error(Fault::BadInput, "{} is empty: a table needs a header", reader.name());
+  }
+  const char* header = find_header(sample);
+  std::vector<std::string_view> names(std::min(kMaxColumns, text.size() + 1));
+  Splitter splitter(text, sample.delimiter, newline, 0);
+  const Splitter::Row row = splitter.split(header, names);
+  if (row.unclosed_quote) reader.fail(row.unclosed_quote, "a quote is not closed");
+  if (row.width > kMaxColumns || row.end > start.end()) {
+    throw Error(Fault::TooLarge, "The header of {} is over {} columns or {} MB", reader.name(),
+                kMaxColumns, kSampleBytes >> 20);
+  }
+  names.resize(row.width);
+  return {.delimiter = sample.delimiter,
+          .newline = newline,
+          .columns = {names.begin(), names.end()},
+          .title = {reader.bytes().begin(), header},
+          .header = {header, row.end},
+          .body = {row.end, text.end()}};
+}
+
+}  // namespace reconciler::table

@@ -1,0 +1,147 @@
+#include "reconciler/table/writing.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "delimited.hpp"
+#include "json.hpp"
+
+namespace reconciler::table {
+namespace {
+
+bool starts_formula(std::string_view text) {
+  if (text.starts_with('\t') || text.starts_with('\r')) return true;
+  text = trimmed(text);
+  if (text.empty()) return false;
+  if (text[0] == '=' || text[0] == '@') return true;
+  return (text[0] == '+' || text[0] == '-') &&
+         text.find_first_not_of("0123456789.", 1) != std::string_view::npos;
+}
+
+}  // namespace
+
+void append_cell(std::string& out, std::string_view text, char delimiter) {
+  const bool quoted = std::ranges::any_of(
+      text, [=](char c) { return c == delimiter || c == '"' || c == '\n' || c == '\r'; });
+  if (quoted) out += '"';
+  if (starts_formula(text)) out += '\'';
+  if (!quoted) {
+    out += text;
+    return;
+  }
+  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
+  out += '"';
+}
+
+void append_json_string(std::string& out, std::string_view text) {
+  const auto plain = [](unsigned char c) { return c >= ' ' && c < 0x7F && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, plain)) {
+    out += '"';
+    out += text;
+    out += '"';
+  } else {
+    out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  }
+}
+
+Appender::Appender(const Reader& reader, std::vector<NewColumn> columns)
+    : reader_(reader), columns_(std::move(columns)) {
+  for (const NewColumn& column : columns_) {
+    if (const auto old = reader.layout().find(column.name)) replaced_.push_back(*old);
+  }
+}
+
+void Appender::head(std::string& out) const {
+  const Layout& layout = reader_.layout();
+  out += layout.title;
+  if (layout.format != Format::Delimited) return;
+  std::vector<std::string_view> names;
+  names.reserve(columns_.size());
+  for (const NewColumn& column : columns_) names.emplace_back(column.name);
+  row(out, layout.header, layout.columns.size(), names);
+}
+
+void Appender::row(std::string& out, std::string_view text, size_t width,
+                   std::span<const std::string_view> values) const {
+  const Layout& layout = reader_.layout();
+  if (layout.format != Format::Delimited) return append_json(out, text, values);
+  append_kept_cells(out, text, width);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (i > 0) out += layout.delimiter;
+    if (!values[i].empty()) append_cell(out, values[i], layout.delimiter);
+  }
+}
+
+// Each is followed by a delimiter, and a short row is filled up.
+void Appender::append_kept_cells(std::string& out, std::string_view text, size_t width) const {
+  const Layout& layout = reader_.layout();
+  if (replaced_.empty()) {
+    out += text;
+    for (size_t column = width; column <= layout.columns.size(); ++column) out += layout.delimiter;
+    return;
+  }
+  std::vector<std::string_view> cells(layout.columns.size());
+  Splitter(reader_).split_raw(text.data(), cells);
+  for (size_t column = 0; column < cells.size(); ++column) {
+    if (std::ranges::count(replaced_, column) != 0) continue;
+    out += cells[column];
+    out += layout.delimiter;
+  }
+}
+
+void Appender::append_json(std::string& out, std::string_view text,
+                           std::span<const std::string_view> values) const {
+  const std::string_view open = trimmed(text.substr(0, text.size() - 1));
+  if (replaced_.empty()) {
+    out += open;
+  } else {
+    out += '{';
+    const char* previous_end = text.begin() + 1;
+    for (const std::string_view member : json_members(text)) {
+      const std::string_view name = member.substr(1, member.find('"', 1) - 1);
+      const auto named = [&](size_t column) { return reader_.layout().columns[column] == name; };
+      std::string_view spaced(previous_end, member.end());
+      previous_end = member.end();
+      if (std::ranges::any_of(replaced_, named)) continue;
+      if (out.back() == '{' && trimmed(spaced).starts_with(',')) spaced = member;
+      out += spaced;
+    }
+  }
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (out.back() != '{') out += ',';
+    append_json_string(out, columns_[i].name);
+    out += ':';
+    if (columns_[i].numeric) {
+      out += values[i].empty() ? "null" : values[i];
+    } else {
+      append_json_string(out, values[i]);
+    }
+  }
+  out += text.substr(open.size());
+}
+
+void write_with_columns(const Table& table, const std::vector<NewColumn>& columns,
+                        const std::function<void(size_t, std::span<std::string>)>& fill,
+                        const Sink& sink) {
+  constexpr size_t kPieceBytes = size_t{1} << 18;
+  const Appender appender(table.reader(), columns);
+  std::vector<std::string> values(columns.size());
+  std::vector<std::string_view> views;
+  std::string out;
+  appender.head(out);
+  const char* written = table.layout().body.begin();
+  for (size_t row = 0; row < table.size(); ++row) {
+    fill(row, values);
+    views.assign(values.begin(), values.end());
+    out.append(written, table.raw(row).begin());
+    appender.row(out, table.raw(row), table.width(row), views);
+    written = table.raw(row).end();
+    if (out.size() < kPieceBytes) continue;
+    sink(out);
+    out.clear();
+  }
+  out.append(written, table.layout().body.end());
+  sink(out);
+}
+
+}  // namespace reconciler::table
