@@ -1,9 +1,13 @@
 """Fixtures for the tests that drive the program as a user does."""
+import contextlib
 import subprocess
 
 import pytest
 
+from tests.tools.oxigraph import Oxigraph
 from tests.tools.program import SANITIZER_REPORT, Server, clean_environment, find_binary
+from tests.tools.proxy import Proxy
+from tests.tools.virtuoso import Virtuoso
 
 
 @pytest.fixture(scope="session")
@@ -51,3 +55,48 @@ def serve(binary, tmp_path):
             print(server.log)
     for server in servers:
         assert not SANITIZER_REPORT.search(server.log), server.log
+
+
+@pytest.fixture(scope="session")
+def session_virtuoso():
+    with Virtuoso() as store:
+        yield store
+
+
+@pytest.fixture(scope="session")
+def session_oxigraph():
+    with Oxigraph() as store:
+        yield store
+
+
+@pytest.fixture
+def virtuoso(session_virtuoso):
+    """An empty Virtuoso. A test may kill it."""
+    session_virtuoso.start()
+    session_virtuoso.clear()
+    return session_virtuoso
+
+
+@pytest.fixture
+def oxigraph(session_oxigraph):
+    """An empty Oxigraph."""
+    session_oxigraph.clear()
+    return session_oxigraph
+
+
+@pytest.fixture
+def proxy():
+    """proxy(store, "mu-auth", Faults(drop=0.1)) returns a live Proxy; by default transparent."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_context(Proxy(*arguments, **options))
+
+
+@pytest.fixture(params=["virtuoso", "oxigraph", "mu-auth", "sparql-parser"])
+def store(request, proxy):
+    """Each empty SPARQL store in turn; the proxies stand in front of Virtuoso.
+
+    Choose some with @pytest.mark.parametrize("store", ["virtuoso"], indirect=True).
+    """
+    if request.param in ("virtuoso", "oxigraph"):
+        return request.getfixturevalue(request.param)
+    return proxy(request.getfixturevalue("virtuoso"), request.param)
