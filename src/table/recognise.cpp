@@ -80,15 +80,23 @@ const char* find_header(const Sample& sample) {
   return heads_rows ? header->start : sample.rows.front().start;
 }
 
+/// By the first line end outside quotes.
 char find_newline(std::string_view text) {
-  return std::ranges::count(text, '\r') > 2 * std::ranges::count(text, '\n') ? '\r' : '\n';
+  bool quoted = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') quoted = !quoted;
+    if (quoted || (text[i] != '\r' && text[i] != '\n')) continue;
+    const size_t after = text.find_first_not_of('\r', i);
+    return after != std::string_view::npos && text[after] == '\n' ? '\n' : '\r';
+  }
+  return '\n';
 }
 
 }  // namespace
 
 Layout recognise_delimited(const Reader& reader, std::string_view text, char delimiter) {
   const std::string_view start = text.substr(0, kSampleBytes);
-  const char newline = find_newline(start.substr(0, size_t{1} << 16));
+  const char newline = find_newline(start);
   const Sample sample =
       delimiter != 0 ? take_sample(start, delimiter, newline) : best_sample(start, newline);
   if (sample.rows.empty()) {
