@@ -1,7 +1,55 @@
+#include <fmt/format.h>
+
 #include "commands.hpp"
+#include "reconciler/base/output_file.hpp"
+#include "reconciler/service/table_dedupe.hpp"
 
 namespace reconciler::cli {
+namespace {
 
-void add_dedupe_command(CLI::App& /*app*/) {}
+struct DedupeCall {
+  std::string input;
+  std::string output = "-";
+  std::map<std::string, std::string> options;
+};
+
+void run_dedupe(const DedupeCall& call) {
+  const dedupe::Options options = dedupe::parse_options(call.options);
+  const InputFile input(call.input);
+  const service::TableDedupe result(input, options);
+  OutputFile output(call.output);
+  const auto sink = [&](std::string_view bytes) { output.write(bytes); };
+  if (options.action == dedupe::Action::Report) {
+    result.write_report({}, sink);
+    output.commit();
+    return;
+  }
+  result.write_table(sink);
+  output.commit();
+  for (const std::string& warning : result.findings().warnings) {
+    fmt::print(stderr, "Warning: {}\n", warning);
+  }
+  fmt::print(stderr, "{}\n", dedupe::summary(result.findings()));
+}
+
+}  // namespace
+
+void add_dedupe_command(CLI::App& app) {
+  const auto call = std::make_shared<DedupeCall>();
+  CLI::App* command = app.add_subcommand("dedupe", "Flag, remove or report duplicate rows");
+  command->add_option("FILE", call->input, "CSV, TSV, JSON or JSON Lines; - for standard input")
+      ->required();
+  command->add_option("-o,--output", call->output, "Where to write; by default standard output");
+  for (const dedupe::OptionHelp& option : dedupe::option_help()) {
+    const std::string name(option.name);
+    const auto store = [call, name](const std::string& value) { call->options[name] = value; };
+    command->add_option_function<std::string>("--" + name, store, std::string(option.help))
+        ->type_name(std::string(option.value));
+  }
+  command->footer(
+      "Example:\n"
+      "  reconciler dedupe members.csv --action remove --key name,email --fold case -o clean.csv");
+  command->callback([call] { run_dedupe(*call); });
+}
 
 }  // namespace reconciler::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reconciler/text/fold.hpp"
+
+namespace reconciler::dedupe {
+
+enum class Action { Flag, Remove, Report };
+enum class Sought { All, Strict, Partial, Fuzzy };
+enum class Keep { First, Last, Greatest };
+
+struct Options {
+  Action action = Action::Flag;
+  Sought sought = Sought::All;
+  std::vector<std::string> key;  ///< Empty for Darwin Core's.
+  std::string id;                ///< Empty for `id`, else `occurrenceID`.
+  std::vector<std::string> ignore;
+  bool blanks_match = false;
+  text::Folding folding;
+  Keep keep = Keep::First;
+  std::string greatest;  ///< The column for `Keep::Greatest`.
+  char delimiter = 0;
+};
+
+/// An option as users give it, under the same name on the command line and in a URL.
+struct OptionHelp {
+  std::string_view name;
+  std::string_view value;
+  std::string_view help;
+};
+
+std::span<const OptionHelp> option_help();
+
+/// Throws `WrongCall` for an unknown name or a wrong value.
+Options parse_options(const std::map<std::string, std::string>& given);
+
+}  // namespace reconciler::dedupe

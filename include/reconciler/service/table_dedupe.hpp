@@ -1,0 +1,27 @@
+#pragma once
+
+#include "reconciler/dedupe/output.hpp"
+
+namespace reconciler::service {
+
+/// One table's duplicates, found on construction, so that a bad table fails before any output.
+class TableDedupe {
+ public:
+  /// The file must outlive this.
+  TableDedupe(const InputFile& file, dedupe::Options options);
+
+  const table::Layout& layout() const { return reader_.layout(); }
+  const dedupe::Findings& findings() const { return findings_; }
+  void warn(std::string warning) { findings_.warnings.push_back(std::move(warning)); }
+
+  /// The flagged table or, for `Action::Remove`, the one without duplicates.
+  void write_table(const table::Sink& sink) const;
+  void write_report(const dedupe::ReportOptions& options, const table::Sink& sink) const;
+
+ private:
+  dedupe::Options options_;
+  table::Reader reader_;
+  dedupe::Findings findings_;
+};
+
+}  // namespace reconciler::service

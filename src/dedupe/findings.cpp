@@ -1,0 +1,90 @@
+#include "reconciler/dedupe/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "grouping.hpp"
+#include "ranking.hpp"
+#include "reconciler/base/parallel.hpp"
+#include "scan.hpp"
+
+namespace reconciler::dedupe {
+namespace {
+
+Grouping group_by_label(const std::vector<uint32_t>& labels) {
+  Grouping grouping{Kind::Fuzzy, std::vector<RowNumber>(labels.size())};
+  std::unordered_map<uint32_t, RowNumber> firsts;
+  for (RowNumber row = 0; row < labels.size(); ++row) {
+    grouping.originals[row] = firsts.try_emplace(labels[row], row).first->second;
+  }
+  return grouping;
+}
+
+/// Makes the member that comes first in `order` the original of each group.
+void choose_originals(Grouping& grouping, const std::vector<RowNumber>& order) {
+  std::vector<RowNumber> chosen(order.size());
+  for (auto row = order.rbegin(); row != order.rend(); ++row) {
+    chosen[grouping.originals[*row]] = *row;
+  }
+  for (RowNumber& original : grouping.originals) original = chosen[original];
+}
+
+void warn_of_blanks(const Scan& scan, Findings& findings) {
+  if (scan.hashes.empty()) return;
+  if (const auto blanks = std::ranges::count(scan.hashes.back(), kSkipped)) {
+    findings.warnings.push_back(fmt::format(
+        "{} {} an empty key cell, and no such row is a partial duplicate; set blanks to match to "
+        "compare them too",
+        blanks, blanks == 1 ? "row has" : "rows have"));
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Kind kind) {
+  return kind == Kind::Strict ? "strict" : kind == Kind::Partial ? "partial" : "fuzzy";
+}
+
+size_t Findings::count(Kind kind) const {
+  size_t duplicates = 0;
+  for (RowNumber row = 0; row < rows.size(); ++row) {
+    const Grouping* grouping = grouping_of(row);
+    duplicates += grouping != nullptr && grouping->kind == kind;
+  }
+  return duplicates;
+}
+
+Findings find_duplicates(const table::Reader& reader, const Options& options,
+                         const Clusterer& clusterer) {
+  const Plan plan = make_plan(reader.layout(), options);
+  Scan scan = scan_rows(reader, plan);
+  Findings findings{
+      .rows = std::move(scan.rows), .has_ids = plan.id.has_value(), .warnings = plan.warnings};
+  warn_of_blanks(scan, findings);
+
+  findings.groupings.resize(plan.comparisons.size());
+  parallel_for(plan.comparisons.size(), [&](size_t i) {
+    const std::vector<uint64_t> hashes = std::move(scan.hashes[i]);
+    findings.groupings[i] = {plan.comparisons[i].kind, group_by_hash(hashes)};
+  });
+  verify_groups(reader, findings.rows, plan.comparisons, findings.groupings);
+  if (options.sought == Sought::Fuzzy) {
+    findings.groupings.push_back(group_by_label(clusterer(plan.fuzzy_columns)));
+  }
+
+  if (options.keep == Keep::First) return findings;
+  findings.order.resize(findings.rows.size());
+  std::iota(findings.order.begin(), findings.order.end(), 0);
+  if (plan.greatest) {
+    sort_by_greatest(reader, findings.rows, *plan.greatest, findings.order);
+  } else {
+    std::ranges::reverse(findings.order);
+  }
+  for (Grouping& grouping : findings.groupings) choose_originals(grouping, findings.order);
+  return findings;
+}
+
+}  // namespace reconciler::dedupe

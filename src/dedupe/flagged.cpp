@@ -1,0 +1,153 @@
+// Writes the table with three more columns.
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "in_order.hpp"
+#include "plan.hpp"
+#include "reconciler/dedupe/output.hpp"
+
+namespace reconciler::dedupe {
+namespace {
+
+constexpr size_t kMostListed = 100;
+/// Long ids, repeated in every duplicate's list, could make a small input fill the disk.
+constexpr size_t kMostListBytes = 16000;
+constexpr RowNumber kNoRow = std::numeric_limits<RowNumber>::max();
+
+/// The `duplicateOf` lists of one grouping. The lists of a group are all beginnings of its longest
+/// one, so each row only links to the last row on its list.
+class EarlierRows {
+ public:
+  EarlierRows() = default;
+  EarlierRows(const Findings& findings, const Grouping& grouping)
+      : findings_(&findings), previous_(findings.rows.size(), kNoRow) {
+    std::vector<Group> groups;
+    std::vector<RowNumber> group_of(previous_.size(), kNoRow);
+    for (RowNumber rank = 0; rank < previous_.size(); ++rank) {
+      const RowNumber row = findings.order.empty() ? rank : findings.order[rank];
+      const RowNumber original = grouping.originals[row];
+      if (original == row) continue;
+      if (group_of[original] == kNoRow) {
+        group_of[original] = groups.size();
+        join(groups.emplace_back(), original);
+      }
+      join(groups[group_of[original]], row);
+    }
+  }
+
+  /// Rows for which this is the same have the same list.
+  RowNumber last_before(RowNumber row) const { return previous_[row]; }
+
+  void append_list(std::string& out, RowNumber last) const {
+    if (last == kNoRow) return;
+    append_list(out, previous_[last]);
+    if (previous_[last] != kNoRow) out += '|';
+    if (findings_->has_ids) {
+      out += findings_->rows.ids[last];
+    } else {
+      out += fmt::format_int(last + 1).c_str();
+    }
+  }
+
+ private:
+  struct Group {
+    RowNumber last = kNoRow;
+    uint16_t listed = 0;
+    uint16_t bytes = 0;
+  };
+
+  void join(Group& group, RowNumber row) {
+    previous_[row] = group.last;
+    if (group.listed == kMostListed) return;
+    if (findings_->has_ids) {
+      const auto& ids = findings_->rows.ids;
+      if (ids[row].empty() || group.bytes + ids[row].size() > kMostListBytes) return;
+      for (RowNumber other = group.last; other != kNoRow; other = previous_[other]) {
+        if (ids[other] == ids[row]) return;
+      }
+      group.bytes += ids[row].size();
+    }
+    group.last = row;
+    ++group.listed;
+  }
+
+  const Findings* findings_ = nullptr;
+  std::vector<RowNumber> previous_;
+};
+
+class FlagWriter {
+ public:
+  FlagWriter(const table::Reader& reader, const Findings& findings)
+      : reader_(reader),
+        findings_(findings),
+        appender_(reader, {{kFlagColumns[0], true}, {kFlagColumns[1], true}, {kFlagColumns[2]}}),
+        earlier_(findings.groupings.size()) {
+    parallel_for(earlier_.size(),
+                 [&](size_t i) { earlier_[i] = EarlierRows(findings, findings.groupings[i]); });
+  }
+
+  void write(const table::Sink& sink) const {
+    std::string head;
+    appender_.head(head);
+    sink(head);
+    const std::vector<RowNumber> starts = piece_starts();
+    in_order<std::string>(
+        starts.size() - 1,
+        [&](size_t index, std::string& out) { format(starts[index], starts[index + 1], out); },
+        [&](size_t, const std::string& out) { sink(out); });
+    sink({end_before(findings_.rows.size()), reader_.bytes().end()});
+  }
+
+ private:
+  /// Blocks, cut further so that short rows with long lists do not make one piece huge.
+  std::vector<RowNumber> piece_starts() const {
+    constexpr RowNumber kPieceRows = 8192;
+    std::vector<RowNumber> starts{0};
+    for (const RowNumber end : findings_.rows.block_starts) {
+      while (starts.back() < end) starts.push_back(std::min(end, starts.back() + kPieceRows));
+    }
+    return starts;
+  }
+
+  const char* end_before(RowNumber row) const {
+    return row == 0 ? reader_.layout().body.begin() : findings_.rows.text(row - 1).end();
+  }
+
+  void format(RowNumber first, RowNumber end, std::string& out) const {
+    out.clear();
+    std::string list;
+    std::pair<const Grouping*, RowNumber> listed{};
+    for (RowNumber row = first; row < end; ++row) {
+      std::array<std::string_view, 3> values{"0", "", ""};
+      if (const Grouping* grouping = findings_.grouping_of(row)) {
+        const EarlierRows& earlier = earlier_[grouping - findings_.groupings.data()];
+        if (const std::pair wanted(grouping, earlier.last_before(row)); wanted != listed) {
+          list.clear();
+          earlier.append_list(list, wanted.second);
+          listed = wanted;
+        }
+        values = {"1", std::string_view("0123").substr(static_cast<size_t>(grouping->kind), 1),
+                  list};
+      }
+      const std::string_view text = findings_.rows.text(row);
+      out += std::string_view(end_before(row), text.begin());
+      appender_.row(out, text, findings_.rows.places[row].width, values);
+    }
+    reader_.release({end_before(first), end_before(end)});
+  }
+
+  const table::Reader& reader_;
+  const Findings& findings_;
+  table::Appender appender_;
+  std::vector<EarlierRows> earlier_;
+};
+
+}  // namespace
+
+void write_flagged(const table::Reader& reader, const Findings& findings, const table::Sink& sink) {
+  FlagWriter(reader, findings).write(sink);
+}
+
+}  // namespace reconciler::dedupe

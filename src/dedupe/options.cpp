@@ -1,0 +1,101 @@
+#include "reconciler/dedupe/options.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "reconciler/base/error.hpp"
+#include "reconciler/table/layout.hpp"
+
+namespace reconciler::dedupe {
+namespace {
+
+constexpr auto kOptionHelp = std::to_array<OptionHelp>({
+    {"action", "flag|remove|report", "Add three columns (default), drop rows, or only count"},
+    {"duplicates", "all|strict|partial|fuzzy", "The kinds to seek; all is strict and partial"},
+    {"key", "A,B", "The columns that partial duplicates share; by default Darwin Core's"},
+    {"id", "COLUMN", "The column that names a row; by default id, else occurrenceID"},
+    {"ignore", "A,B", "Columns that may differ in a strict or fuzzy duplicate"},
+    {"blanks", "skip|match", "Whether a row with an empty key cell can be a partial duplicate"},
+    {"fold", "case,accents,spacing", "Differences to overlook"},
+    {"keep", "first|last|max:COLUMN", "The row of each group that is no duplicate"},
+    {"delimiter", "comma|semicolon|tab|pipe", "By default it is recognised"},
+});
+
+/// The position of `value` among `choices`.
+size_t choose(std::string_view name, std::string_view value,
+              std::initializer_list<std::string_view> choices) {
+  const auto found = std::ranges::find(choices, text::fold(value, {.letter_case = true}));
+  if (found != choices.end()) return found - choices.begin();
+  throw Error(Fault::WrongCall, "'{}' is no value for {}; use one of: {}", value, name,
+              fmt::join(choices, ", "));
+}
+
+/// A name that holds a comma is given in quotes.
+std::vector<std::string> split_list(std::string_view name, std::string_view list) {
+  std::vector<std::string> items(1);
+  bool quoted = false;
+  for (const char c : list) {
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (c == ',' && !quoted) {
+      items.emplace_back();
+    } else {
+      items.back() += c;
+    }
+  }
+  for (std::string& item : items) {
+    item = std::string(table::trimmed(item));
+    if (item.empty()) throw Error(Fault::WrongCall, "The list for {} has an empty item", name);
+  }
+  return items;
+}
+
+text::Folding parse_folding(std::string_view list) {
+  std::array<bool, 3> chosen{};
+  for (const std::string& item : split_list("fold", list)) {
+    chosen[choose("fold", item, {"case", "accents", "spacing"})] = true;
+  }
+  return {.letter_case = chosen[0], .accents = chosen[1], .spacing = chosen[2]};
+}
+
+void set_option(Options& options, const std::string& name, const std::string& value) {
+  if (name == "action") {
+    options.action = static_cast<Action>(choose(name, value, {"flag", "remove", "report"}));
+  } else if (name == "duplicates") {
+    options.sought =
+        static_cast<Sought>(choose(name, value, {"all", "strict", "partial", "fuzzy"}));
+  } else if (name == "key") {
+    options.key = split_list(name, value);
+  } else if (name == "id") {
+    options.id = value;
+  } else if (name == "ignore") {
+    options.ignore = split_list(name, value);
+  } else if (name == "blanks") {
+    options.blanks_match = choose(name, value, {"skip", "match"}) == 1;
+  } else if (name == "fold") {
+    options.folding = parse_folding(value);
+  } else if (name == "keep" && value.starts_with("max:")) {
+    options.keep = Keep::Greatest;
+    options.greatest = value.substr(4);
+  } else if (name == "keep") {
+    options.keep = static_cast<Keep>(choose(name, value, {"first", "last", "max:COLUMN"}));
+  } else if (name == "delimiter") {
+    options.delimiter = ",;\t|"[choose(name, value, {"comma", "semicolon", "tab", "pipe"})];
+  } else {
+    throw Error(Fault::WrongCall, "There is no option '{}'", name);
+  }
+}
+
+}  // namespace
+
+std::span<const OptionHelp> option_help() { return kOptionHelp; }
+
+Options parse_options(const std::map<std::string, std::string>& given) {
+  Options options;
+  for (const auto& [name, value] : given) set_option(options, name, value);
+  return options;
+}
+
+}  // namespace reconciler::dedupe

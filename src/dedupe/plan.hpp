@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reconciler/dedupe/findings.hpp"
+
+namespace reconciler::dedupe {
+
+constexpr std::array<const char*, 3> kFlagColumns = {"isDuplicate", "duplicateType", "duplicateOf"};
+
+/// One way of comparing rows exactly.
+struct Comparison {
+  Kind kind;
+  std::vector<size_t> columns;  ///< Ascending.
+  text::Folding folding;
+  bool skips_blanks = false;  ///< A row with an empty cell is like no other.
+};
+
+/// The options, applied to the columns of one table.
+struct Plan {
+  std::vector<Comparison> comparisons;
+  std::vector<size_t> fuzzy_columns;
+  std::optional<size_t> id;
+  std::optional<size_t> greatest;
+  std::vector<std::string> warnings;
+};
+
+Plan make_plan(const table::Layout& layout, const Options& options);
+
+}  // namespace reconciler::dedupe

@@ -1,0 +1,152 @@
+#include "ranking.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+
+#include "reconciler/base/parallel.hpp"
+#include "reconciler/text/date.hpp"
+
+namespace reconciler::dedupe {
+namespace {
+
+/// Wide enough to tell 64-bit integers apart.
+using Magnitude = long double;
+
+std::vector<std::string> column_values(const table::Reader& reader, const Rows& rows,
+                                       size_t column) {
+  std::vector<std::string> values(rows.size());
+  parallel_for(reader.block_count(), [&](size_t block) {
+    const auto cursor = reader.cursor();
+    cursor->seek(reader.block(block));
+    for (RowNumber row = rows.block_starts[block]; cursor->next(); ++row) {
+      values[row] = table::trimmed(cursor->cell(column));
+    }
+    reader.release(reader.block(block));
+  });
+  return values;
+}
+
+std::optional<Magnitude> as_number(std::string text, bool decimal_comma) {
+  if (decimal_comma) std::ranges::replace(text, ',', '.');
+  const char* end = text.data() + text.size();
+  Magnitude number = 0;
+  const auto result = std::from_chars(text.data() + text.starts_with('+'), end, number);
+  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+/// Of the "9:30", "09:30:15.5 PM" or "09:30:15+02:00" in `text`, in UTC if it names an offset.
+Magnitude seconds_of_day(const std::string& text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string::npos) return 0;
+  const char* clock = text.c_str() + (text.find_last_not_of("0123456789", colon - 1) + 1);
+  int hours = 0;
+  int minutes = 0;
+  double seconds = 0;
+  std::sscanf(clock, "%2d:%2d:%lf", &hours, &minutes, &seconds);
+  const std::string suffix = text::fold(clock, {.letter_case = true});
+  if (suffix.ends_with("am")) hours %= 12;
+  if (suffix.ends_with("pm")) hours = hours % 12 + 12;
+  if (const size_t sign = suffix.find_first_of("+-"); sign != std::string::npos) {
+    int offset_hours = 0;
+    int offset_minutes = 0;
+    std::sscanf(&suffix[sign + 1], "%2d%*[:]%2d", &offset_hours, &offset_minutes);
+    minutes += (suffix[sign] == '+' ? -1 : 1) * (offset_hours * 60 + offset_minutes);
+  }
+  return (hours * 60 + minutes) * 60 + seconds;
+}
+
+std::optional<Magnitude> as_moment(const std::string& text, text::DateOrder order) {
+  const auto date = text::parse_date(text, order);
+  if (!date || !date->exists()) return std::nullopt;
+  const std::chrono::sys_days day =
+      std::chrono::year(date->year) / std::max(date->month, 1) / std::max(date->day, 1);
+  return day.time_since_epoch().count() * Magnitude{86400} + seconds_of_day(text);
+}
+
+/// The order shown by a date such as 28/7/1968, if the column has one.
+std::optional<text::DateOrder> evident_date_order(const std::vector<std::string>& values) {
+  for (const std::string& value : values) {
+    int first = 0;
+    int second = 0;
+    if (std::sscanf(value.c_str(), "%2d%*[-/.]%2d", &first, &second) != 2) continue;
+    if (first > 12) return text::DateOrder::DayFirst;
+    if (second > 12) return text::DateOrder::MonthFirst;
+  }
+  return std::nullopt;
+}
+
+/// The values of a column, read in one way.
+struct Reading {
+  std::vector<Magnitude> magnitudes;  ///< Minus infinity where there is none.
+  size_t successes = 0;
+  std::optional<RowNumber> first_failure;
+};
+
+template <class Read>
+Reading read_values(const std::vector<std::string>& values, const Read& read) {
+  Reading reading{std::vector<Magnitude>(values.size(), -INFINITY)};
+  for (RowNumber row = 0; row < values.size(); ++row) {
+    if (values[row].empty()) continue;
+    if (const std::optional<Magnitude> magnitude = read(values[row])) {
+      reading.magnitudes[row] = *magnitude;
+      ++reading.successes;
+    } else if (!reading.first_failure) {
+      reading.first_failure = row;
+    }
+  }
+  return reading;
+}
+
+/// Empty if the values are mere text.
+std::vector<Magnitude> magnitudes_of(const table::Reader& reader, const Rows& rows,
+                                     const std::vector<std::string>& values) {
+  const auto refuse = [&](size_t row, std::string_view problem) {
+    reader.fail(rows.places[row].text,
+                fmt::format("cannot tell the greatest value, since '{}' {}", values[row], problem));
+  };
+  const bool decimal_comma = reader.layout().delimiter == ';';
+  const Reading numbers =
+      read_values(values, [&](const std::string& text) { return as_number(text, decimal_comma); });
+  if (!numbers.first_failure) return numbers.magnitudes;
+
+  const auto read_dates = [&](text::DateOrder order) {
+    return read_values(values, [&](const std::string& text) { return as_moment(text, order); });
+  };
+  const auto order = evident_date_order(values);
+  const Reading dates = read_dates(order.value_or(text::DateOrder::DayFirst));
+  if (dates.first_failure) {
+    if (dates.successes > numbers.successes) refuse(*dates.first_failure, "is no date");
+    const bool looks_numeric =
+        values[*numbers.first_failure].find_first_not_of("0123456789+-., ") == std::string::npos;
+    if (numbers.successes > 0 || looks_numeric)
+      refuse(*numbers.first_failure, "is no plain number");
+    return {};
+  }
+  if (!order) {
+    const Reading other = read_dates(text::DateOrder::MonthFirst);
+    const auto differing = std::ranges::mismatch(dates.magnitudes, other.magnitudes).in1;
+    if (differing != dates.magnitudes.end()) {
+      refuse(differing - dates.magnitudes.begin(), "may start with a day or a month; use Y-M-D");
+    }
+  }
+  return dates.magnitudes;
+}
+
+}  // namespace
+
+void sort_by_greatest(const table::Reader& reader, const Rows& rows, size_t column,
+                      std::vector<RowNumber>& order) {
+  const std::vector<std::string> values = column_values(reader, rows, column);
+  const std::vector<Magnitude> magnitudes = magnitudes_of(reader, rows, values);
+  std::ranges::stable_sort(order, [&](RowNumber a, RowNumber b) {
+    return magnitudes.empty() ? values[a] > values[b] : magnitudes[a] > magnitudes[b];
+  });
+}
+
+}  // namespace reconciler::dedupe

@@ -1,0 +1,145 @@
+// Writes the report as it goes: a tree of a million pairs would cost more than finding them.
+
+#include <fmt/compile.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "reconciler/dedupe/output.hpp"
+#include "signature.hpp"
+
+namespace reconciler::dedupe {
+namespace {
+
+constexpr size_t kPreviewRows = 10;
+constexpr size_t kPreviewBytes = size_t{8} << 20;
+
+class ReportWriter {
+ public:
+  ReportWriter(const table::Reader& reader, const Findings& findings, const table::Sink& sink)
+      : reader_(reader), findings_(findings), sink_(sink) {}
+
+  void write(const ReportOptions& options) {
+    out_ += '{';
+    for (const auto& [name, value] : options.first_members) {
+      out_ += fmt::format("\"{}\":", name);
+      table::append_json_string(out_, value);
+      out_ += ',';
+    }
+    out_ += fmt::format(R"("fields":{},"records":{},"warnings":)", reader_.layout().columns.size(),
+                        findings_.rows.size());
+    write_strings(findings_.warnings);
+    write_duplicates(Kind::Strict, options.most_pairs);
+    write_duplicates(Kind::Partial, options.most_pairs);
+    if (findings_.groupings.back().kind == Kind::Fuzzy) {
+      write_duplicates(Kind::Fuzzy, options.most_pairs);
+    }
+    if (options.preview_groups > 0) write_preview(options.preview_groups);
+    out_ += "}\n";
+    sink_(out_);
+  }
+
+ private:
+  template <class Items, class WriteItem>
+  void write_array(const Items& items, const WriteItem& write_item) {
+    out_ += '[';
+    bool first = true;
+    for (const auto& item : items) {
+      if (!std::exchange(first, false)) out_ += ',';
+      write_item(item);
+      if (out_.size() < size_t{1} << 18) continue;
+      sink_(out_);
+      out_.clear();
+    }
+    out_ += ']';
+  }
+
+  template <class Strings>
+  void write_strings(const Strings& strings) {
+    write_array(strings, [&](std::string_view text) { table::append_json_string(out_, text); });
+  }
+
+  RowNumber original_of(RowNumber row) const { return findings_.grouping_of(row)->originals[row]; }
+
+  void write_duplicates(Kind kind, size_t most_pairs) {
+    std::vector<RowNumber> rows;
+    for (RowNumber row = 0; row < findings_.rows.size(); ++row) {
+      const Grouping* grouping = findings_.grouping_of(row);
+      if (grouping != nullptr && grouping->kind == kind) rows.push_back(row);
+    }
+    out_ += fmt::format(R"(,"{}_duplicates":{{"count":{})", name_of(kind), rows.size());
+    rows.resize(std::min(rows.size(), most_pairs));
+    if (!rows.empty()) {
+      out_ += R"(,"index_pairs":)";
+      write_array(rows, [&](RowNumber row) {
+        fmt::format_to(std::back_inserter(out_), FMT_COMPILE("[{},{}]"), original_of(row) + 1,
+                       row + 1);
+      });
+    }
+    if (!rows.empty() && findings_.has_ids) {
+      out_ += R"(,"ids":)";
+      write_array(rows,
+                  [&](RowNumber row) { table::append_json_string(out_, findings_.rows.ids[row]); });
+    }
+    out_ += '}';
+  }
+
+  /// The first groups to have a duplicate, each under the row that stays.
+  std::map<RowNumber, std::vector<RowNumber>> first_groups(size_t count) const {
+    std::map<RowNumber, std::vector<RowNumber>> groups;
+    size_t bytes = 0;
+    for (RowNumber row = 0; row < findings_.rows.size() && bytes < kPreviewBytes; ++row) {
+      RowNumber kept = row;
+      while (findings_.grouping_of(kept) != nullptr) kept = original_of(kept);
+      if (kept == row || (groups.size() == count && !groups.contains(kept))) continue;
+      auto& members = groups.try_emplace(kept, 1, kept).first->second;
+      if (members.size() == kPreviewRows) continue;
+      members.push_back(row);
+      bytes += findings_.rows.text(row).size() + findings_.rows.text(kept).size();
+    }
+    return groups;
+  }
+
+  void write_preview(size_t count) {
+    out_ += R"(,"columns":)";
+    write_strings(reader_.layout().columns);
+    out_ += R"(,"groups":)";
+    const auto cursor = reader_.cursor();
+    write_array(first_groups(count), [&](const auto& group) {
+      write_array(group.second, [&](RowNumber row) {
+        const Grouping* grouping = findings_.grouping_of(row);
+        out_ += fmt::format(R"({{"record":{},"type":{},"cells":)", row + 1,
+                            grouping != nullptr ? static_cast<int>(grouping->kind) : 0);
+        const auto cells = read_row(*cursor, findings_.rows, row).cells();
+        std::vector<std::string_view> padded(cells.begin(), cells.end());
+        padded.resize(reader_.layout().columns.size());
+        write_strings(padded);
+        out_ += '}';
+      });
+    });
+  }
+
+  const table::Reader& reader_;
+  const Findings& findings_;
+  const table::Sink& sink_;
+  std::string out_;
+};
+
+}  // namespace
+
+void write_report(const table::Reader& reader, const Findings& findings,
+                  const ReportOptions& options, const table::Sink& sink) {
+  ReportWriter(reader, findings, sink).write(options);
+}
+
+std::string summary(const Findings& findings) {
+  std::vector<std::string> counts;
+  counts.reserve(findings.groupings.size());
+  for (const Grouping& grouping : findings.groupings) {
+    counts.push_back(fmt::format("{} {}", findings.count(grouping.kind), name_of(grouping.kind)));
+  }
+  return fmt::format("{} records: {} duplicates", findings.rows.size(), fmt::join(counts, " and "));
+}
+
+}  // namespace reconciler::dedupe

@@ -1,0 +1,106 @@
+#include <gmock/gmock.h>
+
+#include "../../src/dedupe/grouping.hpp"
+#include "../../src/dedupe/scan.hpp"
+#include "run_dedupe.hpp"
+#include "support/scratch.hpp"
+
+namespace reconciler::dedupe {
+namespace {
+
+using test::FailsWith;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string removed(std::string_view text, Given given = {}) {
+  given["action"] = "remove";
+  return run_dedupe(text, given);
+}
+
+TEST(Dedupe, FlagsEachKindWithTheRowsItRepeats) {
+  EXPECT_EQ(run_dedupe("id,k,v\na,1,x\nb,1,y\nb,1,y\nc,1,z\nd,2,x\n", {{"key", " K"}}),
+            "id,k,v,isDuplicate,duplicateType,duplicateOf\n"
+            "a,1,x,0,,\nb,1,y,1,2,a\nb,1,y,1,1,b\nc,1,z,1,2,a|b\nd,2,x,0,,\n");
+}
+
+TEST(Dedupe, ComparesCellsAndNotSpelling) {
+  EXPECT_EQ(removed("x,y\n1,23\n12,3\n\"1\",23\r\na,\na\n,a\n"), "x,y\n1,23\n12,3\na,\n,a\n");
+}
+
+TEST(Dedupe, FlaggingAgainChangesNothing) {
+  for (const char* text : {"x;y\n1;2\n1;2\n", "[{\"x\":1}, {\"x\":1}]", "{\"x\":1}\n{\"x\":1}\n"}) {
+    EXPECT_THAT(run_dedupe(text), HasSubstr("isDuplicate"));
+    EXPECT_EQ(run_dedupe(run_dedupe(text)), run_dedupe(text));
+  }
+}
+
+TEST(Dedupe, ListsAtMostTheFirstHundred) {
+  std::string text = "x\n";
+  for (int row = 0; row < 150; ++row) text += "a\n";
+  EXPECT_THAT(run_dedupe(text), testing::EndsWith("|98|99|100\n"));
+}
+
+TEST(Dedupe, AnIdNeverBecomesAFormula) {
+  EXPECT_THAT(run_dedupe("id\n=A1\n=A1\n"), testing::EndsWith("=A1,1,1,'=A1\n"));
+}
+
+TEST(Dedupe, AnEmptyKeyCellMatchesOnlyWhenAsked) {
+  const std::string text = "k,v\n ,1\n ,2\n";
+  EXPECT_EQ(removed(text, {{"key", "k"}}), text);
+  EXPECT_THAT(run_dedupe(text, {{"key", "k"}, {"action", "report"}}), HasSubstr("2 rows have an"));
+  EXPECT_EQ(removed(text, {{"key", "k"}, {"blanks", "match"}}), "k,v\n ,1\n");
+}
+
+TEST(Dedupe, IgnoresAndFolds) {
+  EXPECT_EQ(removed("n,name\n1,Zoë  Ek\n2, ZOE EK\n3,Zoe Ik\n",
+                    {{"ignore", "n"}, {"fold", "case,accents,spacing"}}),
+            "n,name\n1,Zoë  Ek\n3,Zoe Ik\n");
+}
+
+TEST(Dedupe, KeepsTheGreatestNumberDateOrText) {
+  const auto greatest = [](const std::vector<std::string>& values) {
+    std::string text = "k;v\n";
+    for (const std::string& value : values) text += "a;" + value + "\n";
+    const std::string kept = removed(text, {{"key", "k"}, {"keep", "max:v"}});
+    return kept.substr(6, kept.size() - 7);
+  };
+  EXPECT_EQ(greatest({"9", "", "10,5", "-20"}), "10,5");
+  EXPECT_EQ(greatest({"28/01/2020", "02/03/2020", "03/02/2020"}), "02/03/2020");
+  EXPECT_EQ(greatest({"1/28/2020 11:00 AM", "1/28/2020 1:00 PM"}), "1/28/2020 1:00 PM");
+  EXPECT_EQ(greatest({"2020-01-01T10:00:00+02:00", "2020-01-01T09:00:00Z"}),
+            "2020-01-01T09:00:00Z");
+  EXPECT_EQ(greatest({"b", "c", "a"}), "c");
+  EXPECT_THAT([&] { greatest({"02/03/2020", "03/02/2020"}); }, FailsWith("a day or a month"));
+  EXPECT_THAT([&] { greatest({"9", "n/a"}); }, FailsWith("line 3"));
+}
+
+TEST(Dedupe, AJsonArrayStaysValidWhicheverRecordsGo) {
+  const std::string text = "[\n {\"a\":1},\n {\"a\":2},\n {\"a\": 1}\n]\n";
+  EXPECT_EQ(removed(text), "[\n {\"a\":1},\n {\"a\":2}\n]\n");
+  EXPECT_EQ(removed(text, {{"keep", "last"}}), "[\n {\"a\":2},\n {\"a\": 1}\n]\n");
+  EXPECT_EQ(removed("[]"), "[]");
+}
+
+TEST(Dedupe, AJsonKeyCoversWhatIsNestedInIt) {
+  const std::string kept = "{\"n\":{\"a\":1,\"b\":1}}\n{\"n\":{\"a\":1,\"b\":2}}\n";
+  EXPECT_EQ(removed(kept + "{\"n\":{\"b\":2,\"a\":1},\"x\":1}\n", {{"key", "n"}}), kept);
+}
+
+TEST(Dedupe, RefusesWrongOptions) {
+  EXPECT_THAT([] { removed("a\n1\n", {{"key", "b"}}); }, FailsWith("no column 'b'"));
+  EXPECT_THAT([] { removed("a\n1\n", {{"ignore", "a"}}); }, FailsWith("nothing to compare"));
+  EXPECT_THAT([] { parse_options({{"action", "drop"}}); }, FailsWith("flag, remove, report"));
+  EXPECT_THAT([] { parse_options({{"kee", "a"}}); }, FailsWith("no option 'kee'"));
+}
+
+TEST(Dedupe, AHashCollisionJoinsNoRows) {
+  const table::Reader reader("x,y\n1,23\n12,3\n\"1\",23\n5,6\n\"12\",3\n", "t");
+  const Plan plan = make_plan(reader.layout(), {});
+  std::vector<Grouping> groupings{{Kind::Strict, group_by_hash(std::vector<uint64_t>(5, 1))}};
+  ASSERT_THAT(groupings[0].originals, testing::Each(0));
+  verify_groups(reader, scan_rows(reader, plan).rows, plan.comparisons, groupings);
+  EXPECT_THAT(groupings[0].originals, ElementsAre(0, 1, 0, 3, 1));
+}
+
+}  // namespace
+}  // namespace reconciler::dedupe
