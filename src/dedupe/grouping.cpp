@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 #include "reconciler/base/parallel.hpp"
 #include "scan.hpp"

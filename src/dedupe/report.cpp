@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "reconciler/dedupe/output.hpp"
 #include "signature.hpp"

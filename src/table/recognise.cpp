@@ -27,9 +27,11 @@ struct Sample {
   size_t usual_rows = 0;
   const char* unclosed_quote = nullptr;
 
+  /// The right delimiter splits most rows, and into the same number of cells.
   auto fitness() const {
+    const double all = static_cast<double>(rows.size()) + (unclosed_quote != nullptr ? 1 : 0);
     const auto split = std::ranges::count_if(rows, [](const Shape& row) { return row.width > 1; });
-    return std::tuple(usual_width > 1 ? split : 0, usual_rows, usual_width);
+    return std::tuple(usual_width > 1 ? split / all : 0, usual_rows / all, usual_width);
   }
 };
 
