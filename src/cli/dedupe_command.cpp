@@ -14,7 +14,8 @@ struct DedupeCall {
 };
 
 void run_dedupe(const DedupeCall& call) {
-  const dedupe::Options options = dedupe::parse_options(call.options);
+  dedupe::Options options = dedupe::parse_options(call.options);
+  options.needs_ids = options.action != dedupe::Action::Remove;
   const InputFile input(call.input);
   const service::TableDedupe result(input, options);
   OutputFile output(call.output);

@@ -57,7 +57,10 @@ class FirstRows {
 class RowComparer {
  public:
   RowComparer(const table::Reader& reader, const Rows& rows, const Comparison& comparison)
-      : rows_(rows), cursor_(reader.cursor()), left_(comparison), right_(comparison) {}
+      : rows_(rows),
+        cursor_(reader.cursor()),
+        left_(comparison, reader.bytes()),
+        right_(comparison, reader.bytes()) {}
 
   bool alike(RowNumber left, RowNumber right) {
     return rows_.text(left) == rows_.text(right) ||

@@ -81,15 +81,16 @@ void warn_of_title(const table::Layout& layout, Plan& plan) {
 Plan make_plan(const table::Layout& layout, const Options& options) {
   Plan plan;
   warn_of_title(layout, plan);
-  plan.id = options.id.empty() ? layout.find("id") : layout.require(options.id);
-  if (!plan.id) plan.id = layout.find("occurrenceID");
+  std::optional<size_t> id = options.id.empty() ? layout.find("id") : layout.require(options.id);
+  if (!id) id = layout.find("occurrenceID");
+  if (options.needs_ids) plan.id = id;
   if (options.keep == Keep::Greatest) plan.greatest = layout.require(options.greatest);
 
   const std::vector<size_t> compared = compared_columns(layout, options);
   std::vector<size_t> key = columns_in_order(layout, options.key);
   if (options.sought == Sought::Fuzzy) {
     plan.fuzzy_columns = key.empty() ? compared : key;
-    if (plan.id && key.empty()) std::erase(plan.fuzzy_columns, *plan.id);
+    if (id && key.empty()) std::erase(plan.fuzzy_columns, *id);
     return plan;
   }
   if (key.empty() && options.sought != Sought::Strict) key = darwin_core_key(layout, plan);

@@ -21,7 +21,7 @@ struct Comparison {
 
 /// The options, applied to the columns of one table.
 struct Plan {
-  std::vector<Comparison> comparisons;
+  std::vector<Comparison> comparisons;  ///< At most two: strict, then partial.
   std::vector<size_t> fuzzy_columns;
   std::optional<size_t> id;
   std::optional<size_t> greatest;

@@ -6,42 +6,65 @@
 #include <limits>
 #include <random>
 
+#include "in_order.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/base/parallel.hpp"
 #include "signature.hpp"
 
 namespace reconciler::dedupe {
 namespace {
 
-struct BlockScan {
-  std::vector<Rows::Place> places;
-  std::vector<std::vector<uint64_t>> hashes;
-  std::vector<uint32_t> id_ends;
-};
-
 using HashSecret = std::array<uint32_t, XXH3_SECRET_DEFAULT_SIZE / sizeof(uint32_t)>;
 
-BlockScan scan_block(const table::Reader& reader, size_t index, const Plan& plan,
-                     const HashSecret& secret, std::string& ids) {
-  BlockScan scan;
-  scan.hashes.resize(plan.comparisons.size());
-  std::vector<Signer> signers(plan.comparisons.begin(), plan.comparisons.end());
+struct BlockScan {
+  std::vector<Rows::Place> places;
+  std::array<std::vector<uint64_t>, 2> hashes;
+  std::string ids;
+  std::vector<uint32_t> id_ends;
+
+  void clear() {
+    places.clear();
+    for (auto& list : hashes) list.clear();
+    ids.clear();
+    id_ends.clear();
+  }
+};
+
+void scan_block(const table::Reader& reader, size_t index, const Plan& plan,
+                const HashSecret& secret, BlockScan& scan) {
+  scan.clear();
+  std::vector<Signer> signers;
+  signers.reserve(plan.comparisons.size());
+  for (const Comparison& comparison : plan.comparisons)
+    signers.emplace_back(comparison, reader.bytes());
   const auto row = reader.cursor();
   for (row->seek(reader.block(index)); row->next();) {
     scan.places.push_back({row->text().data(), static_cast<uint32_t>(row->text().size()),
                            static_cast<uint32_t>(row->cells().size())});
+    std::array<std::string_view, 2> signatures;
+    for (size_t i = 0; i < signers.size(); ++i) signatures[i] = signers[i].sign(*row);
     for (size_t i = 0; i < signers.size(); ++i) {
-      const std::string_view signature = signers[i].sign(*row);
-      const uint64_t hash =
-          XXH3_64bits_withSecret(signature.data(), signature.size(), &secret, sizeof secret);
+      const uint64_t hash = XXH3_64bits_withSecret(signatures[i].data(), signatures[i].size(),
+                                                   &secret, sizeof secret);
       scan.hashes[i].push_back(signers[i].skips(*row) ? kSkipped : hash | 1);
     }
     if (!plan.id) continue;
-    ids += row->cell(*plan.id);
-    scan.id_ends.push_back(ids.size());
+    scan.ids += row->cell(*plan.id);
+    scan.id_ends.push_back(scan.ids.size());
   }
   reader.release(reader.block(index));
-  return scan;
+}
+
+/// Makes room for what the remaining blocks are likely to bring, which saves copying.
+template <class T>
+void make_room(std::vector<T>& all, size_t more, double share_read) {
+  const size_t needed = all.size() + more;
+  if (needed > all.capacity()) all.reserve(needed * std::min(1.25 / share_read, 64.0));
+}
+
+template <class T>
+void append_all(std::vector<T>& all, const std::vector<T>& more, double share_read) {
+  make_room(all, more.size(), share_read);
+  all.insert(all.end(), more.begin(), more.end());
 }
 
 }  // namespace
@@ -53,36 +76,30 @@ Scan scan_rows(const table::Reader& reader, const Plan& plan) {
 
   Scan scan;
   Rows& rows = scan.rows;
-  std::vector<BlockScan> blocks(reader.block_count());
-  rows.id_storage.resize(blocks.size());
-  parallel_for(blocks.size(), [&](size_t index) {
-    std::string ids;
-    blocks[index] = scan_block(reader, index, plan, secret, ids);
-    rows.id_storage[index] = ids;
-  });
-
-  size_t count = 0;
-  for (const BlockScan& block : blocks) count += block.places.size();
-  if (count >= std::numeric_limits<RowNumber>::max()) {
-    throw Error(Fault::TooLarge, "{} has over four billion rows", reader.name());
-  }
-  rows.places.reserve(count);
-  if (plan.id) rows.ids.reserve(count);
   scan.hashes.resize(plan.comparisons.size());
-  for (auto& hashes : scan.hashes) hashes.reserve(count);
-  for (size_t index = 0; index < blocks.size(); ++index) {
-    const BlockScan block = std::move(blocks[index]);
-    rows.block_starts.push_back(rows.size());
-    rows.places.insert(rows.places.end(), block.places.begin(), block.places.end());
-    for (size_t i = 0; i < scan.hashes.size(); ++i) {
-      scan.hashes[i].insert(scan.hashes[i].end(), block.hashes[i].begin(), block.hashes[i].end());
+  rows.id_storage.resize(reader.block_count());
+  const auto collect = [&](size_t index, const BlockScan& block) {
+    if (rows.size() + block.places.size() >= std::numeric_limits<RowNumber>::max()) {
+      throw Error(Fault::TooLarge, "{} has over four billion rows", reader.name());
     }
+    const double share_read = (index + 1.0) / reader.block_count();
+    rows.block_starts.push_back(rows.size());
+    append_all(rows.places, block.places, share_read);
+    for (size_t i = 0; i < scan.hashes.size(); ++i) {
+      append_all(scan.hashes[i], block.hashes[i], share_read);
+    }
+    const std::string_view ids = rows.id_storage[index] = block.ids;
+    make_room(rows.ids, block.id_ends.size(), share_read);
     uint32_t begin = 0;
     for (const uint32_t end : block.id_ends) {
-      rows.ids.emplace_back(rows.id_storage[index].data() + begin, end - begin);
+      rows.ids.push_back(ids.substr(begin, end - begin));
       begin = end;
     }
-  }
+  };
+  in_order<BlockScan>(
+      reader.block_count(),
+      [&](size_t index, BlockScan& block) { scan_block(reader, index, plan, secret, block); },
+      collect);
   rows.block_starts.push_back(rows.size());
   return scan;
 }

@@ -9,11 +9,12 @@
 namespace reconciler::dedupe {
 
 /// Spells out the compared cells of a row, so that rows are alike exactly if their signatures are
-/// equal. Each cell that is not empty comes with its column and size: `1,23` is not `12,3`.
+/// equal. Each cell comes with its size, so that `1,23` is not `12,3`.
 class Signer {
  public:
-  explicit Signer(const Comparison& comparison)
+  Signer(const Comparison& comparison, std::string_view input)
       : comparison_(comparison),
+        input_(input),
         folds_(comparison.folding.letter_case || comparison.folding.accents ||
                comparison.folding.spacing) {}
 
@@ -30,31 +31,65 @@ class Signer {
 
   /// Valid until the next call.
   std::string_view sign(const table::Cursor& row) {
-    const auto cells = row.cells();
-    size_t size = 0;
+    auto cells = row.cells();
+    if (folds_) cells = folded(cells);
+    size_t room = kWholeCopy;
+    for (const std::string_view cell : cells) room += kLongSize + cell.size();
+    if (room > buffer_.size()) buffer_.resize(2 * room);
+
+    char* out = buffer_.data();
+    char* filled = out;  // Empty cells at the end are left out, as they are in a short row.
+    const std::string_view input = input_;
     for (const size_t column : comparison_.columns) {
       if (column >= cells.size()) break;
-      size = folds_ ? append(size, column, text::fold(cells[column], comparison_.folding))
-                    : append(size, column, cells[column]);
+      const std::string_view cell = cells[column];
+      out = append(out, cell, input);
+      filled = cell.empty() ? filled : out;
     }
-    return {buffer_.data(), size};
+    return {buffer_.data(), filled};
   }
 
  private:
-  size_t append(size_t offset, size_t column, std::string_view cell) {
-    if (cell.empty()) return offset;
-    const uint64_t label = column << 32 | cell.size();
-    const size_t end = offset + sizeof label + cell.size();
-    if (end > buffer_.size()) buffer_.resize(2 * end);
-    char* out = buffer_.data() + offset;
-    std::memcpy(out, &label, sizeof label);
-    std::memcpy(out + sizeof label, cell.data(), cell.size());
-    return end;
+  static constexpr size_t kWholeCopy = 48;
+  static constexpr size_t kLongSize = 1 + sizeof(uint32_t);
+
+  // Copying a fixed number of bytes, where the input has them, saves a branch that the processor
+  // cannot predict.
+  static char* append(char* out, std::string_view cell, std::string_view input) {
+    const uint32_t size = cell.size();
+    if (size < 255) {
+      *out++ = static_cast<char>(size);
+    } else {
+      *out = '\xFF';
+      std::memcpy(out + 1, &size, sizeof size);
+      out += kLongSize;
+    }
+    const uintptr_t offset =
+        reinterpret_cast<uintptr_t>(cell.data()) - reinterpret_cast<uintptr_t>(input.data());
+    if (size <= kWholeCopy && offset < input.size() && offset + kWholeCopy <= input.size()) {
+      std::memcpy(out, cell.data(), kWholeCopy);
+    } else {
+      cell.copy(out, size);
+    }
+    return out + size;
+  }
+
+  std::span<const std::string_view> folded(std::span<const std::string_view> cells) {
+    folded_text_.resize(cells.size());
+    folded_.assign(cells.size(), {});
+    for (const size_t column : comparison_.columns) {
+      if (column >= cells.size()) break;
+      folded_[column] = folded_text_[column] = text::fold(cells[column], comparison_.folding);
+    }
+    return folded_;
   }
 
   const Comparison& comparison_;
+  std::string_view input_;
   bool folds_;
   std::string buffer_;
+  std::vector<std::string> folded_text_;
+  std::vector<std::string_view> folded_;
 };
 
 /// Reads a row again.

@@ -11,58 +11,65 @@
 
 namespace reconciler::table {
 
-/// Finds either of two bytes. It compares 64 bytes at a time and keeps the result as a bit mask,
-/// so that the next few finds, a cell apart, are a shift each.
+/// Walks over the occurrences of either of two bytes. It compares 64 bytes at a time and keeps the
+/// result as a bit mask, so that the next few matches, a cell apart, cost one step each.
 class ByteFinder {
  public:
-  ByteFinder(char first, char second, const char* end)
-      : first_(first), second_(second), window_(end), end_(end) {}
+  ByteFinder(char first, char second, const char* start, const char* end)
+      : first_(first),
+        second_(second),
+        window_(start),
+        end_(end),
+        matches_(compare(start, end, first, second)) {}
 
-  /// The first match at or after `from`, or the end.
-  const char* find(const char* from) {
-    const auto offset = static_cast<size_t>(from - window_);
-    if (offset < kWindow) {
-      if (const uint64_t ahead = matches_ >> offset) return from + std::countr_zero(ahead);
+  /// Passes over the matches before `position`, which is not before the last one.
+  void skip_to(const char* position) {
+    if (static_cast<size_t>(position - window_) < kWindow) {
+      matches_ &= ~uint64_t{0} << (position - window_);
+    } else {
+      window_ = position;
+      matches_ = compare(position, end_, first_, second_);
     }
-    for (; from < end_; from += std::min<size_t>(kWindow, end_ - from)) {
-      window_ = from;
-      matches_ = compare(from);
-      if (matches_ != 0) return from + std::countr_zero(matches_);
+  }
+
+  /// The next match, or the end.
+  const char* next() {
+    while (matches_ == 0) {
+      if (static_cast<size_t>(end_ - window_) <= kWindow) return end_;
+      window_ += kWindow;
+      matches_ = compare(window_, end_, first_, second_);
     }
-    return end_;
+    const char* match = window_ + std::countr_zero(matches_);
+    matches_ &= matches_ - 1;
+    return match;
   }
 
  private:
   static constexpr size_t kWindow = 64;
 
-  uint64_t compare(const char* from) const {
-    const size_t size = std::min<size_t>(kWindow, end_ - from);
+  static uint64_t compare(const char* from, const char* end, char first, char second) {
+    const size_t size = std::min<size_t>(kWindow, end - from);
 #ifdef __SSE2__
-    if (size == kWindow) {
-      return compare_16(from) | compare_16(from + 16) << 16 | compare_16(from + 32) << 32 |
-             compare_16(from + 48) << 48;
-    }
+    const auto compare_16 = [=](int offset) {
+      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + offset));
+      const __m128i equal = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(first)),
+                                         _mm_cmpeq_epi8(bytes, _mm_set1_epi8(second)));
+      return static_cast<uint64_t>(_mm_movemask_epi8(equal)) << offset;
+    };
+    if (size == kWindow) return compare_16(0) | compare_16(16) | compare_16(32) | compare_16(48);
 #endif
     uint64_t matches = 0;
     for (size_t i = 0; i < size; ++i) {
-      if (from[i] == first_ || from[i] == second_) matches |= uint64_t{1} << i;
+      if (from[i] == first || from[i] == second) matches |= uint64_t{1} << i;
     }
     return matches;
   }
-
-#ifdef __SSE2__
-  uint64_t compare_16(const char* from) const {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
-    return _mm_movemask_epi8(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(first_)),
-                                          _mm_cmpeq_epi8(bytes, _mm_set1_epi8(second_))));
-  }
-#endif
 
   char first_;
   char second_;
   const char* window_;
   const char* end_;
-  uint64_t matches_ = 0;
+  uint64_t matches_;
 };
 
 }  // namespace reconciler::table

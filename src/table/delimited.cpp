@@ -4,16 +4,25 @@
 
 #include <algorithm>
 
+#include "byte_finder.hpp"
+
 namespace reconciler::table {
+namespace {
+
+/// Like `std::find`, but with the C library's vector instructions.
+const char* find_byte(const char* from, const char* end, char byte) {
+  const size_t offset = std::string_view(from, end).find(byte);
+  return offset == std::string_view::npos ? end : from + offset;
+}
+
+}  // namespace
 
 Splitter::Splitter(std::string_view text, char delimiter, char newline, size_t columns)
     : begin_(text.begin()),
       end_(text.end()),
       delimiter_(delimiter),
       newline_(newline),
-      columns_(columns),
-      stops_(delimiter, newline, end_),
-      quotes_('"', '"', end_) {}
+      columns_(columns) {}
 
 Splitter::Splitter(const Reader& reader)
     : Splitter({reader.layout().header.begin(), reader.bytes().end()}, reader.layout().delimiter,
@@ -26,7 +35,7 @@ bool Splitter::ends_cell(const char* position) const {
 
 bool Splitter::is_on_full_line(const char* position) const {
   const size_t line = std::string_view(begin_, position).rfind(newline_) + 1;
-  const auto tabs = std::count(begin_ + line, std::find(position, end_, newline_), delimiter_);
+  const auto tabs = std::count(begin_ + line, find_byte(position, end_, newline_), delimiter_);
   return static_cast<size_t>(tabs) + 1 == columns_;
 }
 
@@ -34,19 +43,19 @@ bool Splitter::is_on_full_line(const char* position) const {
 // is mere text, as in `"Big" Jim`; or null if it is never closed.
 const char* Splitter::skip_quoted(const char* quote) {
   doubled_quotes_ = false;
-  const char* close = quotes_.find(quote + 1);
+  const char* close = find_byte(quote + 1, end_, '"');
   while (end_ - close > 1 && close[1] == '"') {
     doubled_quotes_ = true;
-    close = quotes_.find(close + 2);
+    close = find_byte(close + 2, end_, '"');
   }
   const bool closed = close != end_ && ends_cell(close + 1);
   if (closed && delimiter_ != '\t') return close + 1;
-  const bool spans_cells = std::find(quote, close, delimiter_) != close;
+  const bool spans_cells = find_byte(quote, close, delimiter_) != close;
   if (delimiter_ == '\t') {
     // Tab-separated files often know no quoting, and two stray quotes must not swallow cells.
     return closed && !(spans_cells && is_on_full_line(quote)) ? close + 1 : quote;
   }
-  const bool spans_lines = std::find(quote, close, newline_) != close;
+  const bool spans_lines = find_byte(quote, close, newline_) != close;
   return close == end_ || spans_cells || spans_lines ? nullptr : quote;
 }
 
@@ -62,21 +71,25 @@ std::string_view Splitter::unquote(std::string_view cell) {
 template <bool kUnquote>
 Splitter::Row Splitter::split_row(const char* start, std::span<std::string_view> cells) {
   if (!unquoted_.empty()) unquoted_.clear();
-  ByteFinder stops = stops_;  // A local copy stays in registers.
+  ByteFinder stops(delimiter_, newline_, start, end_);
   for (size_t width = 1;; ++width) {
-    const char* quoted_end = start != end_ && *start == '"' ? skip_quoted(start) : start;
-    if (quoted_end == nullptr) return {.unclosed_quote = start};
-    const char* stop = stops.find(quoted_end);
-    const bool last = stop == end_ || *stop == newline_;
-    const char* cell_end = last && stop != start && stop[-1] == '\r' ? stop - 1 : stop;
-    if (width <= cells.size()) {
-      const std::string_view cell(start, cell_end);
-      cells[width - 1] = kUnquote && quoted_end != start ? unquote(cell) : cell;
+    bool quoted = false;
+    if (start != end_ && *start == '"') {
+      const char* quoted_end = skip_quoted(start);
+      if (quoted_end == nullptr) return {.unclosed_quote = start};
+      quoted = quoted_end != start;
+      stops.skip_to(quoted_end);
     }
-    if (last) {
-      stops_ = stops;
-      return {.end = cell_end, .next = stop == end_ ? stop : stop + 1, .width = width};
+    const char* stop = stops.next();
+    const auto store = [&](std::string_view cell) {
+      if (width <= cells.size()) cells[width - 1] = kUnquote && quoted ? unquote(cell) : cell;
+    };
+    if (stop == end_ || *stop == newline_) {
+      const char* row_end = stop != start && stop[-1] == '\r' ? stop - 1 : stop;
+      store({start, row_end});
+      return {.end = row_end, .next = stop == end_ ? stop : stop + 1, .width = width};
     }
+    store({start, stop});
     start = stop + 1;
   }
 }
@@ -91,16 +104,15 @@ Splitter::Row Splitter::split_raw(const char* start, std::span<std::string_view>
 
 // Only quotes can hide a line end, so this hops from one to the next and looks at nothing else.
 const char* Splitter::row_after(const char* row, const char* target) {
-  const char* line_end = std::find(target, end_, newline_);
+  const char* line_end = find_byte(target, end_, newline_);
   for (const char* position = row;;) {
-    const size_t offset = std::string_view(position, line_end).find('"');
-    if (offset == std::string_view::npos) return line_end == end_ ? end_ : line_end + 1;
-    const char* quote = position + offset;
+    const char* quote = find_byte(position, line_end, '"');
+    if (quote == line_end) return line_end == end_ ? end_ : line_end + 1;
     const bool starts_cell = quote == row || quote[-1] == delimiter_ || quote[-1] == newline_;
     position = starts_cell ? skip_quoted(quote) : quote;
     if (position == nullptr) return end_;  // The cursor reports it, after any earlier fault.
     if (position == quote) ++position;
-    if (position > line_end) line_end = std::find(position, end_, newline_);
+    if (position > line_end) line_end = find_byte(position, end_, newline_);
   }
 }
 

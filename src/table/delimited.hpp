@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "byte_finder.hpp"
 #include "reconciler/table/reader.hpp"
 
 namespace reconciler::table {
@@ -44,8 +43,6 @@ class Splitter {
   char delimiter_;
   char newline_;
   size_t columns_;
-  ByteFinder stops_;
-  ByteFinder quotes_;
   bool doubled_quotes_ = false;  ///< Whether the cell last skipped had any.
   std::deque<std::string> unquoted_;
 };

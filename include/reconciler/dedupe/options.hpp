@@ -25,6 +25,7 @@ struct Options {
   Keep keep = Keep::First;
   std::string greatest;  ///< The column for `Keep::Greatest`.
   char delimiter = 0;
+  bool needs_ids = true;  ///< Removing without a report can save their memory.
 };
 
 /// An option as users give it, under the same name on the command line and in a URL.
