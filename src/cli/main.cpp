@@ -1,10 +1,15 @@
 #include "commands.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/telemetry/log.hpp"
 
 int main(int argc, char** argv) {
   using namespace reconciler;
   try {
-    CLI::App app("Finds records of the same person and merges them without losing anything.");
+    telemetry::start_logging();
+    CLI::App app("Finds records of the same person and merges them without losing anything.",
+                 "reconciler");
+    app.set_version_flag("--version", "reconciler " RECONCILER_VERSION);
+    app.footer("Each command's --help has an example, as in:\n  reconciler serve --help");
     app.require_subcommand(1);
     cli::add_serve_commands(app);
     cli::add_merge_commands(app);
@@ -19,5 +24,8 @@ int main(int argc, char** argv) {
   } catch (const Error& error) {
     fmt::print(stderr, "reconciler: {}\n", error.what());
     return error.fault() == Fault::WrongCall ? 2 : 1;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "reconciler: {}\n", error.what());
+    return 1;
   }
 }

@@ -1,0 +1,7 @@
+#include "host.hpp"
+
+namespace reconciler::cli {
+
+void mount_registry(Host& /*host*/) {}
+
+}  // namespace reconciler::cli

@@ -1,0 +1,103 @@
+#include "body.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <array>
+
+#include "ascii.hpp"
+#include "reconciler/base/error.hpp"
+#include "reconciler/base/random.hpp"
+
+namespace reconciler::http {
+
+/// cpp-httplib's own inflater takes a cut-off stream for a whole one.
+class Body::Inflater {
+ public:
+  Inflater() {
+    constexpr int kGzipOnly = 16;
+    if (inflateInit2(&stream_, MAX_WBITS + kGzipOnly) != Z_OK) throw std::bad_alloc();
+  }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater() { inflateEnd(&stream_); }
+
+  bool is_at_end() const { return status_ == Z_STREAM_END; }
+
+  void inflate_into(Body& body, std::string_view bytes) {
+    stream_.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+    stream_.avail_in = bytes.size();
+    // A member's trailer follows its data, so no output is left behind at the very end.
+    while (stream_.avail_in > 0) {
+      if (is_at_end()) inflateReset(&stream_);  // Files may be concatenated.
+      stream_.next_out = reinterpret_cast<Bytef*>(output_.data());
+      stream_.avail_out = output_.size();
+      status_ = inflate(&stream_, Z_NO_FLUSH);
+      if (status_ != Z_OK && !is_at_end()) {
+        throw Error(Fault::BadInput, "The body is not gzip: {}", zError(status_));
+      }
+      body.keep({output_.data(), output_.size() - stream_.avail_out});
+    }
+  }
+
+ private:
+  z_stream stream_{};
+  int status_ = Z_OK;
+  std::array<char, 64 << 10> output_{};
+};
+
+Body::Body(const Request& request, size_t declared_length, BodyRule rule, BodySpace& space)
+    : rule_(rule), space_(space) {
+  if (!rule.on_disk) rule_.limit = std::min(rule.limit, space.memory_limit);
+  const auto encoding = ascii_lower(request.header("content-encoding"));
+  if (encoding == "gzip") {
+    inflater_ = std::make_unique<Inflater>();
+  } else if (!encoding.empty() && encoding != "identity") {
+    throw Refusal(415, "The only Content-Encoding that is taken is gzip");
+  }
+  check_size(declared_length);
+  if (rule.on_disk) {
+    path_ = space.folder / random_hex(16);
+    writing_.emplace(path_);
+  } else {
+    memory_.reserve(declared_length);
+  }
+}
+
+Body::~Body() {
+  space_.memory_used -= memory_.size();
+  if (rule_.on_disk) ::unlink(path_.c_str());
+}
+
+void Body::receive(std::string_view bytes) {
+  check_size(received_ += bytes.size());
+  inflater_ ? inflater_->inflate_into(*this, bytes) : keep(bytes);
+}
+
+void Body::finish(Request& request) {
+  if (inflater_ && received_ > 0 && !inflater_->is_at_end()) {
+    throw Error(Fault::BadInput, "The gzip body is cut off after {} bytes", received_);
+  }
+  request.body = memory_;
+  if (!writing_) return;
+  writing_->commit();
+  request.body = written_.emplace(path_).bytes();
+  request.body_file = path_;
+}
+
+void Body::check_size(size_t size) const {
+  if (size <= rule_.limit) return;
+  throw Error(Fault::TooLarge, "The body is larger than this route's limit of {} bytes",
+              rule_.limit);
+}
+
+void Body::keep(std::string_view bytes) {
+  check_size(kept_ += bytes.size());
+  if (writing_) return writing_->write(bytes);
+  memory_ += bytes;
+  if ((space_.memory_used += bytes.size()) > space_.memory_limit) {
+    throw Error(Fault::Unavailable, "Too many large requests are under way; try again shortly");
+  }
+}
+
+}  // namespace reconciler::http

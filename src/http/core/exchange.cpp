@@ -1,0 +1,173 @@
+#include "exchange.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "ascii.hpp"
+#include "reconciler/base/error.hpp"
+#include "reconciler/telemetry/metrics.hpp"
+
+namespace reconciler::http {
+namespace {
+
+int status_of_fault(Fault fault) {
+  switch (fault) {
+    case Fault::WrongCall:
+    case Fault::BadInput:
+      return 400;
+    case Fault::NotFound:
+      return 404;
+    case Fault::Conflict:
+      return 409;
+    case Fault::TooLarge:
+      return 413;
+    case Fault::Store:
+      return 502;
+    case Fault::Unavailable:
+      return 503;
+    case Fault::System:
+      break;
+  }
+  return 500;
+}
+
+telemetry::Labels route_labels(const Route* route) {
+  if (route == nullptr) return {{"method", "any"}, {"route", "unmatched"}};
+  return {{"method", route->method}, {"route", route->path}};
+}
+
+Response no_route_answer(const std::string& allowed) {
+  if (allowed.empty()) return Response::error(404, "No such route; /openapi.json lists them");
+  return Response::error(405, "This path takes " + allowed).with_header("Allow", allowed);
+}
+
+}  // namespace
+
+Site::Site(const Router& routes, const ServerOptions& server_options)
+    : router(routes),
+      options(server_options),
+      gate(options),
+      bodies{options.data / "uploads", options.body_memory} {
+  std::filesystem::remove_all(bodies.folder);
+  std::filesystem::create_directory(bodies.folder);
+}
+
+void count_answer(const Route* route, int status) {
+  auto labels = route_labels(route);
+  labels["status"] = std::to_string(status);
+  telemetry::Counter("reconciler_http_requests_total", "Requests answered", labels).add();
+}
+
+Exchange::Exchange(Site& site, Request request, std::string target, std::string peer)
+    : site_(site),
+      request_(std::move(request)),
+      target_(std::move(target)),
+      peer_(std::move(peer)),
+      call_({request_.header("mu-call-id"), request_.header("mu-session-id")}) {}
+
+Exchange::~Exchange() {
+  count_answer(route_, status_);
+  telemetry::Latency("reconciler_http_request_seconds", "Time to read and answer a request",
+                     route_labels(route_))
+      .observe_since(start_);
+  const bool routine = request_.method == "GET" && status_ < 400;
+  const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start_;
+  spdlog::log(routine ? spdlog::level::debug : spdlog::level::info, "{} answered {} in {:.1f} ms",
+              route_name(), status_, took.count());
+}
+
+Response Exchange::answer(const BodySource& source) {
+  Response response;
+  try {
+    response = handle(source);
+  } catch (...) {
+    const auto failure = current_failure();
+    const auto& shape = route_ != nullptr && route_->error ? route_->error : Response::error;
+    response = shape(failure.status(), failure.what());
+  }
+  status_ = response.status;
+  if (status_ == 401) response.headers["WWW-Authenticate"] = "Bearer";
+  if (status_ == 503) response.headers.emplace("Retry-After", "1");
+  return response;
+}
+
+bool Exchange::produce(const Producer& producer, const Sink& sink) {
+  try {
+    producer(sink);
+    return true;
+  } catch (...) {
+    status_ = current_failure().status();
+    return false;
+  }
+}
+
+bool Exchange::has_read_everything() const {
+  const auto length = request_.header("content-length");
+  return body_read_ || (!is_chunked() && (length.empty() || length == "0"));
+}
+
+Response Exchange::handle(const BodySource& source) {
+  const size_t mark = std::min(target_.find('?'), target_.size());
+  auto match = site_.router.find(request_.method, std::string_view(target_).substr(0, mark));
+  if (match.entry == nullptr) return no_route_answer(match.allowed);
+  route_ = &match.entry->route;
+
+  request_.authorised = site_.gate.admit(request_, peer_, route_->access);
+  request_.path = std::move(match.path);
+  request_.query = parse_query(target_.substr(std::min(mark + 1, target_.size())), *route_);
+  request_.base_url = base_url();
+
+  Body& body = body_.emplace(request_, declared_length(), route_->body, site_.bodies);
+  if (!has_read_everything()) source([&](std::string_view bytes) { body.receive(bytes); });
+  body_read_ = true;
+  body.finish(request_);
+  return match.entry->handler(request_);
+}
+
+size_t Exchange::declared_length() const {
+  const bool declared = request_.headers.contains("content-length");
+  if (is_chunked() &&
+      (declared || ascii_lower(request_.header("transfer-encoding")) != "chunked")) {
+    throw Refusal(400, "Transfer-Encoding must be chunked, and without a Content-Length");
+  }
+  if (!declared) return 0;
+  const auto text = request_.header("content-length");
+  size_t length = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), length);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    throw Refusal(400, "Content-Length must be one whole number");
+  }
+  return length;
+}
+
+std::string Exchange::base_url() const {
+  if (!site_.options.public_url.empty()) return site_.options.public_url;
+  const auto host = ascii_lower(request_.header("host"));
+  const bool sound =
+      host.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_:[]") == std::string::npos;
+  return sound && !host.empty() ? "http://" + host : "";
+}
+
+std::string Exchange::route_name() const {
+  return route_ != nullptr ? route_->method + " " + route_->path : "A request for no route";
+}
+
+Refusal Exchange::current_failure() const {
+  try {
+    throw;
+  } catch (const Refusal& refusal) {
+    return refusal;
+  } catch (const Error& error) {
+    const int status = status_of_fault(error.fault());
+    if (status >= 500) spdlog::error("{} failed: {}", route_name(), error.what());
+    return {status, error.what()};
+  } catch (const std::exception& error) {
+    // Its message may quote the request.
+    spdlog::error("{} failed with an unexpected {}", route_name(), typeid(error).name());
+    return {500, "An unexpected failure; the log names its kind"};
+  }
+}
+
+}  // namespace reconciler::http

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "body.hpp"
+#include "gate.hpp"
+#include "reconciler/telemetry/call.hpp"
+
+namespace reconciler::http {
+
+/// What all requests share.
+struct Site {
+  /// Clears away the uploads of an earlier run.
+  Site(const Router& routes, const ServerOptions& server_options);
+
+  const Router& router;
+  ServerOptions options;
+  Gate gate;
+  BodySpace bodies;
+};
+
+/// One request on its way through routing, access, limits and its handler. It is counted and
+/// logged when it ends, by its route's pattern alone.
+class Exchange {
+ public:
+  /// Feeds the body to a sink as it arrives, or throws.
+  using BodySource = std::function<void(const Sink&)>;
+
+  /// `request` has its method and headers; `target` is its path and query as they were sent.
+  Exchange(Site& site, Request request, std::string target, std::string peer);
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+  ~Exchange();
+
+  /// Turns every failure into an answer. The body is read only for a request that is admitted.
+  Response answer(const BodySource& source);
+  /// Runs an answer's producer, and says whether it came to its end.
+  bool produce(const Producer& producer, const Sink& sink);
+
+  bool is_chunked() const { return request_.headers.contains("transfer-encoding"); }
+  /// Whether the connection stands at the start of the next request.
+  bool has_read_everything() const;
+
+ private:
+  Response handle(const BodySource& source);
+  size_t declared_length() const;
+  std::string base_url() const;
+  std::string route_name() const;
+  /// The exception in flight, as a status and a detail. Logs what may be logged.
+  Refusal current_failure() const;
+
+  Site& site_;
+  Request request_;
+  std::string target_;
+  std::string peer_;
+  telemetry::CallScope call_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const Route* route_ = nullptr;
+  std::optional<Body> body_;
+  bool body_read_ = false;
+  int status_ = 500;
+};
+
+/// Counts an answer in the metrics.
+void count_answer(const Route* route, int status);
+
+}  // namespace reconciler::http
