@@ -40,17 +40,25 @@ install_node_modules() {
 
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
-  cmake -S . -B "$1" -G Ninja --log-level=WARNING \
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON "${@:2}" >&2
+  # In a unity build g++ takes every source for a header, and warns about its file-local types.
+  cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON \
+    -DCMAKE_CXX_FLAGS="-Wno-subobject-linkage ${CXXFLAGS:-}" "${@:2}" >&2
 }
 
 # compile FOLDER [TARGET]. Ninja's default of two jobs more than cores only costs memory.
 compile() {
-  cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}" >&2
+  cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}" -- -k 0 >&2
 }
 
 # usage: prints the comment at the top of the running script, and fails as a wrong call.
 usage() {
   sed -n '2,/^[^#]/s/^# \?//p' "scripts/${0##*/}" >&2
   exit 2
+}
+
+# report_failures [STAGE...]: fails if there are any.
+report_failures() {
+  (($#)) || return 0
+  echo "Failed: $*" >&2
+  exit 1
 }
