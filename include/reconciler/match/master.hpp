@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reconciler/match/records.hpp"
+#include "reconciler/match/settings.hpp"
+
+namespace reconciler::match {
+
+struct MasterValue {
+  std::string text;
+  std::vector<uint32_t> origins;  ///< The rows that hold it, or that went into an average.
+};
+
+struct MasterField {
+  size_t column;
+  select::Selector selector;
+  std::vector<MasterValue> values;  ///< None if all are blank; several only for `Distinct`.
+};
+
+/// An entity's golden record.
+struct Master {
+  std::vector<uint32_t> rows;       ///< By source, then by id.
+  std::vector<MasterField> fields;  ///< One for each column but the id.
+};
+
+/// The records must outlive it. Safe to share between threads.
+class MasterBuilder {
+ public:
+  /// Rules for columns or sources that the records lack have no effect.
+  MasterBuilder(const Records& records, const MasterRules& rules,
+                const std::optional<std::string>& id_column);
+
+  Master build(std::span<const uint32_t> rows) const;
+
+ private:
+  bool comes_first(uint32_t a, uint32_t b) const;
+  MasterField build_field(size_t column, std::span<const uint32_t> rows) const;
+
+  const Records& records_;
+  std::optional<size_t> id_column_;
+  std::vector<select::Selector> selectors_;  ///< By column.
+  std::vector<double> weights_;              ///< By source.
+  std::vector<int64_t> times_;               ///< By row; empty without a recency column.
+};
+
+/// The master as a JSON object. Values from JSON sources keep their type and nesting.
+std::string master_json(const Records& records, const Master& master);
+
+/// A record as a JSON object on one line: its own if it has one, else its cells as strings.
+std::string source_json(const Records& records, uint32_t row);
+
+}  // namespace reconciler::match

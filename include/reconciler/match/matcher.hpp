@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "reconciler/base/parallel.hpp"
+#include "reconciler/match/model.hpp"
+#include "reconciler/match/records.hpp"
+#include "reconciler/match/settings.hpp"
+
+/// Finds the records that are the same entity, whatever their order and the number of threads.
+namespace reconciler::match {
+
+using RowPair = std::pair<uint32_t, uint32_t>;
+
+struct Run {
+  /// Decisions that outrank the model. Where they contradict each other, `together` wins.
+  std::vector<RowPair> together;
+  std::vector<RowPair> apart;
+  /// Called often, by one thread at a time, with the share of the stage that is done.
+  /// Throwing from it cancels the run.
+  std::function<void(std::string_view stage, double done)> progress;
+  size_t threads = core_count();
+};
+
+/// Two records for a person to look at. They may or may not have been put in one cluster.
+struct DoubtfulPair {
+  uint32_t first;
+  uint32_t second;
+  float probability;  ///< That they are the same, given the rest of their clusters.
+};
+
+struct Clustering {
+  /// For each row. Clusters count from 0, in the order of their first rows.
+  std::vector<uint32_t> cluster;
+  /// For each row, the probability that it belongs where it is, be that alone.
+  std::vector<float> confidence;
+  size_t cluster_count = 0;
+  std::vector<DoubtfulPair> doubtful;  ///< The likeliest first.
+
+  /// The rows of each cluster, ascending.
+  std::vector<std::vector<uint32_t>> members() const;
+};
+
+struct Matching {
+  Model model;
+  Clustering clustering;
+};
+
+/// Learns a model without labels. The fewer the records, the more it rests on priors, so one record
+/// is enough to start with.
+Model learn(const Records& records, const Settings& settings = {}, const Run& run = {});
+
+/// Clusters with a fixed model. It serves a whole file as well as one new record with the clusters
+/// of its candidates, for which it starts no threads. Of the settings it uses `one_per_source`.
+Clustering cluster(const Records& records, const Model& model, const Settings& settings = {},
+                   const Run& run = {});
+
+/// `learn`, then `cluster`, reading the records once.
+Matching match(const Records& records, const Settings& settings = {}, const Run& run = {});
+
+}  // namespace reconciler::match

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reconciler/match/role.hpp"
+
+namespace reconciler::match {
+
+struct Parameters;
+
+/// All that is needed to compare records: roles, value frequencies, weights and candidate keys.
+/// It finds its columns by name; those that records lack are blank, and others are left alone.
+/// It never changes, and copies are cheap.
+class Model {
+ public:
+  explicit Model(std::shared_ptr<const Parameters> parameters)
+      : parameters_(std::move(parameters)) {}
+
+  /// Reads what `save` wrote. Throws `BadInput` for anything else.
+  static Model load(std::string_view saved);
+  /// Versioned JSON. Common values are in it as hashes, which a guess can confirm.
+  std::string save() const;
+
+  const std::vector<ColumnRole>& roles() const;
+  std::optional<std::string> id_column() const;
+  /// The number of records that it was learned from.
+  size_t learned_from() const;
+  const Parameters& parameters() const { return *parameters_; }
+
+ private:
+  std::shared_ptr<const Parameters> parameters_;
+};
+
+}  // namespace reconciler::match

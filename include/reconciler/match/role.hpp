@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reconciler::match {
+
+/// What a column holds. It decides how values are read, and what is assumed before learning.
+enum class Role {
+  Id,      ///< Names the record, and is never evidence.
+  Ignore,  ///< Is never evidence.
+  GivenName,
+  MiddleName,
+  FamilyName,
+  FullName,
+  BirthDate,
+  BirthYear,
+  BirthMonth,
+  BirthDay,
+  Date,
+  Gender,
+  Address,
+  Place,
+  Postcode,
+  Phone,
+  Email,
+  Identifier,  ///< A number or code that belongs to one entity, such as a national number.
+  Number,      ///< A quantity, for which near is alike.
+  Text,        ///< Anything else.
+};
+
+/// "id", "given_name", "birth_date" and so on, in the order of `Role`.
+const std::vector<std::string>& role_names();
+std::string_view name_of(Role role);
+std::optional<Role> parse_role(std::string_view name);
+
+struct ColumnRole {
+  std::string column;
+  Role role;
+};
+
+}  // namespace reconciler::match
