@@ -17,7 +17,7 @@ void run_dedupe(const DedupeCall& call) {
   dedupe::Options options = dedupe::parse_options(call.options);
   options.needs_ids = options.action != dedupe::Action::Remove;
   const InputFile input(call.input);
-  const service::TableDedupe result(input, options);
+  const service::TableDedupe result(input, options, input.name());
   OutputFile output(call.output);
   const auto sink = [&](std::string_view bytes) { output.write(bytes); };
   if (options.action == dedupe::Action::Report) {

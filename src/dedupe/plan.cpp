@@ -53,15 +53,30 @@ std::vector<size_t> columns_in_order(const table::Layout& layout,
   return {columns.begin(), columns.end()};
 }
 
+/// Also as people write it: "Scientific name" or `scientific_name`.
+std::optional<size_t> find_term(const table::Layout& layout, std::string_view term) {
+  if (const auto column = layout.find(term)) return column;
+  const std::string wanted = text::fold_words(term);
+  for (size_t column = 0; column < layout.columns.size(); ++column) {
+    std::string words = text::fold_words(layout.columns[column]);
+    std::erase(words, ' ');
+    if (words == wanted) return column;
+  }
+  return std::nullopt;
+}
+
 /// Empty, with a warning, if the table lacks a part of it.
 std::vector<size_t> darwin_core_key(const table::Layout& layout, Plan& plan) {
+  std::set<size_t> key;
   std::vector<std::string> missing;
-  for (const char* name : kDarwinCoreKey) {
-    if (!layout.find(name)) missing.emplace_back(name);
+  for (const char* term : kDarwinCoreKey) {
+    if (const auto column = find_term(layout, term)) {
+      key.insert(*column);
+    } else {
+      missing.emplace_back(term);
+    }
   }
-  if (missing.empty()) {
-    return columns_in_order(layout, {kDarwinCoreKey.begin(), kDarwinCoreKey.end()});
-  }
+  if (missing.empty()) return {key.begin(), key.end()};
   plan.warnings.push_back(fmt::format(
       "Only strict duplicates were sought: no key was given, and the default key's {} {} missing",
       fmt::join(missing, ", "), missing.size() == 1 ? "is" : "are"));
@@ -79,10 +94,10 @@ void warn_of_title(const table::Layout& layout, Plan& plan) {
 }  // namespace
 
 Plan make_plan(const table::Layout& layout, const Options& options) {
-  Plan plan;
+  Plan plan{.most_rows = options.most_rows};
   warn_of_title(layout, plan);
   std::optional<size_t> id = options.id.empty() ? layout.find("id") : layout.require(options.id);
-  if (!id) id = layout.find("occurrenceID");
+  if (!id) id = find_term(layout, "occurrenceID");
   if (options.needs_ids) plan.id = id;
   if (options.keep == Keep::Greatest) plan.greatest = layout.require(options.greatest);
 

@@ -25,6 +25,7 @@ struct Plan {
   std::vector<size_t> fuzzy_columns;
   std::optional<size_t> id;
   std::optional<size_t> greatest;
+  size_t most_rows = 0;
   std::vector<std::string> warnings;
 };
 

@@ -3,7 +3,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <limits>
 #include <random>
 
 #include "in_order.hpp"
@@ -79,8 +78,8 @@ Scan scan_rows(const table::Reader& reader, const Plan& plan) {
   scan.hashes.resize(plan.comparisons.size());
   rows.id_storage.resize(reader.block_count());
   const auto collect = [&](size_t index, const BlockScan& block) {
-    if (rows.size() + block.places.size() >= std::numeric_limits<RowNumber>::max()) {
-      throw Error(Fault::TooLarge, "{} has over four billion rows", reader.name());
+    if (rows.size() + block.places.size() > plan.most_rows) {
+      throw Error(Fault::TooLarge, "{} has over {} rows", reader.name(), plan.most_rows);
     }
     const double share_read = (index + 1.0) / reader.block_count();
     rows.block_starts.push_back(rows.size());

@@ -4,8 +4,9 @@
 
 namespace reconciler::service {
 
-TableDedupe::TableDedupe(const InputFile& file, dedupe::Options options)
-    : options_(std::move(options)), reader_(file, {.delimiter = options_.delimiter}) {
+TableDedupe::TableDedupe(const InputFile& file, dedupe::Options options, std::string name)
+    : options_(std::move(options)),
+      reader_(file, std::move(name), {.delimiter = options_.delimiter}) {
   findings_ = dedupe::find_duplicates(reader_, options_, [](const auto&) -> std::vector<uint32_t> {
     throw Error(Fault::WrongCall, "This build has no fuzzy matching");
   });

@@ -96,6 +96,7 @@ const char* json_record_after(const Reader& reader, const char* record_end) {
   if (next != end && *next != ',') reader.fail(next, "a comma is missing between records");
   if (next != end) next = skip_json_space(next + 1, end);
   if (next == end) reader.fail(record_end, "the JSON array is not closed");
+  if (*next == ']') reader.fail(record_end, "a comma follows the last record");
   return next;
 }
 

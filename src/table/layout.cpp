@@ -17,6 +17,11 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string Layout::extension() const {
+  if (format == Format::Delimited) return delimiter == '\t' ? "tsv" : "csv";
+  return format == Format::JsonArray ? "json" : "jsonl";
+}
+
 std::optional<size_t> Layout::find(std::string_view name) const {
   const auto lower = [](unsigned char c) { return std::tolower(c); };
   const auto alike = [&](std::string_view column) {

@@ -44,8 +44,8 @@ const char* next_cut(const Reader& reader, const char* row, const char* target) 
 Reader::Reader(std::string_view bytes, std::string name, ReadOptions options)
     : Reader(bytes, std::move(name), options, nullptr) {}
 
-Reader::Reader(const InputFile& file, ReadOptions options)
-    : Reader(file.bytes(), file.name(), options, &file) {}
+Reader::Reader(const InputFile& file, std::string name, ReadOptions options)
+    : Reader(file.bytes(), std::move(name), options, &file) {}
 
 Reader::Reader(std::string_view bytes, std::string name, ReadOptions options, const InputFile* file)
     : bytes_(bytes), name_(std::move(name)), options_(options), file_(file) {

@@ -82,6 +82,17 @@ const char* find_header(const Sample& sample) {
   return heads_rows ? header->start : sample.rows.front().start;
 }
 
+// Read as cells, the records would lose their meaning without any fault showing.
+void refuse_json_below_text(const Reader& reader, const Sample& sample) {
+  const auto is_json = [&](const Shape& row) {
+    const std::string_view start = std::string_view(row.start, reader.bytes().end()).substr(0, 3);
+    return start.starts_with("{\"") || start == "[{\"";
+  };
+  const auto json = std::ranges::find_if(sample.rows, is_json);
+  if (json == sample.rows.end() || sample.rows.front().width == sample.usual_width) return;
+  reader.fail(json->start, "JSON starts here; remove the text above it");
+}
+
 /// By the first line end outside quotes.
 char find_newline(std::string_view text) {
   bool quoted = false;
@@ -106,6 +117,7 @@ Layout recognise_delimited(const Reader& reader, std::string_view text, char del
     throw Error(Fault::BadInput, "{} is empty: a table needs a header", reader.name());
   }
   const char* header = find_header(sample);
+  refuse_json_below_text(reader, sample);
   std::vector<std::string_view> names(std::min(kMaxColumns, text.size() + 1));
   Splitter splitter(text, sample.delimiter, newline, 0);
   const Splitter::Row row = splitter.split(header, names);

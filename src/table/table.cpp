@@ -9,7 +9,9 @@ Table::Table(std::string_view bytes, std::string name, ReadOptions options)
   load();
 }
 
-Table::Table(const InputFile& file, ReadOptions options) : reader_(file, options) { load(); }
+Table::Table(const InputFile& file, ReadOptions options) : reader_(file, file.name(), options) {
+  load();
+}
 
 void Table::load() {
   blocks_.resize(reader_.block_count());

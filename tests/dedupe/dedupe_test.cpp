@@ -51,6 +51,11 @@ TEST(Dedupe, AnEmptyKeyCellMatchesOnlyWhenAsked) {
   EXPECT_EQ(removed(text, {{"key", "k"}, {"blanks", "match"}}), "k,v\n ,1\n");
 }
 
+TEST(Dedupe, FindsTheDefaultKeyHoweverItIsSpelled) {
+  const std::string kept = "n,Locality,Scientific name,recorded_by, EVENTDATE\n1,a,b,c,d\n";
+  EXPECT_EQ(removed(kept + "2,a,b,c,d\n"), kept);
+}
+
 TEST(Dedupe, IgnoresAndFolds) {
   EXPECT_EQ(removed("n,name\n1,Zoë  Ek\n2, ZOE EK\n3,Zoe Ik\n",
                     {{"ignore", "n"}, {"fold", "case,accents,spacing"}}),

@@ -25,6 +25,7 @@ struct Options {
   Keep keep = Keep::First;
   std::string greatest;  ///< The column for `Keep::Greatest`.
   char delimiter = 0;
+  size_t most_rows = 4'000'000'000;
   bool needs_ids = true;  ///< Removing without a report can save their memory.
 };
 

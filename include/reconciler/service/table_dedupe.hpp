@@ -7,8 +7,8 @@ namespace reconciler::service {
 /// One table's duplicates, found on construction, so that a bad table fails before any output.
 class TableDedupe {
  public:
-  /// The file must outlive this.
-  TableDedupe(const InputFile& file, dedupe::Options options);
+  /// The file must outlive this. `name` is for messages.
+  TableDedupe(const InputFile& file, dedupe::Options options, std::string name);
 
   const table::Layout& layout() const { return reader_.layout(); }
   const dedupe::Findings& findings() const { return findings_; }

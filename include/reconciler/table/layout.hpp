@@ -25,6 +25,8 @@ struct Layout {
   std::string_view header;  ///< Without its line end. Empty for JSON.
   std::string_view body;    ///< From the end of the header, or from the first JSON record.
 
+  /// "csv", "tsv", "json" or "jsonl".
+  std::string extension() const;
   /// The column of this name, or else the first that differs only in case and surrounding spaces.
   std::optional<size_t> find(std::string_view name) const;
   /// Like `find`, but a missing column is an error that lists the columns there are.

@@ -45,7 +45,7 @@ class Reader {
  public:
   /// `name` is for messages. Throws `BadInput` or `TooLarge`.
   Reader(std::string_view bytes, std::string name, ReadOptions options = {});
-  explicit Reader(const InputFile& file, ReadOptions options = {});
+  Reader(const InputFile& file, std::string name, ReadOptions options = {});
 
   std::string_view bytes() const { return bytes_; }
   const std::string& name() const { return name_; }

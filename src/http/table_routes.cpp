@@ -1,0 +1,128 @@
+#include "reconciler/http/table_routes.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "core/ascii.hpp"
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::http {
+namespace {
+
+constexpr const char* kDownloadsPath = "/api/v0/downloads/";
+constexpr std::string_view kTsvType = "text/tab-separated-values";
+
+std::string table_type(const std::string& extension) {
+  if (extension == "json") return "application/json";
+  if (extension == "jsonl") return "application/x-ndjson";
+  return std::string(extension == "tsv" ? kTsvType : "text/csv");
+}
+
+// Besides the formats' own types: what curl sends unless told, and what Windows calls a CSV file.
+void check_table_type(const std::string& type) {
+  constexpr auto kTaken = std::to_array<std::string_view>(
+      {"", "text/csv", kTsvType, "text/plain", "application/json", "application/x-ndjson",
+       "application/jsonl", "application/octet-stream", "application/x-www-form-urlencoded",
+       "application/vnd.ms-excel"});
+  if (std::ranges::find(kTaken, type) != kTaken.end()) return;
+  throw Refusal(415,
+                "Send the table itself as the body, as text/csv, text/tab-separated-values, "
+                "application/json or application/x-ndjson; a form or a workbook cannot be read");
+}
+
+/// Whether the Accept header names a table's type before JSON's.
+bool accepts_table(const Request& request) {
+  const std::string accept = ascii_lower(request.header("accept"));
+  return std::min({accept.find("text/csv"), accept.find(kTsvType),
+                   accept.find("application/x-ndjson")}) < accept.find("application/json");
+}
+
+service::TableRequest table_request_of(const Request& request) {
+  check_table_type(request.media_type());
+  auto given = request.query;
+  for (const char* name : {"email", "preview", "pairs"}) given.erase(name);
+  if (request.media_type() == kTsvType) given.emplace("delimiter", "tab");
+  service::TableRequest result{.upload = request.body_file,
+                               .options = dedupe::parse_options(given),
+                               .link_prefix = request.base_url + kDownloadsPath};
+  result.wants_link = result.options.action == dedupe::Action::Report || !accepts_table(request);
+  if (const auto email = request.text("email")) {
+    result.email = mail::Address::parse(*email);
+    if (!result.email) {
+      throw Error(Fault::WrongCall,
+                  "email must be one plain address, as name@example.org; write + as %2B");
+    }
+  }
+  result.options.needs_ids =
+      result.wants_link || result.email || result.options.action == dedupe::Action::Flag;
+  return result;
+}
+
+Response as_table_download(Response response, const std::string& extension) {
+  response.headers["Content-Disposition"] = "attachment; filename=\"table." + extension + '"';
+  response.headers["Cache-Control"] = "no-store";
+  return response;
+}
+
+Response table_answer(const std::shared_ptr<service::TableResult>& result) {
+  const std::string extension = result->table.layout().extension();
+  const dedupe::Findings& findings = result->table.findings();
+  Response response = Response::stream(
+      table_type(extension), [result](const Sink& sink) { result->table.write_table(sink); });
+  response.headers["Dedupe-Summary"] = dedupe::summary(findings);
+  if (!findings.warnings.empty()) {
+    response.headers["Dedupe-Warnings"] = fmt::to_string(fmt::join(findings.warnings, ". "));
+  }
+  return as_table_download(std::move(response), extension);
+}
+
+Response dedupe_answer(service::TableService& tables, const Request& request) {
+  const service::TableRequest asked = table_request_of(request);
+  const auto preview = request.integer("preview", 0, 1000);
+  const auto pairs = request.integer("pairs", 0, INT64_MAX);
+  const auto result = tables.process(asked);
+  if (!asked.wants_link) return table_answer(result);
+  result->report.preview_groups = preview.value_or(0);
+  result->report.most_pairs = pairs.value_or(INT64_MAX);
+  return Response::stream("application/json", [result](const Sink& sink) {
+    result->table.write_report(result->report, sink);
+  });
+}
+
+/// With the members that VertNet's clients look for.
+Response dedupe_error(int status, std::string_view detail) {
+  nlohmann::json body = error_json(status, detail);
+  body["status"] = "error";
+  body["error"] = body["errors"][0]["title"];
+  body["message"] = detail;
+  return Response::json(body, status);
+}
+
+}  // namespace
+
+void add_table_routes(Router& router, service::TableService& tables) {
+  std::vector<std::string> parameters{"email", "preview", "pairs"};
+  for (const auto& option : dedupe::option_help()) parameters.emplace_back(option.name);
+  router.add({.method = "POST",
+              .path = "/api/v0/dedupe",
+              .parameters = parameters,
+              .body = {.limit = kMaxUpload, .on_disk = true},
+              .error = dedupe_error},
+             [&tables](const Request& request) { return dedupe_answer(tables, request); });
+
+  // Mail programs add parameters of their own to links.
+  router.add({.method = "GET",
+              .path = std::string(kDownloadsPath) + "{name}",
+              .access = Access::Link,
+              .any_parameters = true},
+             [&tables](const Request& request) {
+               const auto file = tables.downloads().find(request.path.at("name"));
+               const std::string extension = file.extension().string().substr(1);
+               return as_table_download(Response::file(file, table_type(extension)), extension);
+             });
+}
+
+}  // namespace reconciler::http
