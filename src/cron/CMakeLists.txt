@@ -1,0 +1,1 @@
+reconciler_module(cron ROW 1 USES base PRIVATE spdlog::spdlog)

@@ -1,0 +1,45 @@
+#include "reconciler/cron/schedule.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <condition_variable>
+#include <mutex>
+
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::cron {
+namespace {
+
+void call_and_log_failure(const std::function<void()>& task) {
+  try {
+    task();
+  } catch (const std::exception& failure) {
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    const bool loggable = error != nullptr &&
+                          (error->fault() == Fault::Store || error->fault() == Fault::Unavailable ||
+                           error->fault() == Fault::System);
+    spdlog::error("A scheduled task failed: {}",
+                  loggable ? failure.what() : typeid(failure).name());
+  }
+}
+
+void follow(const std::stop_token& stop, const Pattern& pattern,
+            const std::function<void()>& task) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any alarm;
+  std::chrono::sys_seconds due;
+  while (true) {
+    const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+    due = pattern.next_after(std::max(now, due));  // The clock may have been set back.
+    if (alarm.wait_until(lock, stop, due, [&] { return stop.stop_requested(); })) return;
+    call_and_log_failure(task);
+  }
+}
+
+}  // namespace
+
+Schedule::Schedule(const Pattern& pattern, std::function<void()> task)
+    : thread_(follow, pattern, std::move(task)) {}
+
+}  // namespace reconciler::cron
