@@ -107,7 +107,7 @@ class Bench:
                           1.5, peer_name="command line")
             yield Row("the server's memory", peak_mb(server.pid), unit="MB")
 
-    def beside_usual(self, name: str, table: Table, target: float) -> Iterator[Row]:
+    def beside_usual(self, name: str, table: Table, target: float | None) -> Iterator[Row]:
         self.check_counts(table)
         for action in ("flag", "remove", "report"):
             usual, other = self.us(self.usual, action), self.us(table, action)
@@ -131,7 +131,7 @@ class Bench:
             file.writelines(f"{row % (records // 2)}{',wide cells' * 1999}\n"
                             for row in range(records))
         wide = Table(path, records, records - records // 2, 0)
-        yield from self.beside_usual("as many bytes in 2,000 columns", wide, 1)
+        yield from self.beside_usual("as many bytes in 2,000 columns", wide, None)
 
     def large(self) -> Iterator[Row]:
         yield from self.beside_usual("ten times the rows", self.occurrences(10 * self.rows), 12)

@@ -78,12 +78,22 @@ class ReportWriter {
                        row + 1);
       });
     }
-    if (!rows.empty() && findings_.has_ids) {
-      out_ += R"(,"ids":)";
-      write_array(rows,
-                  [&](RowNumber row) { table::append_json_string(out_, findings_.rows.ids[row]); });
-    }
+    if (!rows.empty() && findings_.has_ids) write_ids(rows);
     out_ += '}';
+  }
+
+  // The ids lie far apart in memory. Gathering them in a short loop lets their fetches overlap.
+  void write_ids(const std::vector<RowNumber>& rows) {
+    constexpr size_t kAhead = 16;
+    std::vector<std::string_view> ids(rows.size());
+    std::ranges::transform(rows, ids.begin(),
+                           [&](RowNumber row) { return findings_.rows.ids[row]; });
+    out_ += R"(,"ids":)";
+    size_t next = 0;
+    write_array(ids, [&](std::string_view id) {
+      __builtin_prefetch(ids[std::min(++next + kAhead, ids.size() - 1)].data());
+      table::append_json_string(out_, id);
+    });
   }
 
   /// The first groups to have a duplicate, each under the row that stays.

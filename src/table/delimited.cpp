@@ -33,10 +33,15 @@ bool Splitter::ends_cell(const char* position) const {
   return *position == '\r' && (position + 1 == end_ || position[1] == '\n');
 }
 
-bool Splitter::is_on_full_line(const char* position) const {
-  const size_t line = std::string_view(begin_, position).rfind(newline_) + 1;
-  const auto tabs = std::count(begin_ + line, find_byte(position, end_, newline_), delimiter_);
-  return static_cast<size_t>(tabs) + 1 == columns_;
+bool Splitter::is_on_full_line(const char* position) {
+  if (counted_line_.empty() || position < counted_line_.begin() ||
+      position >= counted_line_.end()) {
+    const size_t start = std::string_view(begin_, position).rfind(newline_) + 1;
+    counted_line_ = {begin_ + start, find_byte(position, end_, newline_)};
+    const size_t delimiters = std::ranges::count(counted_line_, delimiter_);
+    counted_line_is_full_ = delimiters + 1 == columns_;
+  }
+  return counted_line_is_full_;
 }
 
 // Given a quote at the start of a cell, returns the end of the quoted cell; or `quote` itself if it

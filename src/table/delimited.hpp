@@ -35,7 +35,7 @@ class Splitter {
   Row split_row(const char* start, std::span<std::string_view> cells);
   const char* skip_quoted(const char* quote);
   bool ends_cell(const char* position) const;
-  bool is_on_full_line(const char* position) const;
+  bool is_on_full_line(const char* position);
   std::string_view unquote(std::string_view cell);
 
   const char* begin_;
@@ -43,7 +43,9 @@ class Splitter {
   char delimiter_;
   char newline_;
   size_t columns_;
-  bool doubled_quotes_ = false;  ///< Whether the cell last skipped had any.
+  bool doubled_quotes_ = false;    ///< Whether the cell last skipped had any.
+  std::string_view counted_line_;  ///< Remembered, as a long line may be asked about for each cell.
+  bool counted_line_is_full_ = false;
   std::deque<std::string> unquoted_;
 };
 
