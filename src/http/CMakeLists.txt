@@ -8,7 +8,7 @@ reconciler_module(http ROW 5
 # Builds the files of `folder` into the program, as the function `name` of core/embedded.hpp.
 function(reconciler_embed name folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
-  list(FILTER files EXCLUDE REGEX "(^|/)(\\.|node_modules/)")
+  list(FILTER files EXCLUDE REGEX "(^|/)(\\.|[jt]sconfig)|\\.d\\.ts$")
   set(entries "")
   foreach(file ${files})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${file})
