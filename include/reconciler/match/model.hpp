@@ -27,6 +27,8 @@ class Model {
 
   const std::vector<ColumnRole>& roles() const;
   std::optional<std::string> id_column() const;
+  /// Whether it is a configured `DistanceRule`, whose scores are distances.
+  bool is_distance_rule() const;
   /// The number of records that it was learned from.
   size_t learned_from() const;
   const Parameters& parameters() const { return *parameters_; }

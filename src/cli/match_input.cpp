@@ -1,0 +1,77 @@
+#include "match_input.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::cli {
+
+MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions options) {
+  const auto stem_of = [](const std::string& path) {
+    return std::filesystem::path(path).stem().string();
+  };
+  for (const std::string& path : paths) {
+    if (std::ranges::count(paths, path) > 1)
+      throw Error(Fault::WrongCall, "{} is given twice", path);
+    const bool distinct = std::ranges::count(paths, stem_of(path), stem_of) == 1;
+    first_rows_.push_back(records_.size());
+    records_.add(tables_.emplace_back(files_.emplace_back(path), options),
+                 distinct ? stem_of(path) : path);
+  }
+}
+
+void MatchInput::use_id_column(const std::optional<std::string>& name) {
+  id_column_ = name ? records_.find(*name) : std::nullopt;
+}
+
+std::string MatchInput::id_of(uint32_t row) const {
+  const auto id = id_column_ ? table::trimmed(records_.cell(row, *id_column_)) : "";
+  return id.empty() ? std::to_string(row - first_rows_[records_.source(row)] + 1) : std::string(id);
+}
+
+std::string MatchInput::name_of(uint32_t row) const {
+  return tables_.size() == 1 ? id_of(row)
+                             : records_.sources()[records_.source(row)] + ":" + id_of(row);
+}
+
+uint32_t MatchInput::find(std::string_view name) const {
+  std::vector<uint32_t> found;
+  for (uint32_t row = 0; row < records_.size(); ++row) {
+    if (id_of(row) == name || name_of(row) == name) found.push_back(row);
+  }
+  if (found.empty()) throw Error(Fault::WrongCall, "No record has the id \"{}\"", name);
+  if (found.size() > 1) {
+    throw Error(Fault::WrongCall,
+                "Several records have the id \"{}\"; with several files, write SOURCE:ID", name);
+  }
+  return found[0];
+}
+
+std::vector<uint32_t> MatchInput::read_truth(const std::filesystem::path& path) const {
+  const InputFile file(path);
+  const table::Table truth(file);
+  if (truth.columns().size() < 2)
+    throw Error(Fault::BadInput, "{} needs the columns id and cluster", file.name());
+  const size_t id = truth.layout().find("id").value_or(0);
+  const size_t cluster = truth.layout().find("cluster").value_or(id == 0 ? 1 : 0);
+  std::unordered_map<std::string_view, uint32_t> labels, label_by_id;
+  for (size_t row = 0; row < truth.size(); ++row) {
+    const auto label = table::trimmed(truth.cell(row, cluster));
+    if (label.empty()) continue;
+    label_by_id[table::trimmed(truth.cell(row, id))] =
+        labels.try_emplace(label, labels.size()).first->second;
+  }
+  std::vector<uint32_t> result;
+  bool any_known = records_.size() == 0;
+  for (uint32_t row = 0; row < records_.size(); ++row) {
+    auto found = label_by_id.find(name_of(row));
+    if (found == label_by_id.end()) found = label_by_id.find(id_of(row));
+    any_known |= found != label_by_id.end();
+    result.push_back(found == label_by_id.end() ? labels.size() + row : found->second);
+  }
+  if (!any_known) throw Error(Fault::BadInput, "{} has none of the records' ids", file.name());
+  return result;
+}
+
+}  // namespace reconciler::cli

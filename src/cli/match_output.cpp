@@ -1,0 +1,195 @@
+#include "match_output.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "reconciler/table/writing.hpp"
+
+namespace reconciler::cli {
+namespace {
+
+/// Renders items on all cores, and writes them in order.
+template <class Render>
+void write_rendered(size_t count, OutputFile& output, Render render) {
+  constexpr size_t kItemsInPiece = 2048;
+  std::vector<std::string> pieces(core_count() * 4);
+  for (size_t start = 0; start < count; start += pieces.size() * kItemsInPiece) {
+    parallel_for(pieces.size(), [&](size_t index) {
+      std::string piece = std::move(pieces[index]);
+      piece.clear();
+      const size_t begin = start + index * kItemsInPiece;
+      for (size_t i = begin; i < std::min(count, begin + kItemsInPiece); ++i) render(piece, i);
+      pieces[index] = std::move(piece);
+    });
+    for (const std::string& piece : pieces) output.write(piece);
+  }
+}
+
+/// Appends a comma and a cell. A phone number cannot run anything, so it is left as it is.
+void append_next_cell(std::string& out, std::string_view text) {
+  out += ',';
+  if (text.find_first_not_of("0123456789+-()./ ") == std::string_view::npos) {
+    out += text;
+  } else {
+    table::append_cell(out, text);
+  }
+}
+
+/// With three decimals. It is written for every row, and `fmt` is slow at floats.
+std::string probability_text(float probability) {
+  const long thousandths = std::lround(probability * 1000);
+  return thousandths == 1000 ? "1.000" : fmt::format("0.{:03}", thousandths);
+}
+
+bool is_own_column(const match::Records& records, size_t column) {
+  return column == records.find("cluster") || column == records.find("confidence");
+}
+
+/// A name for a column of ours that the records do not have.
+std::string unused_column(const match::Records& records, std::string name) {
+  while (records.find(name)) name.insert(0, "_");
+  return name;
+}
+
+void write_joined_clusters(const match::Records& records, const match::Clustering& clustering,
+                           OutputFile& output) {
+  std::string header = unused_column(records, "source");
+  std::vector<size_t> columns;
+  for (size_t column = 0; column < records.columns().size(); ++column) {
+    if (is_own_column(records, column)) continue;
+    columns.push_back(column);
+    append_next_cell(header, records.columns()[column]);
+  }
+  output.write(header + ",cluster,confidence\n");
+  write_rendered(records.size(), output, [&](std::string& out, size_t row) {
+    table::append_cell(out, records.sources()[records.source(row)]);
+    for (const size_t column : columns) append_next_cell(out, records.cell(row, column));
+    out += fmt::format(",{},{}\n", clustering.cluster[row] + 1,
+                       probability_text(clustering.confidence[row]));
+  });
+}
+
+void append_origins(std::string& out, const MatchInput& input, const match::Master& master) {
+  out += ",\"origins\":{";
+  for (const match::MasterField& field : master.fields) {
+    if (field.values.empty()) continue;
+    if (out.back() != '{') out += ',';
+    table::append_json_string(out, input.records().columns()[field.column]);
+    out += ":[";
+    for (const match::MasterValue& value : field.values) {
+      out += out.back() == '[' ? "{\"value\":" : ",{\"value\":";
+      table::append_json_string(out, value.text);
+      out += ",\"sources\":[";
+      for (const uint32_t row : value.origins) {
+        if (out.back() != '[') out += ',';
+        table::append_json_string(out, input.name_of(row));
+      }
+      out += "]}";
+    }
+    out += ']';
+  }
+  out += '}';
+}
+
+}  // namespace
+
+void write_clusters(const MatchInput& input, const match::Clustering& clustering,
+                    OutputFile& output) {
+  if (input.tables().size() > 1) return write_joined_clusters(input.records(), clustering, output);
+  const auto fill = [&](size_t row, std::span<std::string> values) {
+    values[0] = std::to_string(clustering.cluster[row] + 1);
+    values[1] = probability_text(clustering.confidence[row]);
+  };
+  table::write_with_columns(input.tables()[0], {{"cluster", true}, {"confidence", true}}, fill,
+                            [&](std::string_view bytes) { output.write(bytes); });
+}
+
+void write_golden(const MatchInput& input, const match::Clustering& clustering,
+                  const match::MasterBuilder& masters, OutputFile& output) {
+  const match::Records& records = input.records();
+  std::string header = "cluster";
+  std::vector<bool> written(records.columns().size());
+  for (const match::MasterField& field : masters.build({}).fields) {
+    written[field.column] = !is_own_column(records, field.column);
+    if (written[field.column]) append_next_cell(header, records.columns()[field.column]);
+  }
+  output.write(header + "," + unused_column(records, "sources") + "\n");
+  const auto members = clustering.members();
+  write_rendered(members.size(), output, [&](std::string& out, size_t cluster) {
+    const match::Master master = masters.build(members[cluster]);
+    std::string cell;
+    const auto list = [&](std::string_view item) { (cell += cell.empty() ? "" : "|") += item; };
+    out += std::to_string(cluster + 1);
+    for (const match::MasterField& field : master.fields) {
+      for (const match::MasterValue& value : field.values) list(value.text);
+      if (written[field.column]) append_next_cell(out, cell);
+      cell.clear();
+    }
+    for (const uint32_t row : master.rows) list(input.name_of(row));
+    append_next_cell(out, cell);
+    out += '\n';
+  });
+}
+
+void write_documents(const MatchInput& input, const match::Clustering& clustering,
+                     const match::MasterBuilder& masters, bool trace, OutputFile& output) {
+  const auto members = clustering.members();
+  write_rendered(members.size(), output, [&](std::string& out, size_t cluster) {
+    const match::Master master = masters.build(members[cluster]);
+    out += fmt::format(R"({{"_id":"{}","master":{},"sources":[)", cluster + 1,
+                       match::master_json(input.records(), master));
+    for (const uint32_t row : master.rows) {
+      if (out.back() != '[') out += ',';
+      out += match::source_json(input.records(), row);
+    }
+    out += ']';
+    if (trace) append_origins(out, input, master);
+    out += "}\n";
+  });
+}
+
+void write_doubtful(const MatchInput& input, const match::Clustering& clustering,
+                    OutputFile& output) {
+  output.write("first,second,probability,together\n");
+  write_rendered(clustering.doubtful.size(), output, [&](std::string& out, size_t index) {
+    const auto [first, second, probability] = clustering.doubtful[index];
+    table::append_cell(out, input.name_of(first));
+    append_next_cell(out, input.name_of(second));
+    out += fmt::format(",{},{}\n", probability_text(probability),
+                       clustering.cluster[first] == clustering.cluster[second]);
+  });
+}
+
+void write_explanation(const match::Explanation& explanation, bool is_distance, bool together,
+                       OutputFile& output) {
+  std::vector<std::array<std::string, 5>> lines = {
+      {"Field", "First", "Second", "Agreement", is_distance ? "Distance" : "Bits"}};
+  const auto number = [&](double value) {
+    return is_distance ? fmt::format("{:.3f}", value) : fmt::format("{:+.1f}", value);
+  };
+  for (const auto& field : explanation.fields) {
+    lines.push_back(
+        {field.field, field.first, field.second, field.agreement, number(field.weight)});
+  }
+  if (!is_distance) {
+    lines.push_back({"Prior odds", "", "", "", number(explanation.prior)});
+    lines.push_back({"May be relatives", "", "", "", number(explanation.relatives)});
+  }
+  lines.push_back({"Total", "", "", "", number(explanation.score)});
+  std::array<size_t, 5> widths = {};
+  for (const auto& line : lines) {
+    for (size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
+  }
+  for (const auto& line : lines) {
+    for (size_t i = 0; i + 1 < widths.size(); ++i)
+      output.write(fmt::format("{:<{}}  ", line[i], widths[i]));
+    output.write(fmt::format("{:>{}}\n", line.back(), widths.back()));
+  }
+  output.write(fmt::format("\nOn their own, they match with probability {:.3f}. They are in {}.\n",
+                           explanation.probability,
+                           together ? "one cluster" : "different clusters"));
+}
+
+}  // namespace reconciler::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "encoded.hpp"
+#include "sorting.hpp"
+
+namespace reconciler::match {
+
+/// The hash of a part of a value, or 0 if it has none.
+uint64_t part_hash(const Value& value, const KeyPart& part);
+
+/// A record's key under a rule, or 0 if it lacks a part. The parts may have changed places.
+uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule);
+
+/// For each record, the later records that share a key with it, ascending.
+class Candidates {
+ public:
+  /// Takes `members` in ascending order. Each rule may bring `pairs_per_rule` pairs, and its
+  /// largest blocks are thinned to keep to that and to `kMaxBlock`.
+  Candidates(const Encoded& records, std::span<const uint32_t> members,
+             std::span<const KeyRule> rules, size_t pairs_per_rule, const Workers& workers);
+
+  std::span<const uint32_t> after(uint32_t record) const {
+    return partners_[record].first(distinct_[record]);
+  }
+
+ private:
+  Buckets<uint32_t> partners_;
+  std::vector<uint32_t> distinct_;
+};
+
+}  // namespace reconciler::match

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "reconciler/match/comparer.hpp"
+#include "reconciler/match/matcher.hpp"
+#include "workers.hpp"
+
+namespace reconciler::match {
+
+/// Single linkage, exactly as comparing all pairs would give it. The result names each row's
+/// cluster by one of its rows.
+Clustering link_by_distance(const DistanceRule& rule, const Records& records, bool one_per_source,
+                            const Run& run, const Workers& workers);
+
+/// The key that all records which may be compared with `row` share, or 0 if there are none.
+uint64_t distance_key(const DistanceRule& rule, const Records& records, uint32_t row);
+
+/// Explains the closest pair between two groups of rows.
+Explanation explain_distance(const DistanceRule& rule, const Records& records,
+                             std::span<const uint32_t> first, std::span<const uint32_t> second);
+
+}  // namespace reconciler::match

@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <cstring>
+
+#include "encoded.hpp"
+#include "fields.hpp"
+#include "tidy.hpp"
+
+namespace reconciler::match {
+namespace {
+
+class FieldReader {
+ public:
+  FieldReader(const Field& field, const Nicknames& nicknames, size_t rows)
+      : field_(field), nicknames_(nicknames) {
+    result_.values.emplace_back();
+    result_.of_row.resize(rows);
+  }
+
+  void read_column(const Spellings& column, const Reading& reading) {
+    std::vector<uint32_t> value_of(column.texts.size());
+    result_.values.reserve(result_.values.size() + column.texts.size());
+    for (size_t i = 1; i < value_of.size(); ++i) {
+      value_of[i] = add(tidy(column.texts[i], field_.role, reading));
+    }
+    for (size_t row = 0; row < column.of_row.size(); ++row) {
+      if (result_.of_row[row] == 0) result_.of_row[row] = value_of[column.of_row[row]];
+    }
+  }
+
+  void read_date(const Spellings& years, const Spellings& months, const Spellings& days) {
+    HashCounts known;
+    for (size_t row = 0; row < years.of_row.size(); ++row) {
+      if (result_.of_row[row] != 0) continue;
+      const uint32_t year = years.of_row[row], month = months.of_row[row], day = days.of_row[row];
+      uint32_t& value = known[mix(mix(uint64_t{year} << 32 | month) + day)];
+      if (value == 0)
+        value = add(tidy_date(years.texts[year], months.texts[month], days.texts[day]));
+      result_.of_row[row] = value;
+    }
+  }
+
+  FieldValues finish() { return std::move(result_); }
+
+ private:
+  uint32_t add(std::string text) {
+    if (text.empty()) return 0;
+    auto* data = static_cast<char*>(result_.texts->allocate(text.size(), 1));
+    std::ranges::copy(text, data);
+    Value value{.data = data, .size = static_cast<uint16_t>(text.size())};
+    value.has_words = std::erase(text, ' ') > 0;
+    value.hash = hash_of(text);
+    unsigned char previous = 0;
+    for (const unsigned char c : text) {
+      value.bigrams |= uint64_t{1} << ((std::exchange(previous, c) << 8 | c) * 0x9E3779B1U >> 26);
+    }
+    value.has_nicknames = is_name(field_.role) && nicknames_.groups_of(value.hash) != nullptr;
+    result_.values.push_back(value);
+    return result_.values.size() - 1;
+  }
+
+  const Field& field_;
+  const Nicknames& nicknames_;
+  FieldValues result_;
+};
+
+/// The share of `field`'s records whose value is common in `other` too.
+double overlap(const Field& field, const Field& other) {
+  size_t shared = 0;
+  field.counts.each(
+      [&](uint64_t hash, uint32_t count) { shared += std::min(count, other.counts.at(hash)); });
+  return static_cast<double>(shared) / static_cast<double>(field.filled + 1);
+}
+
+bool are_siblings(const Field& a, const Field& b) {
+  if (is_name(a.role) && is_name(b.role)) return true;
+  if (a.role == b.role && a.role != Role::Text) {
+    return a.role == Role::Address || a.role == Role::Phone || a.role == Role::Email;
+  }
+  const auto open = [](Role role) { return is_name(role) || role == Role::Text; };
+  return open(a.role) && open(b.role) && overlap(a, b) > 0.005;
+}
+
+}  // namespace
+
+std::vector<FieldValues> read_fields(const Records& records, std::span<const Spellings> columns,
+                                     const Parameters& parameters, const Workers& workers) {
+  std::vector<FieldValues> fields(parameters.fields.size());
+  workers.each("tidying", fields.size(), [&](size_t index) {
+    const Field& field = parameters.fields[index];
+    FieldReader reader(field, parameters.nicknames, records.size());
+    for (const Reading& reading : field.readings) {
+      std::vector<const Spellings*> found;
+      for (const auto& name : reading.columns) {
+        if (const auto column = records.find(name)) found.push_back(&columns[*column]);
+      }
+      if (found.size() != reading.columns.size()) continue;
+      if (found.size() == 1) reader.read_column(*found[0], reading);
+      if (found.size() == 3) reader.read_date(*found[0], *found[1], *found[2]);
+    }
+    fields[index] = reader.finish();
+  });
+  return fields;
+}
+
+void count_values(std::span<const FieldValues> values, std::span<Field> fields,
+                  const Workers& workers) {
+  workers.each("counting", fields.size(), [&](size_t index) {
+    const FieldValues& field = values[index];
+    std::vector<uint32_t> rows(field.values.size());
+    for (const uint32_t value : field.of_row) ++rows[value];
+    HashCounts all;
+    for (size_t i = 1; i < rows.size(); ++i) {
+      if (i + 16 < rows.size()) all.prefetch(field.values[i + 16].hash);
+      all[field.values[i].hash] += rows[i];
+    }
+    all.each([&](uint64_t hash, uint32_t count) {
+      if (count >= kLeastCounted) fields[index].counts[hash] = count;
+    });
+    fields[index].filled = field.of_row.size() - rows[0];
+  });
+  constexpr size_t kMostSiblings = 3;
+  for (uint32_t a = 0; a < fields.size(); ++a) {
+    for (uint32_t b = 0; b < a; ++b) {
+      const bool room =
+          std::max(fields[a].siblings.size(), fields[b].siblings.size()) < kMostSiblings;
+      if (!room || !are_siblings(fields[a], fields[b])) continue;
+      fields[a].siblings.push_back(b);
+      fields[b].siblings.push_back(a);
+    }
+  }
+}
+
+}  // namespace reconciler::match

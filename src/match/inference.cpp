@@ -1,0 +1,229 @@
+#include "inference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "headers.hpp"
+#include "reconciler/text/fold.hpp"
+#include "tidy.hpp"
+#include "words.hpp"
+
+namespace reconciler::match {
+namespace {
+
+/// Fewer rows than this may all differ by accident.
+constexpr size_t kRowsToTellUnique = 20;
+
+/// Some of a column's real values, chosen by their content and so regardless of row order.
+class ValueSample {
+ public:
+  explicit ValueSample(const Spellings& column) {
+    constexpr size_t kWanted = 500;
+    const size_t stride = column.texts.size() / kWanted + 1;
+    for (size_t i = 1; i < column.texts.size(); ++i) {
+      // A value is kept in proportion to its count, and then stands for those passed over.
+      if (mix(hash_of(column.texts[i])) % stride >= column.counts[i]) continue;
+      if (tidy(column.texts[i], Role::Text).empty()) continue;
+      values_.emplace_back(table::trimmed(column.texts[i]),
+                           std::max<size_t>(column.counts[i], stride));
+    }
+  }
+
+  template <class Test>
+  double share(Test test) const {
+    size_t passed = 0, all = 0;
+    for (const auto& [text, rows] : values_) {
+      all += rows;
+      if (test(text)) passed += rows;
+    }
+    return all == 0 ? 0 : static_cast<double>(passed) / static_cast<double>(all);
+  }
+
+  template <class Test>
+  bool mostly(Test test) const {
+    return share(test) >= 0.7;
+  }
+
+ private:
+  std::vector<std::pair<std::string_view, size_t>> values_;
+};
+
+bool looks_like_date(std::string_view value) {
+  const auto date = text::parse_date(value);
+  return date && date->day != 0 && date->exists() && date->year >= 1000 && date->year < 2200;
+}
+
+bool looks_like_email(std::string_view value) {
+  return value.find('@') != std::string_view::npos && value.find(' ') == std::string_view::npos;
+}
+
+bool looks_like_phone(std::string_view value) {
+  const size_t digits = count_digits(value);
+  return digits >= 9 && digits <= 15 &&
+         value.find_first_not_of("0123456789+-()./ ") == std::string_view::npos;
+}
+
+bool looks_like_decimal(std::string_view value) {
+  return std::ranges::count(value, '.') == 1 &&
+         value.find_first_not_of("0123456789.-") == std::string_view::npos;
+}
+
+bool looks_like_code(std::string_view value) {
+  return count_digits(value) > 0 && value.find(' ') == std::string_view::npos;
+}
+
+bool looks_like_address(std::string_view value) {
+  const std::string folded = text::fold_words(value);
+  const Words words(folded);
+  return words.size() >= 2 && words.size() <= 8 && count_digits(folded) * 2 < folded.size() &&
+         folded.size() > 9 && (is_digit(words[0][0]) || is_digit(words[words.size() - 1][0]));
+}
+
+bool looks_like_gender(std::string_view value) {
+  return is_among(tidy(value, Role::Gender), "m f");
+}
+
+bool has_several_words(std::string_view value) { return Words(value).size() > 1; }
+
+/// Whether the column holds people's given names, alone or with the rest of their names.
+std::optional<Role> name_role(const ValueSample& sample, const Nicknames& nicknames,
+                              double least_known) {
+  const double known = sample.share([&](std::string_view value) {
+    const std::string given = tidy(value, Role::GivenName, {.piece = Piece::Given});
+    return Words(value).size() <= 5 && nicknames.groups_of(hash_of(given)) != nullptr;
+  });
+  if (known < least_known) return std::nullopt;
+  return sample.mostly(has_several_words) ? Role::FullName : Role::GivenName;
+}
+
+Role role_from_values(const ValueSample& sample, const Nicknames& nicknames) {
+  if (sample.mostly(looks_like_email)) return Role::Email;
+  if (sample.mostly(looks_like_date)) return Role::Date;
+  if (sample.mostly(looks_like_gender)) return Role::Gender;
+  if (sample.mostly(looks_like_decimal)) return Role::Number;
+  if (sample.mostly(looks_like_phone)) return Role::Phone;
+  if (sample.mostly(looks_like_address)) return Role::Address;
+  const auto role = name_role(sample, nicknames, 0.2);
+  const bool initials = sample.share([](auto value) { return value.size() <= 2; }) > 0.25;
+  return role == Role::GivenName && initials ? Role::MiddleName : role.value_or(Role::Text);
+}
+
+Role role_of_column(std::string_view header, const ValueSample& sample,
+                    const Nicknames& nicknames) {
+  const auto suggested = role_from_header(header);
+  if (!suggested) return role_from_values(sample, nicknames);
+  const auto contradicted = [&](auto fits) {
+    return sample.mostly([&](std::string_view value) { return !fits(value); });
+  };
+  switch (*suggested) {
+    case Role::BirthDay:
+      return sample.mostly(looks_like_date) ? Role::BirthDate : Role::BirthDay;
+    case Role::BirthDate:
+    case Role::Date:
+      if (contradicted([](auto value) { return text::parse_date(value).has_value(); })) break;
+      return *suggested;
+    case Role::Email:
+      if (contradicted(looks_like_email)) break;
+      return *suggested;
+    case Role::Phone:
+      if (contradicted([](auto value) { return count_digits(value) >= 6; })) break;
+      return *suggested;
+    case Role::FullName:
+      return name_role(sample, nicknames, 0.15).value_or(Role::Text);
+    default:
+      return *suggested;
+  }
+  return role_from_values(sample, nicknames);
+}
+
+bool is_unique_within_sources(const Records& records, const Spellings& column) {
+  if (column.counts[0] > 0 || std::ranges::max(column.counts) > records.sources().size()) {
+    return false;
+  }
+  if (column.texts.size() == records.size() + 1) return true;
+  HashCounts seen;
+  for (size_t row = 0; row < records.size(); ++row) {
+    if (seen[mix(uint64_t{records.source(row)} << 32 | column.of_row[row])]++ > 0) return false;
+  }
+  return true;
+}
+
+/// An id that its header does not give away: a code that no two records share.
+bool could_be_id(const Records& records, const Spellings& column, const ColumnRole& inferred) {
+  const bool named_so = is_among("id", text::fold_words(inferred.column)) ||
+                        text::fold_letters(inferred.column).ends_with("id");
+  const bool open = inferred.role == Role::Text || (inferred.role == Role::Identifier && named_so);
+  // Between sources, a shared code is more likely to be evidence than an accident.
+  return open && (named_so || records.size() >= kRowsToTellUnique) &&
+         column.texts.size() == records.size() + 1 && is_unique_within_sources(records, column) &&
+         ValueSample(column).mostly(looks_like_code);
+}
+
+/// Beside a given name, a bare "name" or "nom" is the family name; beside "apellido", "nombre" is
+/// the given name.
+void settle_bare_names(std::vector<ColumnRole>& roles, std::span<const Spellings> columns) {
+  const auto has = [&](Role role) {
+    return std::ranges::count(roles, role, &ColumnRole::role) > 0;
+  };
+  for (size_t i = 0; i < roles.size(); ++i) {
+    if (!is_among(text::fold_letters(roles[i].column), "name naam nom nombre")) continue;
+    if (roles[i].role == Role::FullName && ValueSample(columns[i]).mostly(has_several_words))
+      continue;
+    const Role alone = std::exchange(roles[i].role, Role::Text);
+    if (has(Role::GivenName) == has(Role::FamilyName)) {
+      roles[i].role = alone;
+    } else {
+      roles[i].role = has(Role::GivenName) ? Role::FamilyName : Role::GivenName;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spellings> columns,
+                                    std::span<const ColumnRole> overrides,
+                                    const Nicknames& nicknames) {
+  std::vector<ColumnRole> roles;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const std::string& name = records.columns()[i];
+    roles.push_back({name, role_of_column(name, ValueSample(columns[i]), nicknames)});
+  }
+  settle_bare_names(roles, columns);
+
+  std::vector<bool> overridden(roles.size());
+  std::optional<size_t> id;
+  for (const auto& [column, role] : overrides) {
+    const auto index = records.find(column);
+    if (!index) continue;
+    roles[*index].role = role;
+    overridden[*index] = true;
+    if (role == Role::Id) id = index;
+  }
+  for (size_t i = 0; i < roles.size() && !id; ++i) {
+    if (roles[i].role == Role::Id) id = i;
+  }
+  for (size_t i = 0; i < roles.size(); ++i) {
+    if (!overridden[i] && could_be_id(records, columns[i], roles[i])) roles[i].role = Role::Id;
+    if (roles[i].role != Role::Id) continue;
+    if (!id) id = i;
+    if (id != i) roles[i].role = Role::Ignore;
+  }
+  return roles;
+}
+
+text::DateOrder infer_date_order(const Spellings& column) {
+  const ValueSample sample(column);
+  const auto share_with_day_at = [&](size_t place) {
+    return sample.share([&](std::string_view value) {
+      const std::string folded = text::fold_words(value);
+      const Words words(folded);
+      return words.size() >= 3 && words[0].size() <= 2 && words[place].size() == 2 &&
+             count_digits(words[place]) == 2 && words[place] > "12";
+    });
+  };
+  return share_with_day_at(1) > share_with_day_at(0) ? text::DateOrder::MonthFirst
+                                                     : text::DateOrder::DayFirst;
+}
+
+}  // namespace reconciler::match

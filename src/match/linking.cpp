@@ -1,0 +1,127 @@
+#include "linking.hpp"
+
+#include <algorithm>
+
+#include "candidates.hpp"
+#include "disjoint_sets.hpp"
+#include "neighbourhood.hpp"
+
+namespace reconciler::match {
+namespace {
+
+/// Up to this many records, keys are not needed.
+constexpr size_t kCompareAllUpTo = 300;
+/// A rule's blocks are thinned beyond this many pairs a record.
+constexpr size_t kPairsPerRecord = 10;
+constexpr size_t kLeastPairsPerRule = 1'000'000;
+
+class Linker {
+ public:
+  Linker(const Parameters& parameters, const Encoded& records, bool one_per_source, const Run& run,
+         const Workers& workers)
+      : parameters_(parameters),
+        records_(records),
+        one_per_source_(one_per_source),
+        workers_(workers),
+        scorer_(parameters, records) {
+    for (const auto& [first, second] : run.apart) {
+      apart_.emplace(records.record_of(first), records.record_of(second));
+      apart_.emplace(records.record_of(second), records.record_of(first));
+    }
+    form_units(run.together);
+  }
+
+  Clustering link() const {
+    Clustering result{.cluster = std::vector<uint32_t>(records_.size()),
+                      .confidence = std::vector<float>(records_.size(), 1)};
+    for (uint32_t record = 0; record < records_.size(); ++record) {
+      result.cluster[records_.row_of(record)] = records_.row_of(unit_of_[record]);
+    }
+    const Buckets<uint32_t> units(records_.size(), [&](auto put) {
+      for (uint32_t record = 0; record < records_.size(); ++record) put(unit_of_[record], record);
+    });
+    const Ground ground{scorer_, records_, units, apart_, one_per_source_};
+    Buckets<Edge> neighbourhoods = connect(score_candidates());
+    std::vector<std::vector<DoubtfulPair>> doubtful(Workers::chunk_count(records_.size()));
+    workers_.in_chunks("clustering", records_.size(), [&](size_t chunk, size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) {
+        if (neighbourhoods[i].empty()) continue;
+        std::ranges::copy(cluster_neighbourhood(ground, neighbourhoods[i], result),
+                          std::back_inserter(doubtful[chunk]));
+      }
+    });
+    for (const auto& part : doubtful) std::ranges::copy(part, std::back_inserter(result.doubtful));
+    return result;
+  }
+
+ private:
+  /// Copies are one unit, and only the first of them is compared.
+  void form_units(std::span<const RowPair> together) {
+    DisjointSets sets(records_.size());
+    for (uint32_t record = 0; record < records_.size(); ++record) {
+      const bool copy = record > 0 && !one_per_source_ && records_.are_copies(record - 1, record) &&
+                        !apart_.contains(record - 1) && !apart_.contains(record);
+      if (copy) sets.join(record - 1, record);
+      if (!copy) compared_.push_back(record);
+    }
+    for (const auto& [a, b] : together) sets.join(records_.record_of(a), records_.record_of(b));
+    for (uint32_t record = 0; record < records_.size(); ++record)
+      unit_of_.push_back(sets.find(record));
+  }
+
+  std::vector<std::vector<Edge>> score_candidates() const {
+    std::optional<Candidates> candidates;
+    if (compared_.size() > kCompareAllUpTo) {
+      candidates.emplace(records_, compared_, parameters_.key_rules,
+                         std::max(kLeastPairsPerRule, kPairsPerRecord * records_.size()), workers_);
+    }
+    std::vector<std::vector<Edge>> edges(Workers::chunk_count(compared_.size()));
+    workers_.in_chunks("comparing", compared_.size(), [&](size_t chunk, size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) {
+        const uint32_t first = compared_[i];
+        for (const uint32_t second :
+             candidates ? candidates->after(first) : Group(compared_).subspan(i + 1)) {
+          if (unit_of_[first] == unit_of_[second]) continue;
+          if (one_per_source_ && records_.source(first) == records_.source(second)) continue;
+          const double score = scorer_.score(first, second);
+          // A weak link still shows where to look, as pooled values may match where no record does.
+          if (score > -7.0) {
+            edges[chunk].push_back({unit_of_[first], unit_of_[second], static_cast<float>(score)});
+          }
+        }
+      }
+    });
+    return edges;
+  }
+
+  /// The edges of each connected part, in the bucket of its first unit.
+  Buckets<Edge> connect(const std::vector<std::vector<Edge>>& edges) const {
+    DisjointSets sets(records_.size());
+    for (const auto& part : edges) {
+      for (const Edge& edge : part) sets.join(edge.first, edge.second);
+    }
+    return {records_.size(), [&](auto put) {
+              for (const auto& part : edges) {
+                for (const Edge& edge : part) put(sets.find(edge.first), edge);
+              }
+            }};
+  }
+
+  const Parameters& parameters_;
+  const Encoded& records_;
+  bool one_per_source_;
+  const Workers& workers_;
+  Scorer scorer_;
+  std::unordered_multimap<uint32_t, uint32_t> apart_;
+  std::vector<uint32_t> compared_;
+  std::vector<uint32_t> unit_of_;
+};
+
+}  // namespace
+
+Clustering link_records(const Parameters& parameters, const Encoded& records, bool one_per_source,
+                        const Run& run, const Workers& workers) {
+  return Linker(parameters, records, one_per_source, run, workers).link();
+}
+
+}  // namespace reconciler::match

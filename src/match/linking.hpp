@@ -1,0 +1,12 @@
+#pragma once
+
+#include "encoded.hpp"
+#include "reconciler/match/matcher.hpp"
+
+namespace reconciler::match {
+
+/// Scores the candidates and clusters them. The result names each row's cluster by one of its rows.
+Clustering link_records(const Parameters& parameters, const Encoded& records, bool one_per_source,
+                        const Run& run, const Workers& workers);
+
+}  // namespace reconciler::match

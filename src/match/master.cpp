@@ -1,0 +1,132 @@
+#include "reconciler/match/master.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+
+#include "inference.hpp"
+#include "reconciler/text/date.hpp"
+#include "tidy.hpp"
+#include "words.hpp"
+
+namespace reconciler::match {
+namespace {
+
+/// Seconds since 1970, by the date and any time of day after it.
+int64_t moment_of(std::string_view cell, text::DateOrder order) {
+  const auto date = text::parse_date(cell, order);
+  if (!date || !date->exists()) return select::Offer{}.time;
+  const std::chrono::sys_days day =
+      std::chrono::year(date->year) / std::max(date->month, 1) / std::max(date->day, 1);
+  int64_t seconds = std::chrono::sys_seconds(day).time_since_epoch().count();
+  const size_t colon = cell.find(':');
+  if (colon == std::string_view::npos) return seconds;
+  size_t at = cell.find_last_not_of("0123456789", colon - 1);
+  for (const int unit : {3600, 60, 1}) {
+    uint8_t number = 0;
+    at = std::from_chars(cell.data() + at + 1, cell.data() + cell.size(), number).ptr - cell.data();
+    const bool pm = cell.ends_with("PM") || cell.ends_with("pm");
+    const bool am = cell.ends_with("AM") || cell.ends_with("am");
+    seconds += unit * (unit == 3600 && (am || pm) ? number % 12 + 12 * pm : number);
+    if (at == cell.size() || cell[at] != ':') break;
+  }
+  return seconds;
+}
+
+std::vector<int64_t> moments_of(const Records& records, size_t column) {
+  const Spellings dates = spellings_of(records, column);
+  const text::DateOrder order = infer_date_order(dates);
+  std::vector<int64_t> by_text, by_row;
+  for (const auto text : dates.texts) by_text.push_back(moment_of(table::trimmed(text), order));
+  for (const uint32_t text : dates.of_row) by_row.push_back(by_text[text]);
+  return by_row;
+}
+
+/// Orders "r9" before "r10".
+auto natural_order(std::string_view id) {
+  const size_t digits = id.find_last_not_of("0123456789") + 1;
+  return std::tuple(id.substr(0, digits), id.size(), id);
+}
+
+}  // namespace
+
+MasterBuilder::MasterBuilder(const Records& records, const MasterRules& rules,
+                             const std::optional<std::string>& id_column)
+    : records_(records),
+      id_column_(id_column ? records.find(*id_column) : std::nullopt),
+      selectors_(records.columns().size(), rules.otherwise) {
+  for (const auto& [name, selector] : rules.selectors) {
+    if (const auto column = records.find(name)) selectors_[*column] = selector;
+  }
+  for (const auto& source : records.sources()) {
+    const auto weight = rules.source_weights.find(source);
+    weights_.push_back(weight == rules.source_weights.end() ? 1 : weight->second);
+  }
+  const auto recency = records.find(rules.recency_column);
+  if (recency && !rules.recency_column.empty()) times_ = moments_of(records, *recency);
+}
+
+bool MasterBuilder::comes_first(uint32_t a, uint32_t b) const {
+  if (records_.source(a) != records_.source(b)) return records_.source(a) < records_.source(b);
+  if (!id_column_) return a < b;
+  return std::pair(natural_order(records_.cell(a, *id_column_)), a) <
+         std::pair(natural_order(records_.cell(b, *id_column_)), b);
+}
+
+Master MasterBuilder::build(std::span<const uint32_t> rows) const {
+  Master master{.rows = {rows.begin(), rows.end()}};
+  std::ranges::sort(master.rows, [&](uint32_t a, uint32_t b) { return comes_first(a, b); });
+  master.fields.reserve(selectors_.size());
+  for (size_t column = 0; column < selectors_.size(); ++column) {
+    if (column != id_column_) master.fields.push_back(build_field(column, master.rows));
+  }
+  return master;
+}
+
+MasterField MasterBuilder::build_field(size_t column, std::span<const uint32_t> rows) const {
+  MasterField field{column, selectors_[column], {}};
+  const auto value_of = [&](uint32_t row) { return table::trimmed(records_.cell(row, column)); };
+  std::vector<uint32_t> voters;
+  std::ranges::copy_if(rows, std::back_inserter(voters),
+                       [&](uint32_t row) { return !value_of(row).empty(); });
+  if (voters.empty()) return field;
+  const bool unanimous = std::ranges::all_of(
+      voters, [&](uint32_t row) { return value_of(row) == value_of(voters[0]); });
+  if (unanimous && field.selector != select::Selector::Average) {
+    field.values.push_back({std::string(value_of(voters[0])), std::move(voters)});
+    return field;
+  }
+  // A placeholder wins only where there is nothing else.
+  const auto is_empty = [&](uint32_t row) { return is_placeholder(value_of(row)); };
+  if (!std::ranges::all_of(voters, is_empty)) std::erase_if(voters, is_empty);
+
+  std::vector<select::Offer> offers;
+  for (const uint32_t row : voters) {
+    offers.push_back({{value_of(row)}, weights_[records_.source(row)]});
+    if (!times_.empty()) offers.back().time = times_[row];
+  }
+  if (field.selector == select::Selector::Average) {
+    if (const auto mean = select::average(offers)) {
+      field.values.push_back({fmt::format("{:.15g}", *mean), std::move(voters)});
+      return field;
+    }
+  }
+  const auto chosen = field.selector == select::Selector::Distinct
+                          ? select::distinct(offers)
+                          : offers[select::choose(field.selector, offers)].values;
+  std::unordered_map<std::string_view, size_t> place;
+  for (const auto value : chosen) {
+    place[value] = field.values.size();
+    field.values.push_back({std::string(value), {}});
+  }
+  for (const uint32_t row : voters) {
+    if (const auto found = place.find(value_of(row)); found != place.end()) {
+      field.values[found->second].origins.push_back(row);
+    }
+  }
+  return field;
+}
+
+}  // namespace reconciler::match

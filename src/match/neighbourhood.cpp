@@ -1,0 +1,226 @@
+#include "neighbourhood.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+// Clusters grow from the surest links down, and two are joined only if their pooled values match as
+// a whole, so one ambiguous record cannot chain them. Each unit is then taken out and put where it
+// is likeliest, or left alone if no place is likelier than all others together.
+namespace reconciler::match {
+namespace {
+
+/// A record with a link this strong, and none to another cluster, is not looked at again.
+constexpr double kSureScore = 9;
+constexpr double kDoubtfulFrom = 0.1;
+constexpr double kDoubtfulBelow = 0.9;
+constexpr int kMostRounds = 3;
+
+double odds_of(double score) { return std::exp(std::min(score, 300.0)); }
+
+class Neighbourhood {
+ public:
+  Neighbourhood(const Ground& ground, std::span<Edge> edges)
+      : ground_(ground),
+        edges_(edges),
+        names_(number_units(edges)),
+        links_(names_.size(),
+               [&](auto put) {
+                 for (const auto& [first, second, score] : edges) {
+                   put(first, Link{second, score});
+                   put(second, Link{first, score});
+                 }
+               }),
+        confidence_(names_.size(), 1) {
+    for (uint32_t unit = 0; unit < names_.size(); ++unit) {
+      const Group records = records_of(unit);
+      clusters_.push_back({{records.begin(), records.end()}, {unit}, mix(unit)});
+      cluster_of_.push_back(unit);
+    }
+  }
+
+  void solve() {
+    for (const double threshold : {8.0, 3.0}) join_clusters(threshold, false);
+    for (int round = 0; round < kMostRounds; ++round) {
+      join_clusters(0.0, true);
+      doubtful_.clear();
+      bool moved = false;
+      for (uint32_t unit = 0; unit < names_.size(); ++unit) moved |= place(unit);
+      if (!moved) break;
+    }
+  }
+
+  std::vector<DoubtfulPair> report(Clustering& result) {
+    for (uint32_t unit = 0; unit < names_.size(); ++unit) {
+      for (const uint32_t record : records_of(unit)) {
+        const uint32_t row = ground_.records.row_of(record);
+        result.cluster[row] = ground_.records.row_of(clusters_[cluster_of_[unit]].records[0]);
+        result.confidence[row] = confidence_[unit];
+      }
+    }
+    return std::move(doubtful_);
+  }
+
+ private:
+  struct Link {
+    uint32_t unit;
+    float score;
+  };
+  struct Cluster {
+    std::vector<uint32_t> records;
+    std::vector<uint32_t> units;
+    uint64_t signature = 0;  ///< Tells its set of units from any other.
+  };
+  struct Option {
+    uint32_t cluster;
+    Link link;  ///< The unit's best link into it.
+    double odds;
+  };
+
+  /// Sorts the edges, best first, and renumbers their units from 0. Gives the units' names.
+  static std::vector<uint32_t> number_units(std::span<Edge> edges) {
+    std::ranges::sort(edges, {},
+                      [](const Edge& e) { return std::tuple(-e.score, e.first, e.second); });
+    std::vector<uint32_t> names;
+    names.reserve(edges.size() * 2);
+    for (const Edge& edge : edges) names.insert(names.end(), {edge.first, edge.second});
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    for (Edge& edge : edges) {
+      edge.first = std::ranges::lower_bound(names, edge.first) - names.begin();
+      edge.second = std::ranges::lower_bound(names, edge.second) - names.begin();
+    }
+    return names;
+  }
+
+  Group records_of(uint32_t unit) const { return ground_.units[names_[unit]]; }
+
+  bool may_join(Group a, Group b) const {
+    for (const uint32_t record : a) {
+      const auto [begin, end] = ground_.apart.equal_range(record);
+      for (auto other = begin; other != end; ++other) {
+        if (std::ranges::count(b, other->second) > 0) return false;
+      }
+      const auto same_source = [&](uint32_t other) {
+        return ground_.records.source(other) == ground_.records.source(record);
+      };
+      if (ground_.one_per_source && std::ranges::any_of(b, same_source)) return false;
+    }
+    return true;
+  }
+
+  /// `signature` names the two groups, and `link` is the score of an edge between them.
+  double score(Group a, Group b, uint64_t signature, double link) {
+    if (!may_join(a, b)) return -std::numeric_limits<double>::infinity();
+    if (a.size() + b.size() == 2) return link;
+    const auto [known, added] = scores_.try_emplace(signature);
+    if (added) known->second = ground_.scorer.score(a, b);
+    return known->second;
+  }
+
+  void join_clusters(double threshold, bool by_size) {
+    for (const Edge& edge : edges_) {
+      uint32_t into = cluster_of_[edge.first], from = cluster_of_[edge.second];
+      if (into == from) continue;
+      if (clusters_[into].records.size() < clusters_[from].records.size()) std::swap(into, from);
+      const Cluster &a = clusters_[into], &b = clusters_[from];
+      const double prior =
+          by_size ? ground_.scorer.size_prior(a.records.size(), b.records.size()) : 0;
+      if (score(a.records, b.records, mix(a.signature) + mix(b.signature), edge.score) + prior <=
+          threshold) {
+        continue;
+      }
+      for (const uint32_t unit : std::exchange(clusters_[from], {}).units) put(unit, into);
+    }
+  }
+
+  void put(uint32_t unit, uint32_t into) {
+    Cluster& cluster = clusters_[into];
+    const Group records = records_of(unit);
+    cluster.records.insert(cluster.records.end(), records.begin(), records.end());
+    cluster.units.push_back(unit);
+    cluster.signature += mix(unit);
+    cluster_of_[unit] = into;
+  }
+
+  void take_out(uint32_t unit) {
+    Cluster& cluster = clusters_[cluster_of_[unit]];
+    const Group records = records_of(unit);
+    const auto first = std::ranges::find(cluster.records, records[0]);
+    cluster.records.erase(first, first + records.size());
+    std::erase(cluster.units, unit);
+    cluster.signature -= mix(unit);
+  }
+
+  bool is_settled(uint32_t unit) const {
+    const auto links = links_[unit];
+    return links[0].score > kSureScore && std::ranges::all_of(links, [&](const Link& link) {
+             return cluster_of_[link.unit] == cluster_of_[unit];
+           });
+  }
+
+  /// The clusters that a unit, having been taken out of its own, has links to.
+  std::vector<Option> options_for(uint32_t unit) {
+    std::vector<Option> options;
+    const Group records = records_of(unit);
+    for (const Link& link : links_[unit]) {
+      const uint32_t index = cluster_of_[link.unit];
+      if (std::ranges::count(options, index, &Option::cluster) > 0) continue;
+      const Cluster& cluster = clusters_[index];
+      const double total =
+          score(cluster.records, records, mix(cluster.signature) + mix(mix(unit)), link.score) +
+          ground_.scorer.size_prior(cluster.records.size(), records.size());
+      options.push_back({index, link, odds_of(total)});
+    }
+    return options;
+  }
+
+  /// Gives whether the unit moved.
+  bool place(uint32_t unit) {
+    if (is_settled(unit)) {
+      confidence_[unit] = 1;
+      return false;
+    }
+    const uint32_t home = cluster_of_[unit];
+    take_out(unit);
+    const auto options = options_for(unit);
+    const Option best = *std::ranges::max_element(options, {}, &Option::odds);
+    double total = 1;
+    for (const Option& option : options) total += option.odds;
+    for (const Option& option : options) note_doubt(unit, option.link.unit, option.odds / total);
+
+    const bool joins = best.odds / total > 0.5;
+    confidence_[unit] = (joins ? best.odds : 1) / total;
+    uint32_t into = best.cluster;
+    if (!joins) into = clusters_[home].units.empty() ? home : clusters_.size();
+    if (into == clusters_.size()) clusters_.emplace_back();
+    put(unit, into);
+    return into != home;
+  }
+
+  void note_doubt(uint32_t unit, uint32_t other, double probability) {
+    if (probability < kDoubtfulFrom || probability >= kDoubtfulBelow) return;
+    doubtful_.push_back({ground_.records.row_of(names_[unit]),
+                         ground_.records.row_of(names_[other]), static_cast<float>(probability)});
+  }
+
+  const Ground& ground_;
+  std::span<Edge> edges_;
+  std::vector<uint32_t> names_;
+  Buckets<Link> links_;  ///< By unit, the best first.
+  std::vector<float> confidence_;
+  std::vector<Cluster> clusters_;
+  std::vector<uint32_t> cluster_of_;
+  std::unordered_map<uint64_t, double> scores_;
+  std::vector<DoubtfulPair> doubtful_;
+};
+
+}  // namespace
+
+std::vector<DoubtfulPair> cluster_neighbourhood(const Ground& ground, std::span<Edge> edges,
+                                                Clustering& result) {
+  Neighbourhood neighbourhood(ground, edges);
+  neighbourhood.solve();
+  return neighbourhood.report(result);
+}
+
+}  // namespace reconciler::match

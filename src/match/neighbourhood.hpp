@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "reconciler/match/matcher.hpp"
+#include "scorer.hpp"
+#include "sorting.hpp"
+
+namespace reconciler::match {
+
+/// Two units that may be one entity, with the score of the records that link them.
+struct Edge {
+  uint32_t first;
+  uint32_t second;
+  float score;
+};
+
+/// What all neighbourhoods share. A unit is a set of records that stay together, named after its
+/// first; most are a single record.
+struct Ground {
+  const Scorer& scorer;
+  const Encoded& records;
+  const Buckets<uint32_t>& units;
+  const std::unordered_multimap<uint32_t, uint32_t>& apart;  ///< Records, both ways round.
+  bool one_per_source;
+};
+
+/// Clusters the units that `edges` connect, and sets the cluster and confidence of their rows.
+/// Gives the doubtful pairs among them.
+std::vector<DoubtfulPair> cluster_neighbourhood(const Ground& ground, std::span<Edge> edges,
+                                                Clustering& result);
+
+}  // namespace reconciler::match

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hashing.hpp"
+#include "nicknames.hpp"
+#include "reconciler/match/settings.hpp"
+#include "reconciler/text/date.hpp"
+
+// What a model is made of. docs/matching.md explains how the parts work together.
+namespace reconciler::match {
+
+inline constexpr size_t kMaxFields = 32;
+
+/// A value that fewer records hold is not kept in the model, and counts as unique.
+inline constexpr uint32_t kLeastCounted = 4;
+
+/// How two values compare.
+enum Level : uint8_t {
+  kSame,
+  kVariant,    ///< A nickname, words in another order, or day and month swapped.
+  kTypo,       ///< One edit apart.
+  kLookalike,  ///< One edit apart, but both are common: Mark and Mary.
+  kTypos,      ///< A few edits apart.
+  kInitial,
+  kContained,  ///< One is a shorter form of the other.
+  kCrossed,    ///< Found in the other record's sibling field.
+  kSimilar,
+  kFaint,
+  kDifferent,
+  kMissing,
+};
+inline constexpr size_t kLevels = kMissing;
+using LevelRates = std::array<double, kLevels>;
+
+/// How a field's parent compared. Once the postcode agrees, the town says nothing new.
+enum Context : uint8_t { kNoParent, kParentAgrees, kParentAlike, kParentDiffers };
+inline constexpr size_t kContexts = 4;
+
+/// Which words of a full name make a field.
+enum class Piece { Whole, Given, Middle, Family };
+
+/// Where a field's value is found.
+struct Reading {
+  std::vector<std::string> columns;  ///< One, or a date's year, month and day.
+  Piece piece = Piece::Whole;
+  text::DateOrder date_order = text::DateOrder::DayFirst;
+};
+
+/// How often each level occurs among pairs in one context.
+struct Rates {
+  LevelRates match;   ///< Pairs of the same entity.
+  LevelRates chance;  ///< Pairs of unrelated entities.
+  double shared;      ///< The probability that relatives have the value in common.
+};
+
+struct Field {
+  std::string name;
+  Role role = Role::Text;
+  std::vector<Reading> readings;   ///< The first that gives a value is used.
+  std::vector<uint32_t> siblings;  ///< Fields that its values stray into.
+  std::vector<uint32_t> parents;   ///< The first that is not missing sets the context.
+  LevelRates chance = {};          ///< Over all contexts.
+  std::array<Rates, kContexts> rates = {};
+  HashCounts counts;  ///< The number of records that hold each common value.
+  size_t filled = 0;  ///< The number of records that hold any.
+};
+
+/// A part of a field's value that goes into a candidate key.
+struct KeyPart {
+  enum Kind : uint8_t { kWhole, kHead, kTail, kWord };
+  uint32_t field = 0;
+  Kind kind = kWhole;
+  uint32_t size = 0;  ///< Bytes of the head or tail; for a word, which draw picks it.
+};
+using KeyRule = std::vector<KeyPart>;
+
+struct Parameters {
+  std::vector<ColumnRole> roles;
+  size_t records = 0;
+  std::optional<DistanceRule> distance_rule;  ///< If set, the rest is empty.
+
+  std::vector<Field> fields;
+  Nicknames nicknames;
+  std::vector<KeyRule> key_rules;
+  double match_odds = 0;     ///< For two records picked at random, against being unrelated.
+  double relative_odds = 0;  ///< The same, for being relatives.
+  std::vector<double> cluster_sizes;  ///< The number of clusters of each size, if known.
+};
+
+}  // namespace reconciler::match

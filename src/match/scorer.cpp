@@ -1,0 +1,229 @@
+#include "scorer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "levels.hpp"
+
+namespace reconciler::match {
+namespace {
+
+/// Frequencies are smoothed as if this many more records had been seen.
+constexpr double kImaginedRecords = 100;
+/// The score of copies, at least.
+constexpr double kCopyScore = 5;
+
+uint32_t others_with(const Value& value, uint32_t own) {
+  return value.count - std::min(value.count, own);
+}
+
+}  // namespace
+
+/// A group's distinct values in each field, as far as its first few records have them.
+class Scorer::Pool {
+ public:
+  struct Entry {
+    const Value* value;
+    uint32_t records;
+  };
+
+  Pool(const Encoded& records, Group group) {
+    constexpr size_t kMostRecords = 48;
+    scale_ = static_cast<double>(group.size()) /
+             static_cast<double>(std::min(group.size(), kMostRecords));
+    for (const uint32_t record : group.first(std::min(group.size(), kMostRecords))) {
+      const auto cells = records.cells(record);
+      for (size_t field = 0; field < cells.size(); ++field) {
+        if (cells[field] != 0) add(field, records.values(field)[cells[field]]);
+      }
+    }
+  }
+
+  std::span<const Entry> operator[](size_t field) const {
+    return {entries_[field].data(), sizes_[field]};
+  }
+  /// About how many of the whole group's records hold an entry's value.
+  uint32_t holders(const Entry& entry) const {
+    return static_cast<uint32_t>(entry.records * scale_);
+  }
+
+  bool has_strayed(const Value& value, std::span<const uint32_t> fields) const {
+    return std::ranges::any_of(fields, [&](uint32_t field) {
+      return std::ranges::any_of(
+          (*this)[field], [&](const Entry& entry) { return is_strayed(value, *entry.value); });
+    });
+  }
+
+ private:
+  static constexpr size_t kMostValues = 10;
+
+  void add(size_t field, const Value& value) {
+    for (size_t i = 0; i < sizes_[field]; ++i) {
+      if (entries_[field][i].value->hash != value.hash) continue;
+      ++entries_[field][i].records;
+      return;
+    }
+    if (sizes_[field] < kMostValues) entries_[field][sizes_[field]++] = {&value, 1};
+  }
+
+  std::array<std::array<Entry, kMostValues>, kMaxFields> entries_;
+  std::array<uint8_t, kMaxFields> sizes_ = {};
+  double scale_;
+};
+
+Context context_after(Level parent) {
+  if (parent == kSame || parent == kVariant || parent == kTypo) return kParentAgrees;
+  return parent == kDifferent ? kParentDiffers : kParentAlike;
+}
+
+Scorer::Scorer(const Parameters& parameters, const Encoded& records)
+    : parameters_(parameters), records_(records) {
+  const auto& fields = parameters.fields;
+  for (const Field& field : fields) weights_.push_back(weights_of(field));
+  uint64_t placed = 0;
+  const auto is_placed = [&](uint32_t field) { return (placed >> field & 1) != 0; };
+  for (size_t round = 0; round < fields.size(); ++round) {
+    for (uint32_t field = 0; field < fields.size(); ++field) {
+      if (is_placed(field) || !std::ranges::all_of(fields[field].parents, is_placed)) continue;
+      parents_first_.push_back(field);
+      placed |= uint64_t{1} << field;
+    }
+  }
+}
+
+Scorer::FieldWeights Scorer::weights_of(const Field& field) {
+  const double per_record = 1 / (static_cast<double>(field.filled) + kImaginedRecords);
+  // The chance that another entity has a value that no other record was seen with.
+  const double unseen = std::max(kImaginedRecords * per_record * field.chance[kSame],
+                                 std::min(field.chance[kSame], 1.0 * per_record));
+  FieldWeights weights;
+  for (size_t context = 0; context < kContexts; ++context) {
+    const Rates& rates = field.rates[context];
+    for (size_t level = 0; level < kLevels; ++level) {
+      // A near miss of a common value is at most as telling as that value itself.
+      const double like_same =
+          level == kDifferent ? 0 : std::min(1.0, rates.match[level] / rates.match[kSame]);
+      const double chance = (level == kSame ? 0 : field.chance[level]) + like_same * unseen;
+      const double kept = std::min(1.0, rates.chance[level] / field.chance[level]);
+      const double implied = std::max(0.0, rates.chance[level] - field.chance[level]);
+      weights[context][level] = {
+          (chance * kept + implied) / rates.match[level],
+          like_same * per_record * kept * (1 - implied) / rates.match[level]};
+    }
+  }
+  return weights;
+}
+
+void Scorer::observe(uint32_t a, uint32_t b, Observation* observations) const {
+  for (size_t index = 0; index < weights_.size(); ++index) {
+    const Field& field = parameters_.fields[index];
+    const Value &x = records_.value(a, index), &y = records_.value(b, index);
+    if (x.hash == 0 || y.hash == 0) {
+      observations[index] = {};
+      continue;
+    }
+    Level level = compare_values(x, y, field.role, parameters_.nicknames);
+    if (level > kCrossed && std::ranges::any_of(field.siblings, [&](uint32_t sibling) {
+          return is_strayed(x, records_.value(b, sibling)) ||
+                 is_strayed(y, records_.value(a, sibling));
+        })) {
+      level = kCrossed;
+    }
+    const uint32_t own = level == kSame ? 2 : 1;
+    observations[index] = {level, std::max(others_with(x, own), others_with(y, own))};
+  }
+}
+
+void Scorer::include(Likelihoods& total, size_t field, Context context, double ratio) const {
+  const double shared = parameters_.fields[field].rates[context].shared;
+  total.match *= ratio;
+  total.relatives *= shared * ratio + 1 - shared;
+}
+
+Likelihoods Scorer::weigh(const Observation* observations) const {
+  Likelihoods total;
+  for (size_t field = 0; field < weights_.size(); ++field) {
+    if (observations[field].level == kMissing) continue;
+    const Context context = context_of(parameters_.fields[field], observations);
+    include(total, field, context, ratio(field, context, observations[field]));
+  }
+  return total;
+}
+
+double Scorer::log_odds(Likelihoods likelihoods) const {
+  return std::log(parameters_.match_odds * likelihoods.match /
+                  (1 + parameters_.relative_odds * likelihoods.relatives));
+}
+
+double Scorer::score(uint32_t a, uint32_t b) const {
+  std::array<Observation, kMaxFields> observations;
+  observe(a, b, observations.data());
+  const double score = log_odds(weigh(observations.data()));
+  return score < kCopyScore && records_.are_copies(a, b) ? kCopyScore : score;
+}
+
+Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, const Pool& b) const {
+  const Field& field = parameters_.fields[index];
+  Finding finding;
+  double sum = 0, total = 0, best = 0;
+  uint32_t most_a = 0, most_b = 0;
+  const auto weight_of = [](uint32_t n) { return std::pow(n, 1.0); };
+  for (const auto& x : a[index]) {
+    for (const auto& y : b[index]) {
+      Level level = compare_values(*x.value, *y.value, field.role, parameters_.nicknames);
+      if (level > kCrossed &&
+          (b.has_strayed(*x.value, field.siblings) || a.has_strayed(*y.value, field.siblings))) {
+        level = kCrossed;
+      }
+      const uint32_t others = level == kSame ? others_with(*x.value, a.holders(x) + b.holders(y))
+                                             : std::max(others_with(*x.value, a.holders(x)),
+                                                        others_with(*y.value, b.holders(y)));
+      const double weight = weight_of(x.records * y.records);
+      const double part = weight * ratio(index, context, {level, others});
+      sum += part;
+      total += weight;
+      if (part > best) finding = {level, 0, x.value, y.value};
+      best = std::max(best, part);
+      most_a = std::max(most_a, x.records);
+      most_b = std::max(most_b, y.records);
+    }
+  }
+  finding.ratio = sum / total;
+  // A difference that both sides repeat is unlikely to be a slip.
+  if (finding.ratio < 1 && most_a + most_b > 2) {
+    finding.ratio = std::pow(finding.ratio, 1 + 0.5 * std::log(std::min(most_a, most_b)) +
+                                                0.1 * std::log(std::max(most_a, most_b)));
+  }
+  return finding;
+}
+
+double Scorer::score(Group a, Group b, Finding* findings) const {
+  std::array<Finding, kMaxFields> own_findings;
+  if (findings == nullptr) findings = own_findings.data();
+  const Pool first(records_, a), second(records_, b);
+  Likelihoods total;
+  for (const uint32_t field : parents_first_) {
+    if (first[field].empty() || second[field].empty()) {
+      findings[field] = {.first = first[field].empty() ? nullptr : first[field][0].value,
+                         .second = second[field].empty() ? nullptr : second[field][0].value};
+      continue;
+    }
+    const Context context = context_of(parameters_.fields[field], findings);
+    findings[field] = compare_pools(field, context, first, second);
+    include(total, field, context, findings[field].ratio);
+  }
+  const double score = log_odds(total);
+  const bool copies = a.size() + b.size() == 2 && records_.are_copies(a[0], b[0]);
+  return copies ? std::max(score, kCopyScore) : score;
+}
+
+double Scorer::size_prior(size_t a, size_t b) const {
+  const auto& sizes = parameters_.cluster_sizes;
+  if (sizes.empty()) return 0;
+  const auto clusters = [&](size_t size) { return sizes[std::min(size, sizes.size() - 1)]; };
+  // The odds if the number of clusters of each size were Poisson, the smaller taken as one record.
+  const double odds = static_cast<double>(a + b) * clusters(a + b) / (clusters(a) * clusters(b));
+  return std::clamp(std::log(odds / parameters_.match_odds), -3.0, 5.0);
+}
+
+}  // namespace reconciler::match

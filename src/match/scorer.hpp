@@ -1,0 +1,85 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "encoded.hpp"
+
+namespace reconciler::match {
+
+/// How one field of two records compares.
+struct Observation {
+  Level level = kMissing;
+  uint32_t others = 0;  ///< The number of other records that hold the commoner value.
+};
+
+/// How much likelier a comparison is under each account than between unrelated entities.
+struct Likelihoods {
+  double match = 1;
+  double relatives = 1;
+};
+
+/// What decided one field in a comparison of groups.
+struct Finding {
+  Level level = kMissing;
+  double ratio = 1;
+  const Value* first = nullptr;
+  const Value* second = nullptr;
+};
+
+using Group = std::span<const uint32_t>;
+
+Context context_after(Level parent);
+
+/// The context of `field`, given anything with a `level` for each field.
+template <class Compared>
+Context context_of(const Field& field, const Compared* compared) {
+  for (const uint32_t parent : field.parents) {
+    if (compared[parent].level != kMissing) return context_after(compared[parent].level);
+  }
+  return kNoParent;
+}
+
+/// Turns comparisons into odds. The parameters and records must outlive it.
+class Scorer {
+ public:
+  Scorer(const Parameters& parameters, const Encoded& records);
+
+  /// Sets one observation for each field.
+  void observe(uint32_t a, uint32_t b, Observation* observations) const;
+  /// The ratio of one field's likelihood for a match to that for unrelated entities.
+  double ratio(size_t field, Context context, Observation observation) const {
+    const Weight& weight = weights_[field][context][observation.level];
+    return 1 / (weight.base + weight.per_other * observation.others);
+  }
+  Likelihoods weigh(const Observation* observations) const;
+
+  /// The natural logarithm of the odds that two records are one entity.
+  double score(uint32_t a, uint32_t b) const;
+  /// The same for two groups, with each one's values pooled. `findings` may take one for each
+  /// field.
+  double score(Group a, Group b, Finding* findings = nullptr) const;
+
+  /// What the usual sizes of clusters add to the score for joining two of these sizes.
+  double size_prior(size_t a, size_t b) const;
+
+ private:
+  struct Weight {
+    double base;
+    double per_other;
+  };
+  using FieldWeights = std::array<std::array<Weight, kLevels>, kContexts>;
+  class Pool;
+
+  static FieldWeights weights_of(const Field& field);
+  void include(Likelihoods& total, size_t field, Context context, double ratio) const;
+  double log_odds(Likelihoods likelihoods) const;
+  Finding compare_pools(size_t field, Context context, const Pool& a, const Pool& b) const;
+
+  const Parameters& parameters_;
+  const Encoded& records_;
+  std::vector<FieldWeights> weights_;
+  std::vector<uint32_t> parents_first_;
+};
+
+}  // namespace reconciler::match

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "reconciler/match/records.hpp"
+#include "workers.hpp"
+
+namespace reconciler::match {
+
+/// A column with each distinct cell once, so that it is read and tidied once.
+struct Spellings {
+  std::vector<std::string_view> texts;  ///< The first is the empty cell.
+  std::vector<uint32_t> counts;         ///< The number of rows with each text.
+  std::vector<uint32_t> of_row;         ///< Each row's text.
+};
+
+Spellings spellings_of(const Records& records, size_t column);
+
+/// One for each column.
+std::vector<Spellings> collect_spellings(const Records& records, const Workers& workers);
+
+}  // namespace reconciler::match

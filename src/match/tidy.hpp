@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "parameters.hpp"
+
+namespace reconciler::match {
+
+/// A cell in the form in which it is compared: folded words, a date's eight digits, a phone's last
+/// nine. Blanks and placeholders give nothing.
+std::string tidy(std::string_view cell, Role role, const Reading& reading = {});
+
+/// The same for a date that is split over columns. Unknown parts are zeros.
+std::string tidy_date(std::string_view year, std::string_view month, std::string_view day);
+
+/// Whether a cell is blank or stands in for a value, as "N/A" and "1900-01-01" do.
+bool is_placeholder(std::string_view cell);
+
+}  // namespace reconciler::match

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <mutex>
+#include <string_view>
+
+#include "reconciler/match/matcher.hpp"
+
+namespace reconciler::match {
+
+/// Spreads a run's loops over its threads, and reports their progress.
+class Workers {
+ public:
+  Workers(const Run& run, size_t records)
+      : progress_(run.progress), threads_(records < kWorthThreads ? 1 : run.threads) {}
+
+  void each(std::string_view stage, size_t count, const std::function<void(size_t)>& work) const {
+    std::mutex mutex;
+    size_t done = 0;
+    const auto step = [&](size_t index) {
+      work(index);
+      if (!progress_) return;
+      const std::lock_guard lock(mutex);
+      progress_(stage, static_cast<double>(++done) / static_cast<double>(count));
+    };
+    parallel_for(count, step, threads_);
+  }
+
+  static size_t chunk_count(size_t count) { return (count + kChunk - 1) / kChunk; }
+
+  /// Calls `work(chunk, begin, end)`. The chunks are the same for any number of threads.
+  template <class Work>
+  void in_chunks(std::string_view stage, size_t count, Work work) const {
+    each(stage, chunk_count(count),
+         [&](size_t chunk) { work(chunk, chunk * kChunk, std::min(count, (chunk + 1) * kChunk)); });
+  }
+
+ private:
+  static constexpr size_t kWorthThreads = 1000;
+  static constexpr size_t kChunk = 8192;
+
+  std::function<void(std::string_view, double)> progress_;
+  size_t threads_;
+};
+
+}  // namespace reconciler::match
