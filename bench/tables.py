@@ -72,9 +72,9 @@ class Bench:
         require(found == table, f"found {found}, but planted {table}")
 
     def peer(self) -> Iterator[Row]:
-        for work, action, options in [("flag", "flag", []), ("remove", "remove", []),
-                                      ("remove-strict", "remove", ["--duplicates", "strict"])]:
-            us = self.us(self.usual, action, *options)
+        for work, action, sought in [("flag", "flag", "all"), ("remove", "remove", "all"),
+                                     ("remove-strict", "remove", "strict")]:
+            us = self.us(self.usual, action, "--duplicates", sought)
             peer = self.timed([self.peer_python, PEER, work, self.usual.path, self.theirs],
                               self.theirs)
             if action == "flag":

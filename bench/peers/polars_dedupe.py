@@ -5,7 +5,7 @@ strict duplicates too when no key cell is empty.
 """
 import argparse
 
-import polars as pl
+import polars as pl  # type: ignore[import]  # Only the peer's own environment has it.
 
 KEY = ["locality", "scientificName", "recordedBy", "eventDate"]
 

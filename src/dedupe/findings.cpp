@@ -26,9 +26,8 @@ Grouping group_by_label(const std::vector<uint32_t>& labels) {
 /// Makes the member that comes first in `order` the original of each group.
 void choose_originals(Grouping& grouping, const std::vector<RowNumber>& order) {
   std::vector<RowNumber> chosen(order.size());
-  for (auto row = order.rbegin(); row != order.rend(); ++row) {
-    chosen[grouping.originals[*row]] = *row;
-  }
+  for (size_t rank = order.size(); rank-- > 0;)
+    chosen[grouping.originals[order[rank]]] = order[rank];
   for (RowNumber& original : grouping.originals) original = chosen[original];
 }
 
