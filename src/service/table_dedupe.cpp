@@ -1,14 +1,33 @@
 #include "reconciler/service/table_dedupe.hpp"
 
-#include "reconciler/base/error.hpp"
+#include <algorithm>
+
+#include "reconciler/match/matcher.hpp"
 
 namespace reconciler::service {
+namespace {
+
+std::vector<uint32_t> cluster_table_rows(const table::Table& table,
+                                         const std::vector<size_t>& compared) {
+  if (table.size() == 0) return {};
+  match::Records records;
+  records.add(table);
+  match::Settings settings;
+  for (size_t column = 0; column < table.columns().size(); ++column) {
+    if (std::ranges::binary_search(compared, column)) continue;
+    settings.roles.push_back(
+        {records.columns()[records.columns_of(0)[column]], match::Role::Ignore});
+  }
+  return match::match(records, settings).clustering.cluster;
+}
+
+}  // namespace
 
 TableDedupe::TableDedupe(const InputFile& file, dedupe::Options options, std::string name)
     : options_(std::move(options)),
       reader_(file, std::move(name), {.delimiter = options_.delimiter}) {
-  findings_ = dedupe::find_duplicates(reader_, options_, [](const auto&) -> std::vector<uint32_t> {
-    throw Error(Fault::WrongCall, "This build has no fuzzy matching");
+  findings_ = dedupe::find_duplicates(reader_, options_, [&](const std::vector<size_t>& columns) {
+    return cluster_table_rows(table::Table(file, {.delimiter = options_.delimiter}), columns);
   });
 }
 

@@ -65,7 +65,8 @@ struct Findings {
   size_t count(Kind kind) const;
 };
 
-/// Given the columns to compare, returns a label for each row, the same for rows that are alike.
+/// Given the columns to compare, ascending, returns a label for each row, the same for rows that
+/// are alike.
 using Clusterer = std::function<std::vector<uint32_t>(const std::vector<size_t>& columns)>;
 
 /// Reads and checks the whole table, on all cores. `Sought::Fuzzy` needs `clusterer`.
