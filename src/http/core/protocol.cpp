@@ -34,10 +34,17 @@ class BoundedStream : public httplib::Stream {
     return connection_.write({bytes, size}) ? static_cast<ssize_t>(size) : -1;
   }
   bool is_readable() const override { return true; }
-  bool is_writable() const override { return true; }
   void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
   void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
   socket_t socket() const override { return connection_.socket(); }
+
+  // Each release of the library asks for some of these.
+  // NOLINTBEGIN(modernize-use-override)
+  bool is_writable() const { return true; }
+  bool wait_readable() const { return true; }
+  bool wait_writable() const { return true; }
+  time_t duration() const { return 0; }
+  // NOLINTEND(modernize-use-override)
 
  private:
   Connection& connection_;
