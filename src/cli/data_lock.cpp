@@ -42,7 +42,7 @@ void create_data_folder(const std::filesystem::path& folder) {
 }
 
 DataLock::DataLock(const std::filesystem::path& folder, const std::string& equivalent_route)
-    : path_(folder / "lock") {
+    : path_(folder / "reconciler.lock") {
   create_data_folder(folder);
   file_ = Descriptor(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!file_) throw_system_error("write", path_.string());

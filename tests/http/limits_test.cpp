@@ -39,6 +39,15 @@ TEST_F(Served, ATooLargeBodyIsRefusedBeforeItComesAndAlsoWhileItDoes) {
   EXPECT_THAT(talk(post("/echo", std::string(8 * kMiB, 'a'))), Answers(413));
 }
 
+TEST_F(Served, AStartClearsAwayItsOwnUploadsOnly) {
+  std::filesystem::create_directory(scratch_.path() / "uploads");
+  const auto ours = scratch_.write("uploads/reconciler-body-1.part", "half");
+  const auto theirs = scratch_.write("uploads/holiday.png", "precious");
+  port();
+  EXPECT_FALSE(std::filesystem::exists(ours));
+  EXPECT_TRUE(std::filesystem::exists(theirs));
+}
+
 TEST_F(Served, GzipMayHaveSeveralMembersButMustBeWhole) {
   const auto zipped = gzipped("abc");
   EXPECT_THAT(talk(post("/echo", zipped + zipped, kGzipHeader)), Answers(200, "<abcabc>"));

@@ -10,6 +10,17 @@
 #include "reconciler/base/random.hpp"
 
 namespace reconciler::http {
+namespace {
+constexpr const char* kUploadPrefix = "reconciler-body-";
+}
+
+BodySpace::BodySpace(std::filesystem::path upload_folder, size_t memory)
+    : folder(std::move(upload_folder)), memory_limit(memory) {
+  std::filesystem::create_directory(folder);
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    if (file.path().filename().string().starts_with(kUploadPrefix)) std::filesystem::remove(file);
+  }
+}
 
 /// cpp-httplib's own inflater takes a cut-off stream for a whole one.
 class Body::Inflater {
@@ -57,7 +68,7 @@ Body::Body(const Request& request, size_t declared_length, BodyRule rule, BodySp
   }
   check_size(declared_length);
   if (rule.on_disk) {
-    path_ = space.folder / random_hex(16);
+    path_ = space.folder / (kUploadPrefix + random_hex(16));
     writing_.emplace(path_);
   } else {
     memory_.reserve(declared_length);

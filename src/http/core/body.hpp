@@ -12,6 +12,9 @@ namespace reconciler::http {
 
 /// The room that the bodies of all requests share.
 struct BodySpace {
+  /// Clears away the uploads that a crash left behind, and nothing else.
+  BodySpace(std::filesystem::path upload_folder, size_t memory);
+
   std::filesystem::path folder;
   size_t memory_limit;
   std::atomic<size_t> memory_used = 0;

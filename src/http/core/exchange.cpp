@@ -49,10 +49,7 @@ Site::Site(const Router& routes, const ServerOptions& server_options)
     : router(routes),
       options(server_options),
       gate(options),
-      bodies{options.data / "uploads", options.body_memory} {
-  std::filesystem::remove_all(bodies.folder);
-  std::filesystem::create_directory(bodies.folder);
-}
+      bodies{options.data / "uploads", options.body_memory} {}
 
 void count_answer(const Route* route, int status) {
   auto labels = route_labels(route);

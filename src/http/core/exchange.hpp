@@ -11,7 +11,6 @@ namespace reconciler::http {
 
 /// What all requests share.
 struct Site {
-  /// Clears away the uploads of an earlier run.
   Site(const Router& routes, const ServerOptions& server_options);
 
   const Router& router;
