@@ -17,7 +17,7 @@ struct HeaderSign {
 };
 
 /// The first that fits wins, so "birth_place" is a place and "email_address" no address.
-constexpr std::array<HeaderSign, 20> kHeaderSigns = {{
+constexpr std::array<HeaderSign, 21> kHeaderSigns = {{
     {Role::Id, "id uid uuid guid recid recordid rowid uniqueid oid idoid rownumber unnamed", "",
      ""},
     {Role::Ignore, "cluster confidence", "", ""},  // What an earlier run added.
@@ -45,11 +45,15 @@ constexpr std::array<HeaderSign, 20> kHeaderSigns = {{
     {Role::Address, "", "rue calle str",
      "street addr adres straat strasse direccion domicilio anschrift"},
     {Role::MiddleName, "mi mn", "middle mname", "middlename middleinit midname segundonombre"},
-    {Role::GivenName, "first fn", "fname given",
-     "firstn namefirst forename givenn voorna roepnaam prenom vorname primernombre"},
+    {Role::GivenName, "first fn", "fname given imie",
+     "firstn namefirst forename givenn voorna roepnaam prenom vorname primernombre fornamn fornavn "
+     "etunimi"},
     {Role::FamilyName, "last ln", "lname family",
      "lastn namelast surname familyn maiden achternaam familienaam nachname familienname "
-     "nomdefamille apellido"},
+     "nomdefamille apellido cognome sobrenome nazwisko efternamn efternavn etternavn sukunimi"},
+    {Role::Name,
+     "company firm business organisation organization bedrijf entreprise firma empresa product",
+     "title titel titre titulo", "companyname businessname productname"},
     {Role::FullName, "", "name naam nom nombre", "fullname"},
     {Role::Identifier, "", "id", ""},
     {Role::Number, "", "age price amount lat lon lng weight height leeftijd prijs prix preis edad",

@@ -54,6 +54,14 @@ bool looks_like_date(std::string_view value) {
   return date && date->day != 0 && date->exists() && date->year >= 1000 && date->year < 2200;
 }
 
+/// Orders and visits are recent; births go back decades.
+bool looks_like_births(const ValueSample& sample) {
+  return sample.share([](std::string_view value) {
+    const auto date = text::parse_date(value);
+    return date && date->year < 1990;
+  }) > 0.2;
+}
+
 bool looks_like_email(std::string_view value) {
   return value.find('@') != std::string_view::npos && value.find(' ') == std::string_view::npos;
 }
@@ -99,7 +107,8 @@ std::optional<Role> name_role(const ValueSample& sample, const Nicknames& nickna
 
 Role role_from_values(const ValueSample& sample, const Nicknames& nicknames) {
   if (sample.mostly(looks_like_email)) return Role::Email;
-  if (sample.mostly(looks_like_date)) return Role::Date;
+  if (sample.mostly(looks_like_date))
+    return looks_like_births(sample) ? Role::BirthDate : Role::Date;
   if (sample.mostly(looks_like_gender)) return Role::Gender;
   if (sample.mostly(looks_like_decimal)) return Role::Number;
   if (sample.mostly(looks_like_phone)) return Role::Phone;
@@ -129,8 +138,10 @@ Role role_of_column(std::string_view header, const ValueSample& sample,
     case Role::Phone:
       if (contradicted([](auto value) { return count_digits(value) >= 6; })) break;
       return *suggested;
+    case Role::Name:  // A title may also be "Mrs".
+      return sample.mostly([](auto value) { return value.size() <= 5; }) ? Role::Text : Role::Name;
     case Role::FullName:
-      return name_role(sample, nicknames, 0.15).value_or(Role::Text);
+      return name_role(sample, nicknames, 0.15).value_or(Role::Name);
     default:
       return *suggested;
   }
@@ -158,6 +169,48 @@ bool could_be_id(const Records& records, const Spellings& column, const ColumnRo
   return open && (named_so || records.size() >= kRowsToTellUnique) &&
          column.texts.size() == records.size() + 1 && is_unique_within_sources(records, column) &&
          ValueSample(column).mostly(looks_like_code);
+}
+
+/// How far a column's values foretell gender, from 0 to 1.
+double foretells(const Spellings& column, const Spellings& genders) {
+  std::vector<int> sign_of;
+  for (const auto text : genders.texts) {
+    const std::string gender = tidy(text, Role::Gender);
+    sign_of.push_back((gender == "f") - (gender == "m"));
+  }
+  std::vector<int64_t> balance(column.texts.size()), known(column.texts.size());
+  for (size_t row = 0; row < column.of_row.size(); ++row) {
+    balance[column.of_row[row]] += sign_of[genders.of_row[row]];
+    known[column.of_row[row]] += std::abs(sign_of[genders.of_row[row]]);
+  }
+  // Over pairs of records with one value. A rare value's pairs may be one person's records.
+  constexpr int64_t kCommon = 10;
+  int64_t agreeing = 0, pairs = 0, all_balance = 0, all_known = 1;
+  for (size_t text = 1; text < known.size(); ++text) {
+    all_balance += balance[text];
+    all_known += known[text];
+    if (known[text] < kCommon) continue;
+    agreeing += balance[text] * balance[text] - known[text];
+    pairs += known[text] * (known[text] - 1);
+  }
+  const double skew = static_cast<double>(all_balance) / static_cast<double>(all_known);
+  if (std::abs(skew) > 0.5) return 0;
+  return static_cast<double>(agreeing) / static_cast<double>(pairs + 100) - skew * skew;
+}
+
+/// In a language that we have no names of, given names still show by going with gender.
+void find_given_names(std::vector<ColumnRole>& roles, std::span<const Spellings> columns) {
+  const auto gender = std::ranges::find(roles, Role::Gender, &ColumnRole::role);
+  if (gender == roles.end() || std::ranges::count(roles, Role::GivenName, &ColumnRole::role) > 0)
+    return;
+  for (size_t i = 0; i < roles.size(); ++i) {
+    const bool open = roles[i].role == Role::Text || roles[i].role == Role::Name;
+    if (open && columns[i].texts.size() > 50 &&
+        foretells(columns[i], columns[gender - roles.begin()]) > 0.7 &&
+        !ValueSample(columns[i]).mostly(has_several_words)) {
+      roles[i].role = Role::GivenName;
+    }
+  }
 }
 
 /// Beside a given name, a bare "name" or "nom" is the family name; beside "apellido", "nombre" is
@@ -190,6 +243,7 @@ std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spel
     roles.push_back({name, role_of_column(name, ValueSample(columns[i]), nicknames)});
   }
   settle_bare_names(roles, columns);
+  find_given_names(roles, columns);
 
   std::vector<bool> overridden(roles.size());
   std::optional<size_t> id;

@@ -153,6 +153,9 @@ std::vector<KeyRule> KeyChooser::best_rules(std::span<const JudgedPair> pairs) c
     for (size_t i = 0; i < parts_.size(); ++i) {
       for (size_t j = i; j < parts_.size(); ++j) {
         const Mask parts = bit(i) | bit(j);
+        if (i != j && parts_[i].part.field == parts_[j].part.field &&
+            parts_[j].part.kind != KeyPart::kWord)
+          continue;
         const double share = std::max(collides(parts), seen[i][j] / pairs_among(sample_.size()));
         const double strangers =
             std::max(0.0, share - seen[i][j] / pairs_among(sample_.size()) * 0.5);

@@ -157,8 +157,9 @@ bool is_strayed(const Value& a, const Value& b) {
 
 std::string_view name_of(Level level) {
   constexpr std::array<std::string_view, kLevels + 1> kNames = {
-      "same",      "variant",     "typo",    "lookalike",       "typos",     "initial",
-      "contained", "other field", "similar", "faintly similar", "different", "missing"};
+      "same",      "variant", "typo",           "lookalike", "typos",           "initial",
+      "contained", "swapped", "in other field", "similar",   "faintly similar", "different",
+      "missing"};
   return kNames[level];
 }
 

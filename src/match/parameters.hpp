@@ -28,7 +28,8 @@ enum Level : uint8_t {
   kTypos,      ///< A few edits apart.
   kInitial,
   kContained,  ///< One is a shorter form of the other.
-  kCrossed,    ///< Found in the other record's sibling field.
+  kSwapped,    ///< Has changed places with a sibling field.
+  kStrayed,    ///< One of the two is in the other record's sibling field.
   kSimilar,
   kFaint,
   kDifferent,
@@ -63,7 +64,7 @@ struct Field {
   Role role = Role::Text;
   std::vector<Reading> readings;   ///< The first that gives a value is used.
   std::vector<uint32_t> siblings;  ///< Fields that its values stray into.
-  std::vector<uint32_t> parents;   ///< The first that is not missing sets the context.
+  std::vector<uint32_t> parents;   ///< The one that agrees best sets the context.
   LevelRates chance = {};          ///< Over all contexts.
   std::array<Rates, kContexts> rates = {};
   HashCounts counts;  ///< The number of records that hold each common value.

@@ -19,6 +19,8 @@ RolePrior prior_of(Role role) {
       return {0.03, 0.02, 0.04};
     case Role::FamilyName:
       return {0.02, 0.001, 0.8};
+    case Role::Name:
+      return {0.005, 0.0005, 0.04};
     case Role::BirthDate:
       return {0.002, 0.0001, 0.04};
     case Role::Date:
@@ -55,10 +57,12 @@ Rates prior_rates(Role role) {
   const double weak = std::min(differs / 2, 0.02);
   const double near = std::min(collides, 0.002);
   const double nickname = role == Role::GivenName ? 0.05 : 0.02;
-  // Same, variant, typo, lookalike, typos, initial, contained, crossed, similar, faint, different.
-  const LevelRates match = {0, nickname, 0.06, weak, 0.015, 0.02, 0.03, 0.015, weak, weak, differs};
-  const LevelRates chance = {collides, near / 2, near,  near, near * 4, near * 2,
-                             near,     near / 2, 0.005, 0.02, 0};
+  // Same, variant, typo, lookalike, typos, initial, contained, swapped, strayed, similar, faint,
+  // different.
+  const LevelRates match = {0,    nickname, 0.06, weak, 0.015, 0.02,
+                            0.03, 0.015,    weak, weak, weak,  differs};
+  const LevelRates chance = {collides, near / 2,  near, near,  near * 4, near * 2,
+                             near,     near / 10, near, 0.005, 0.02,     0};
   return {completed(match, kSame), completed(chance, kDifferent), shared};
 }
 

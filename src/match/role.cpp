@@ -6,10 +6,10 @@ namespace reconciler::match {
 
 const std::vector<std::string>& role_names() {
   static const std::vector<std::string> kNames = {
-      "id",        "ignore",     "given_name", "middle_name", "family_name",
-      "full_name", "birth_date", "birth_year", "birth_month", "birth_day",
-      "date",      "gender",     "address",    "place",       "postcode",
-      "phone",     "email",      "identifier", "number",      "text"};
+      "id",         "ignore",     "given_name", "middle_name", "family_name", "full_name",
+      "name",       "birth_date", "birth_year", "birth_month", "birth_day",   "date",
+      "gender",     "address",    "place",      "postcode",    "phone",       "email",
+      "identifier", "number",     "text"};
   return kNames;
 }
 

@@ -13,6 +13,12 @@ constexpr double kImaginedRecords = 100;
 /// The score of copies, at least.
 constexpr double kCopyScore = 5;
 
+/// The level for values that are found in each other's sibling field. A blank there cannot object.
+Level crossing(bool one_way, bool other_way, bool has_blank) {
+  if (!one_way && !other_way) return kDifferent;
+  return (one_way && other_way) || has_blank ? kSwapped : kStrayed;
+}
+
 uint32_t others_with(const Value& value, uint32_t own) {
   return value.count - std::min(value.count, own);
 }
@@ -47,11 +53,9 @@ class Scorer::Pool {
     return static_cast<uint32_t>(entry.records * scale_);
   }
 
-  bool has_strayed(const Value& value, std::span<const uint32_t> fields) const {
-    return std::ranges::any_of(fields, [&](uint32_t field) {
-      return std::ranges::any_of(
-          (*this)[field], [&](const Entry& entry) { return is_strayed(value, *entry.value); });
-    });
+  bool has_strayed(const Value& value, size_t field) const {
+    return std::ranges::any_of((*this)[field],
+                               [&](const Entry& entry) { return is_strayed(value, *entry.value); });
   }
 
  private:
@@ -70,11 +74,6 @@ class Scorer::Pool {
   std::array<uint8_t, kMaxFields> sizes_ = {};
   double scale_;
 };
-
-Context context_after(Level parent) {
-  if (parent == kSame || parent == kVariant || parent == kTypo) return kParentAgrees;
-  return parent == kDifferent ? kParentDiffers : kParentAlike;
-}
 
 Scorer::Scorer(const Parameters& parameters, const Encoded& records)
     : parameters_(parameters), records_(records) {
@@ -123,11 +122,11 @@ void Scorer::observe(uint32_t a, uint32_t b, Observation* observations) const {
       continue;
     }
     Level level = compare_values(x, y, field.role, parameters_.nicknames);
-    if (level > kCrossed && std::ranges::any_of(field.siblings, [&](uint32_t sibling) {
-          return is_strayed(x, records_.value(b, sibling)) ||
-                 is_strayed(y, records_.value(a, sibling));
-        })) {
-      level = kCrossed;
+    for (const uint32_t sibling : field.siblings) {
+      if (level <= kSwapped) break;
+      const Value &beside_x = records_.value(a, sibling), &beside_y = records_.value(b, sibling);
+      level = std::min(level, crossing(is_strayed(x, beside_y), is_strayed(y, beside_x),
+                                       beside_x.hash == 0 || beside_y.hash == 0));
     }
     const uint32_t own = level == kSame ? 2 : 1;
     observations[index] = {level, std::max(others_with(x, own), others_with(y, own))};
@@ -171,15 +170,17 @@ Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, cons
   for (const auto& x : a[index]) {
     for (const auto& y : b[index]) {
       Level level = compare_values(*x.value, *y.value, field.role, parameters_.nicknames);
-      if (level > kCrossed &&
-          (b.has_strayed(*x.value, field.siblings) || a.has_strayed(*y.value, field.siblings))) {
-        level = kCrossed;
+      for (const uint32_t sibling : field.siblings) {
+        if (level <= kSwapped) break;
+        level = std::min(
+            level, crossing(b.has_strayed(*x.value, sibling), a.has_strayed(*y.value, sibling),
+                            a[sibling].empty() || b[sibling].empty()));
       }
       const uint32_t others = level == kSame ? others_with(*x.value, a.holders(x) + b.holders(y))
                                              : std::max(others_with(*x.value, a.holders(x)),
                                                         others_with(*y.value, b.holders(y)));
       const double weight = weight_of(x.records * y.records);
-      const double part = weight * ratio(index, context, {level, others});
+      const double part = weight * std::pow(ratio(index, context, {level, others}), 0.5);
       sum += part;
       total += weight;
       if (part > best) finding = {level, 0, x.value, y.value};
@@ -188,7 +189,7 @@ Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, cons
       most_b = std::max(most_b, y.records);
     }
   }
-  finding.ratio = sum / total;
+  finding.ratio = std::pow(sum / total, 1 / 0.5);
   // A difference that both sides repeat is unlikely to be a slip.
   if (finding.ratio < 1 && most_a + most_b > 2) {
     finding.ratio = std::pow(finding.ratio, 1 + 0.5 * std::log(std::min(most_a, most_b)) +
@@ -223,7 +224,7 @@ double Scorer::size_prior(size_t a, size_t b) const {
   const auto clusters = [&](size_t size) { return sizes[std::min(size, sizes.size() - 1)]; };
   // The odds if the number of clusters of each size were Poisson, the smaller taken as one record.
   const double odds = static_cast<double>(a + b) * clusters(a + b) / (clusters(a) * clusters(b));
-  return std::clamp(std::log(odds / parameters_.match_odds), -3.0, 5.0);
+  return std::clamp(std::log(odds / parameters_.match_odds), -3.0, std::min(a, b) > 1 ? 0.0 : 5.0);
 }
 
 }  // namespace reconciler::match

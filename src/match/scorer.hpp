@@ -29,15 +29,14 @@ struct Finding {
 
 using Group = std::span<const uint32_t>;
 
-Context context_after(Level parent);
-
 /// The context of `field`, given anything with a `level` for each field.
 template <class Compared>
 Context context_of(const Field& field, const Compared* compared) {
-  for (const uint32_t parent : field.parents) {
-    if (compared[parent].level != kMissing) return context_after(compared[parent].level);
-  }
-  return kNoParent;
+  Level closest = kMissing;
+  for (const uint32_t parent : field.parents) closest = std::min(closest, compared[parent].level);
+  if (closest <= kTypo) return kParentAgrees;
+  if (closest < kDifferent) return kParentAlike;
+  return closest == kDifferent ? kParentDiffers : kNoParent;
 }
 
 /// Turns comparisons into odds. The parameters and records must outlive it.

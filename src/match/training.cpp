@@ -19,6 +19,8 @@ constexpr double kContextPriorPairs = 5;
 /// Relatives who share a personal field, as twins do a birth date, are at most this common.
 constexpr double kMostSharedPersonal = 0.05;
 
+bool is_open(Role role) { return role == Role::Text || role == Role::Number || role == Role::Date; }
+
 double sum_of(const LevelRates& rates) { return std::accumulate(rates.begin(), rates.end(), 0.0); }
 
 LevelRates smoothed(const LevelRates& counts, const LevelRates& prior, double prior_pairs) {
@@ -105,7 +107,8 @@ class Trainer {
     double balance = 0;
     for (size_t field = 0; field < fields_.size(); ++field) {
       if (seen[field].level < kSimilar) balance += information[field];
-      if (seen[field].level == kDifferent) balance -= information[field];
+      if (seen[field].level == kDifferent)
+        balance -= information[field] * (is_open(fields_[field].role) ? 0.5 : 1);
     }
     return balance > 0;
   }
@@ -207,11 +210,13 @@ class Trainer {
   void choose_parents() {
     const size_t count = fields_.size();
     std::vector present(count, std::vector<double>(count)), same = present;
+    std::vector<double> agreeing(count);
     for (size_t pair = 0; pair < sample_.pairs.size(); ++pair) {
       const Observation* seen = sample_.of(pair);
       const double weight = sample_.weight(pair) * (1 - sample_.pairs[pair].match);
       for (size_t parent = 0; parent < count; ++parent) {
         if (seen[parent].level != kSame) continue;
+        agreeing[parent] += sample_.weight(pair);
         for (size_t child = 0; child < count; ++child) {
           if (seen[child].level != kMissing) present[parent][child] += weight;
           if (seen[child].level == kSame) same[parent][child] += weight;
@@ -226,13 +231,14 @@ class Trainer {
       parents.clear();
       const double chance = fields_[child].chance[kSame];
       for (uint32_t parent = 0; parent < count; ++parent) {
-        // A few heavy drawn pairs could show anything.
-        const double doubt = 10 + (present[parent][child] > sample_.drawn_weight ? 0 : 0);
+        const Role role = fields_[parent].role;
+        if (role == Role::Email || role == Role::Phone || role == Role::Identifier) continue;
+        if (same[parent][parent] < 0.25 * agreeing[parent]) continue;
+        const double doubt = 10;
         const double implied =
             (same[parent][child] / (present[parent][child] + doubt) - chance) / (1 - chance);
         if (commonness(parent) < commonness(child) && implied > 0.4) parents.push_back(parent);
       }
-      std::ranges::sort(parents, std::greater(), commonness);
     }
     count_all_pairs();
   }
@@ -249,14 +255,15 @@ class Trainer {
 };
 
 void set_priors(Parameters& parameters) {
-  bool people = false;
+  bool named = false;
   for (Field& field : parameters.fields) {
     field.rates.fill(prior_rates(field.role));
     field.chance = field.rates[0].chance;
-    people |= field.role == Role::GivenName || field.role == Role::BirthDate;
+    named |=
+        field.role == Role::GivenName || field.role == Role::Name || field.role == Role::BirthDate;
   }
   parameters.match_odds = 1 / (static_cast<double>(parameters.records) + kChancePriorPairs / 2);
-  parameters.relative_odds = people ? parameters.match_odds : 0;
+  parameters.relative_odds = named ? parameters.match_odds : 0;
 }
 
 }  // namespace

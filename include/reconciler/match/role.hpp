@@ -15,6 +15,7 @@ enum class Role {
   MiddleName,
   FamilyName,
   FullName,
+  Name,  ///< Of something that is no person: a firm, a product, a book.
   BirthDate,
   BirthYear,
   BirthMonth,
