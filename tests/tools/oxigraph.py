@@ -2,13 +2,12 @@
 
 As a command it loads the given files, prints its endpoint and serves until interrupted.
 """
-import argparse
 import subprocess
 from pathlib import Path
 
 from tests.tools import quads
 from tests.tools.program import request
-from tests.tools.store import Store, StoreError, announce_and_wait, checked
+from tests.tools.store import Store, StoreError, checked, serve_files
 
 
 class Oxigraph(Store):
@@ -39,15 +38,5 @@ class Oxigraph(Store):
         return quads.parse(checked(request("GET", self._data)).body)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path)
-    files = parser.parse_args().files
-    with Oxigraph() as store:
-        for file in files:
-            store.load(file)
-        announce_and_wait(store.endpoint)
-
-
 if __name__ == "__main__":
-    main()
+    serve_files(Oxigraph, __doc__)

@@ -1,6 +1,10 @@
 """What every SPARQL store in the tests offers."""
+import argparse
 import signal
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -56,3 +60,14 @@ def announce_and_wait(endpoint: str) -> None:
         signal.pause()
     except KeyboardInterrupt:
         pass
+
+
+def serve_files(start: Callable[[], AbstractContextManager[Store]], description: str) -> None:
+    """The command line of a store."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("files", nargs="*", type=Path)
+    files = parser.parse_args().files
+    with start() as store:
+        for file in files:
+            store.load(file)
+        announce_and_wait(store.endpoint)

@@ -4,7 +4,6 @@ As a command it loads the given files, prints its endpoint and serves until inte
 It needs Debian's virtuoso-opensource-7-bin, or VIRTUOSO_BIN naming the folder of another build.
 MAX_ROWS overrides ResultSetMaxRows.
 """
-import argparse
 import functools
 import os
 import socket
@@ -15,7 +14,7 @@ from pathlib import Path
 
 from tests.tools import quads
 from tests.tools.program import wait_until
-from tests.tools.store import Store, StoreError, announce_and_wait
+from tests.tools.store import Store, StoreError, serve_files
 
 USER, PASSWORD = "registrar", "made-up-password"
 
@@ -192,15 +191,5 @@ def _fixed_addresses() -> list[str]:
     return prefix if subprocess.run([*prefix, "true"], capture_output=True).returncode == 0 else []
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path)
-    files = parser.parse_args().files
-    with Virtuoso() as store:
-        for file in files:
-            store.load(file)
-        announce_and_wait(store.endpoint)
-
-
 if __name__ == "__main__":
-    main()
+    serve_files(Virtuoso, __doc__)
