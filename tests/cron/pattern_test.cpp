@@ -123,8 +123,9 @@ struct AnyField {
 TEST_F(InBrussels, AgreesWithAPlainSearch) {
   EXPECT_TRUE(rc::check([&] {
     // The hour of the clock changes has its own tests.
-    const AnyField second(0, 59), minute(0, 59), hour(3, 23), day(1, 28), month(0, 11),
+    const AnyField second(0, 59), minute(0, 59), hour(3, 23), day(1, 31), month(0, 11),
         weekday(0, 6);
+    RC_PRE(*day.values.begin() <= 28);  // So that every month has a day.
     const auto pattern = Pattern::parse(fmt::format("{} {} {} {} {} {}", second.text, minute.text,
                                                     hour.text == "*" ? "3-23" : hour.text, day.text,
                                                     month.text, weekday.text));
