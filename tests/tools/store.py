@@ -59,7 +59,7 @@ def announce_and_wait(endpoint: str) -> None:
         print(endpoint, flush=True)
         signal.pause()
     except KeyboardInterrupt:
-        pass
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Let the cleanup finish.
 
 
 def serve_files(start: Callable[[], AbstractContextManager[Store]], description: str) -> None:
