@@ -9,6 +9,8 @@
 namespace reconciler::match {
 namespace {
 
+constexpr size_t kHugeBlockReach = 1;
+
 /// MinHash: texts with many words in common are likely to pick the same one. Long words are
 /// favoured, as they say more.
 uint64_t picked_word(std::string_view text, uint32_t draw) {
@@ -49,7 +51,15 @@ std::vector<RowPair> pairs_under(const KeyRule& rule, const Encoded& records,
                                  std::span<const uint32_t> members, size_t budget) {
   std::vector<Keyed> entries;
   entries.reserve(members.size());
-  for (const uint32_t record : members) {
+  constexpr size_t kValuesAhead = 24, kTextsAhead = 12;
+  for (size_t i = 0; i < members.size(); ++i) {
+    for (const KeyPart& part : rule) {
+      if (i + kValuesAhead >= members.size()) break;
+      prefetch(&records.value(members[i + kValuesAhead], part.field));
+      if (part.kind != KeyPart::kWhole)
+        prefetch(records.value(members[i + kTextsAhead], part.field).data);
+    }
+    const uint32_t record = members[i];
     if (const uint64_t key = key_of(records, record, rule)) entries.push_back({key, record});
   }
   sort_by_hash(entries, std::less());
@@ -57,9 +67,11 @@ std::vector<RowPair> pairs_under(const KeyRule& rule, const Encoded& records,
   const size_t largest = largest_affordable(blocks, budget);
   std::vector<RowPair> pairs;
   for (const auto block : blocks) {
-    if (block.size() > largest) continue;
+    if (block.size() > largest && block.size() <= kMaxBlock) continue;
+    // A huge block may be one entity, which a chain of neighbours is enough to find.
+    const size_t reach = block.size() > kMaxBlock ? kHugeBlockReach : block.size();
     for (size_t i = 0; i < block.size(); ++i) {
-      for (size_t j = i + 1; j < block.size(); ++j)
+      for (size_t j = i + 1; j < block.size() && j <= i + reach; ++j)
         pairs.emplace_back(block[i].item, block[j].item);
     }
   }

@@ -1,7 +1,6 @@
 #include "distance_rule.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <mutex>
 
 #include "disjoint_sets.hpp"
@@ -66,7 +65,7 @@ class Spelled {
       const Text &x = (*this)[a][field], &y = (*this)[b][field];
       // Each letter that the other lacks takes an edit.
       const int lacking =
-          std::max(std::popcount(x.letters & ~y.letters), std::popcount(y.letters & ~x.letters));
+          std::max(count_bits(x.letters & ~y.letters), count_bits(y.letters & ~x.letters));
       least += weights_[field] * std::max<double>(lacking, std::abs(x.length - y.length)) /
                std::max({x.length, y.length, 1.0});
       if (least > limit_) return false;

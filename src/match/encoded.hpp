@@ -19,8 +19,9 @@ struct Value {
   uint64_t bigrams = 0;  ///< One bit for each pair of neighbouring bytes, shared by many.
   uint32_t count = 0;    ///< The model's count of records that hold it.
   uint16_t size = 0;
-  bool has_words = false;
-  bool has_nicknames = false;
+  uint8_t bigram_count = 0;
+  bool has_words : 1 = false;
+  bool has_nicknames : 1 = false;
 
   std::string_view text() const { return {data, size}; }
 };
@@ -59,6 +60,22 @@ class Encoded {
     return fields_[field].values[cells(record)[field]];
   }
   std::span<const Value> values(size_t field) const { return fields_[field].values; }
+
+  /// Asks memory ahead of time for a record's cells, and once those have come, for its values.
+  void prefetch_cells(uint32_t record) const {
+    prefetch(cells(record).data());
+    prefetch(cells(record).data() + fields_.size());
+  }
+  void prefetch_values(uint32_t record) const {
+    for (size_t field = 0; field < fields_.size(); ++field) prefetch(&value(record, field));
+  }
+
+  void prefetch_texts(uint32_t a, uint32_t b) const {
+    for (size_t field = 0; field < fields_.size(); ++field) {
+      prefetch(value(a, field).data);
+      prefetch(value(b, field).data);
+    }
+  }
 
   /// Whether two records hold the same values, and enough of them to be taken for one entity
   /// however common those are. Such records have neighbouring numbers.

@@ -53,6 +53,7 @@ class FieldReader {
     for (const unsigned char c : text) {
       value.bigrams |= uint64_t{1} << ((std::exchange(previous, c) << 8 | c) * 0x9E3779B1U >> 26);
     }
+    value.bigram_count = count_bits(value.bigrams);
     value.has_nicknames = is_name(field_.role) && nicknames_.groups_of(value.hash) != nullptr;
     result_.values.push_back(value);
     return result_.values.size() - 1;
@@ -110,7 +111,7 @@ void count_values(std::span<const FieldValues> values, std::span<Field> fields,
     for (const uint32_t value : field.of_row) ++rows[value];
     HashCounts all;
     for (size_t i = 1; i < rows.size(); ++i) {
-      if (i + 16 < rows.size()) all.prefetch(field.values[i + 16].hash);
+      if (i + 16 < rows.size()) all.expect(field.values[i + 16].hash);
       all[field.values[i].hash] += rows[i];
     }
     all.each([&](uint64_t hash, uint32_t count) {

@@ -21,6 +21,19 @@ inline uint64_t mix(uint64_t x) {
   return x ^ x >> 31;
 }
 
+/// As `std::popcount`, which is a library call on processors that are not known to have it.
+inline int count_bits(uint64_t x) {
+  x -= x >> 1 & 0x5555555555555555;
+  x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
+  return static_cast<int>(((x + (x >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
+/// Asks memory for something that will soon be read.
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");  // Or g++ finds that the caller has no effect, and drops it.
+}
+
 /// A number for each hash but 0, which is 0 until it is set.
 class HashCounts {
  public:
@@ -35,7 +48,7 @@ class HashCounts {
     return slot.number;
   }
 
-  void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[home(hash)]); }
+  void expect(uint64_t hash) const { prefetch(&slots_[home(hash)]); }
 
   /// Calls `visit(hash, number)` in no particular order.
   template <class Visit>

@@ -17,7 +17,7 @@ struct HeaderSign {
 };
 
 /// The first that fits wins, so "birth_place" is a place and "email_address" no address.
-constexpr std::array<HeaderSign, 21> kHeaderSigns = {{
+constexpr std::array<HeaderSign, 20> kHeaderSigns = {{
     {Role::Id, "id uid uuid guid recid recordid rowid uniqueid oid idoid rownumber unnamed", "",
      ""},
     {Role::Ignore, "cluster confidence", "", ""},  // What an earlier run added.
@@ -40,7 +40,7 @@ constexpr std::array<HeaderSign, 21> kHeaderSigns = {{
      "birth bdate geboorte gebdat geburt naiss nacim"},
     {Role::Gender, "", "sex sexe sexo genero", "gender geslacht geschlecht"},
     {Role::Identifier, "",
-     "ssn rrn bsn nir nif dni nie insz niss nino nhs vat btw isbn ean gtin doi iban siret",
+     "ssn rrn bsn nir nif dni nie insz niss nino nhs vat btw isbn ean gtin doi iban siret sku mpn",
      "socsec socialsec nationalid nationalnum rijksregister passport"},
     {Role::Address, "", "rue calle str",
      "street addr adres straat strasse direccion domicilio anschrift"},
@@ -55,7 +55,7 @@ constexpr std::array<HeaderSign, 21> kHeaderSigns = {{
      "company firm business organisation organization bedrijf entreprise firma empresa product",
      "title titel titre titulo", "companyname businessname productname"},
     {Role::FullName, "", "name naam nom nombre", "fullname"},
-    {Role::Identifier, "", "id", ""},
+
     {Role::Number, "", "age price amount lat lon lng weight height leeftijd prijs prix preis edad",
      "latitude longitude"},
     {Role::Date, "", "dt at", "date datum fecha"},

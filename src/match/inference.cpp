@@ -164,7 +164,7 @@ bool is_unique_within_sources(const Records& records, const Spellings& column) {
 bool could_be_id(const Records& records, const Spellings& column, const ColumnRole& inferred) {
   const bool named_so = is_among("id", text::fold_words(inferred.column)) ||
                         text::fold_letters(inferred.column).ends_with("id");
-  const bool open = inferred.role == Role::Text || (inferred.role == Role::Identifier && named_so);
+  const bool open = inferred.role == Role::Text || (inferred.role == Role::Phone && named_so);
   // Between sources, a shared code is more likely to be evidence than an accident.
   return open && (named_so || records.size() >= kRowsToTellUnique) &&
          column.texts.size() == records.size() + 1 && is_unique_within_sources(records, column) &&
@@ -236,14 +236,22 @@ void settle_bare_names(std::vector<ColumnRole>& roles, std::span<const Spellings
 
 std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spellings> columns,
                                     std::span<const ColumnRole> overrides,
-                                    const Nicknames& nicknames) {
+                                    const Nicknames& nicknames, const Workers& workers) {
   std::vector<ColumnRole> roles;
-  for (size_t i = 0; i < columns.size(); ++i) {
+  roles.resize(columns.size());
+  workers.each("inferring roles", columns.size(), [&](size_t i) {
     const std::string& name = records.columns()[i];
-    roles.push_back({name, role_of_column(name, ValueSample(columns[i]), nicknames)});
-  }
+    roles[i] = {name, role_of_column(name, ValueSample(columns[i]), nicknames)};
+  });
   settle_bare_names(roles, columns);
   find_given_names(roles, columns);
+  // Among people, any other name is a relative's or an employer's, or one that we failed to place.
+  const auto is_person = [](const ColumnRole& entry) {
+    return entry.role == Role::GivenName || entry.role == Role::FullName;
+  };
+  for (ColumnRole& entry : roles) {
+    if (entry.role == Role::Name && std::ranges::any_of(roles, is_person)) entry.role = Role::Text;
+  }
 
   std::vector<bool> overridden(roles.size());
   std::optional<size_t> id;

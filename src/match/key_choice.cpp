@@ -145,7 +145,7 @@ std::vector<KeyRule> KeyChooser::best_rules(std::span<const JudgedPair> pairs) c
 
   const auto records = static_cast<double>(records_.size());
   // A rule must find this share of the matches for each comparison that it costs.
-  const double least_yield = 0.0005 / std::max(records, 1e6);
+  const double least_yield = 0.002 / std::max(records, 1e6);
   std::vector<KeyRule> rules;
   while (rules.size() < kMostRules) {
     Mask best = 0;

@@ -1,6 +1,5 @@
 #include "levels.hpp"
 
-#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -13,9 +12,16 @@ namespace {
 
 /// The least that the number of edits can be, as one edit removes at most three bigrams.
 size_t least_edits(const Value& a, const Value& b) {
-  const int lost =
-      std::max(std::popcount(a.bigrams & ~b.bigrams), std::popcount(b.bigrams & ~a.bigrams));
+  const int lost = std::max(a.bigram_count, b.bigram_count) - count_bits(a.bigrams & b.bigrams);
   return std::max<size_t>((lost + 2) / 3, std::abs(a.size - b.size));
+}
+
+/// Most values that differ have so few bigrams in common that their text need not be read.
+bool are_far_apart(const Value& a, const Value& b) {
+  const int shared = count_bits(a.bigrams & b.bigrams);
+  const int by_chance = a.bigram_count * b.bigram_count / 64;
+  const auto [fewer, more] = std::minmax(a.bigram_count, b.bigram_count);
+  return more - shared > 3 && (shared - by_chance) * TUNE(FAR, 3) <= fewer - by_chance;
 }
 
 /// The number of edits, or more than `most`.
@@ -38,20 +44,29 @@ bool share_nickname(const Value& a, const Value& b, const Nicknames& nicknames) 
 /// The same word, its start, or a typo of it. Numbers must be equal.
 bool is_same_word(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
-  if (a.empty() || is_digit(a[0]) || is_digit(b[0])) return a == b;
+  if (a.empty() || is_digit(a[0]) || is_digit(b[0]) || is_digit(a.back())) return a == b;
   if (a[0] == b[0] && b.starts_with(a)) return true;
   return a.size() >= 4 && b.size() - a.size() <= 1 && (a[0] == b[0] || a.back() == b.back()) &&
          text::typo_distance(a, b) <= 1;
+}
+
+bool has_number(const Words& words, uint32_t among) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    if ((among >> i & 1) != 0 && count_digits(words[i]) > 0) return true;
+  }
+  return false;
 }
 
 Level compare_words(const Value& shorter, const Value& longer) {
   const Words few(shorter.text()), many(longer.text());
   uint32_t taken = 0;
   size_t found = 0, shared_bytes = 0;
+  uint32_t placed = 0;
   for (size_t i = 0; i < few.size(); ++i) {
     for (size_t j = 0; j < many.size(); ++j) {
       if ((taken >> j & 1) != 0 || !is_same_word(few[i], many[j])) continue;
       taken |= uint32_t{1} << j;
+      placed |= uint32_t{1} << i;
       shared_bytes += std::min(few[i].size(), many[j].size()) + 1;
       ++found;
       break;
@@ -59,8 +74,9 @@ Level compare_words(const Value& shorter, const Value& longer) {
   }
   if (found == few.size()) return found == many.size() ? kVariant : kContained;
   const double share = 2.0 * static_cast<double>(shared_bytes) / (shorter.size + longer.size + 2);
-  if (share >= 0.65) return kSimilar;
-  return share >= 0.35 ? kFaint : kDifferent;
+  if (share < 0.35) return kDifferent;
+  if (has_number(few, ~placed) && has_number(many, ~taken)) return kOtherNumber;
+  return share >= 0.65 ? kSimilar : kFaint;
 }
 
 Level compare_texts(const Value& a, const Value& b) {
@@ -75,8 +91,9 @@ Level compare_texts(const Value& a, const Value& b) {
   const size_t edits = edits_within(a, b, std::max(few, several));
   if (edits == 1) return one_edit_level(a, b);
   if (y.starts_with(x)) return kContained;
-  if (edits <= few) return kTypos;
   const Level by_words = a.has_words || b.has_words ? compare_words(shorter, longer) : kDifferent;
+  if (by_words == kOtherNumber) return by_words;
+  if (edits <= few) return kTypos;
   if (by_words < kSimilar) return by_words;
   if (edits <= several) return kSimilar;
   if (by_words != kDifferent) return by_words;
@@ -144,10 +161,10 @@ Level compare_values(const Value& a, const Value& b, Role role, const Nicknames&
   if (a.hash == b.hash) return kSame;
   if (is_date(role) && a.size == 8 && b.size == 8) return compare_dates(a, b);
   if (role == Role::Number) return compare_numbers(a, b);
-  if (role == Role::Email) return compare_emails(a, b);
   if (role == Role::Gender) return kDifferent;
   if (role != Role::FamilyName && share_nickname(a, b, nicknames)) return kVariant;
-  return compare_texts(a, b);
+  if (are_far_apart(a, b)) return kDifferent;
+  return role == Role::Email ? compare_emails(a, b) : compare_texts(a, b);
 }
 
 bool is_strayed(const Value& a, const Value& b) {
@@ -158,8 +175,8 @@ bool is_strayed(const Value& a, const Value& b) {
 std::string_view name_of(Level level) {
   constexpr std::array<std::string_view, kLevels + 1> kNames = {
       "same",      "variant", "typo",           "lookalike", "typos",           "initial",
-      "contained", "swapped", "in other field", "similar",   "faintly similar", "different",
-      "missing"};
+      "contained", "swapped", "in other field", "similar",   "faintly similar", "other number",
+      "different", "missing"};
   return kNames[level];
 }
 

@@ -11,9 +11,13 @@ namespace {
 
 /// Up to this many records, keys are not needed.
 constexpr size_t kCompareAllUpTo = 300;
-/// A rule's blocks are thinned beyond this many pairs a record.
-constexpr size_t kPairsPerRecord = 10;
-constexpr size_t kLeastPairsPerRule = 1'000'000;
+
+/// The pairs that one key rule may bring: the matches that are expected, and some to spare.
+size_t pairs_per_rule(const Parameters& parameters, size_t records) {
+  const auto count = static_cast<double>(records);
+  const double matches = std::min(parameters.match_odds * count / 2, 100.0) * count;
+  return static_cast<size_t>(matches * 1.0 + std::max(count, 1e6) * 0.25);
+}
 
 class Linker {
  public:
@@ -73,23 +77,26 @@ class Linker {
     std::optional<Candidates> candidates;
     if (compared_.size() > kCompareAllUpTo) {
       candidates.emplace(records_, compared_, parameters_.key_rules,
-                         std::max(kLeastPairsPerRule, kPairsPerRecord * records_.size()), workers_);
+                         pairs_per_rule(parameters_, compared_.size()), workers_);
     }
     std::vector<std::vector<Edge>> edges(Workers::chunk_count(compared_.size()));
     workers_.in_chunks("comparing", compared_.size(), [&](size_t chunk, size_t begin, size_t end) {
+      std::vector<RowPair> pairs;
       for (size_t i = begin; i < end; ++i) {
         const uint32_t first = compared_[i];
         for (const uint32_t second :
              candidates ? candidates->after(first) : Group(compared_).subspan(i + 1)) {
-          if (unit_of_[first] == unit_of_[second]) continue;
-          if (one_per_source_ && records_.source(first) == records_.source(second)) continue;
-          const double score = scorer_.score(first, second);
-          // A weak link still shows where to look, as pooled values may match where no record does.
-          if (score > -7.0) {
-            edges[chunk].push_back({unit_of_[first], unit_of_[second], static_cast<float>(score)});
-          }
+          if (!one_per_source_ || records_.source(first) != records_.source(second))
+            pairs.emplace_back(first, second);
         }
       }
+      visit_pairs<RowPair>(records_, pairs, [&](size_t i) {
+        const auto [first, second] = pairs[i];
+        const auto score = static_cast<float>(scorer_.score(first, second));
+        if (score > -7.0 && unit_of_[first] != unit_of_[second]) {
+          edges[chunk].push_back({unit_of_[first], unit_of_[second], score});
+        }
+      });
     });
     return edges;
   }

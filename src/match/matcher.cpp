@@ -68,7 +68,7 @@ Learned learn_and_encode(const Records& records, const Settings& settings, const
   parameters.nicknames = Nicknames(settings.nicknames);
   parameters.distance_rule = settings.distance_rule;
   auto columns = collect_spellings(records, workers);
-  parameters.roles = infer_roles(records, columns, settings.roles, parameters.nicknames);
+  parameters.roles = infer_roles(records, columns, settings.roles, parameters.nicknames, workers);
   if (parameters.distance_rule) return learned;
 
   parameters.fields = plan_fields(records, columns, parameters.roles);

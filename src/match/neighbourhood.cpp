@@ -31,7 +31,12 @@ class Neighbourhood {
                  }
                }),
         confidence_(names_.size(), 1) {
+    clusters_.reserve(names_.size());
+    cluster_of_.reserve(names_.size());
+    for (const uint32_t name : names_) ground.records.prefetch_cells(name);
     for (uint32_t unit = 0; unit < names_.size(); ++unit) {
+      if (edges.back().score <= kSureScore && names_.size() > 2)
+        ground.records.prefetch_values(names_[unit]);
       const Group records = records_of(unit);
       clusters_.push_back({{records.begin(), records.end()}, {unit}, mix(unit)});
       cluster_of_.push_back(unit);
@@ -95,6 +100,7 @@ class Neighbourhood {
   Group records_of(uint32_t unit) const { return ground_.units[names_[unit]]; }
 
   bool may_join(Group a, Group b) const {
+    if (ground_.apart.empty() && !ground_.one_per_source) return true;
     for (const uint32_t record : a) {
       const auto [begin, end] = ground_.apart.equal_range(record);
       for (auto other = begin; other != end; ++other) {
@@ -117,18 +123,31 @@ class Neighbourhood {
     return known->second;
   }
 
+  /// Whether every unit of one cluster has a sure link to every unit of the other.
+  bool all_surely_linked(uint32_t from, uint32_t into) const {
+    return std::ranges::all_of(clusters_[from].units, [&](uint32_t unit) {
+      const size_t sure = std::ranges::count_if(links_[unit], [&](const Link& link) {
+        return link.score > kSureScore && cluster_of_[link.unit] == into;
+      });
+      return sure == clusters_[into].units.size();
+    });
+  }
+
   void join_clusters(double threshold, bool by_size) {
     for (const Edge& edge : edges_) {
       uint32_t into = cluster_of_[edge.first], from = cluster_of_[edge.second];
       if (into == from) continue;
       if (clusters_[into].records.size() < clusters_[from].records.size()) std::swap(into, from);
       const Cluster &a = clusters_[into], &b = clusters_[from];
-      const double prior =
-          by_size ? ground_.scorer.size_prior(a.records.size(), b.records.size()) : 0;
-      if (score(a.records, b.records, mix(a.signature) + mix(b.signature), edge.score) + prior <=
-          threshold) {
+      const auto pooled_score = [&] {
+        const double prior =
+            by_size ? ground_.scorer.size_prior(a.records.size(), b.records.size()) : 0;
+        return score(a.records, b.records, mix(a.signature) + mix(b.signature), edge.score) + prior;
+      };
+      if (!may_join(a.records, b.records)) continue;
+      if (!(edge.score > kSureScore && all_surely_linked(from, into)) &&
+          pooled_score() <= threshold)
         continue;
-      }
       for (const uint32_t unit : std::exchange(clusters_[from], {}).units) put(unit, into);
     }
   }
@@ -153,9 +172,10 @@ class Neighbourhood {
 
   bool is_settled(uint32_t unit) const {
     const auto links = links_[unit];
-    return links[0].score > kSureScore && std::ranges::all_of(links, [&](const Link& link) {
-             return cluster_of_[link.unit] == cluster_of_[unit];
-           });
+    const auto leads_away = [&](const Link& link) {
+      return link.score > -2.0 && cluster_of_[link.unit] != cluster_of_[unit];
+    };
+    return links[0].score > kSureScore && std::ranges::none_of(links, leads_away);
   }
 
   /// The clusters that a unit, having been taken out of its own, has links to.

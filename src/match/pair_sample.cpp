@@ -37,7 +37,7 @@ void add_candidates_and_draws(PairSample& sample, const Encoded& records,
 
 std::vector<uint32_t> sample_records(size_t count) {
   // Both records of a match must be drawn, so the sample grows with the root of the file's size.
-  const auto wanted = static_cast<uint64_t>(60.0 * std::sqrt(std::max<size_t>(count, 1'000'000)));
+  const auto wanted = static_cast<uint64_t>(50.0 * std::sqrt(std::max<size_t>(count, 1'000'000)));
   std::vector<uint32_t> sample;
   for (uint32_t record = 0; record < count; ++record) {
     if (mix(~uint64_t{record}) % count < wanted) sample.push_back(record);
@@ -62,10 +62,11 @@ PairSample sample_pairs(const Parameters& parameters, const Encoded& records,
   const Scorer scorer(parameters, records);
   sample.observations.resize(sample.pairs.size() * sample.fields);
   workers.in_chunks("sampling", sample.pairs.size(), [&](size_t, size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      scorer.observe(sample.pairs[i].first, sample.pairs[i].second,
-                     sample.observations.data() + i * sample.fields);
-    }
+    const auto pairs = std::span(sample.pairs).subspan(begin, end - begin);
+    visit_pairs<JudgedPair>(records, pairs, [&](size_t i) {
+      scorer.observe(pairs[i].first, pairs[i].second,
+                     sample.observations.data() + (begin + i) * sample.fields);
+    });
   });
   return sample;
 }

@@ -32,6 +32,7 @@ enum Level : uint8_t {
   kStrayed,    ///< One of the two is in the other record's sibling field.
   kSimilar,
   kFaint,
+  kOtherNumber,  ///< Like words with another number, as for models of one product.
   kDifferent,
   kMissing,
 };

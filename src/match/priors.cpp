@@ -59,10 +59,10 @@ Rates prior_rates(Role role) {
   const double nickname = role == Role::GivenName ? 0.05 : 0.02;
   // Same, variant, typo, lookalike, typos, initial, contained, swapped, strayed, similar, faint,
   // different.
-  const LevelRates match = {0,    nickname, 0.06, weak, 0.015, 0.02,
-                            0.03, 0.015,    weak, weak, weak,  differs};
-  const LevelRates chance = {collides, near / 2,  near, near,  near * 4, near * 2,
-                             near,     near / 10, near, 0.005, 0.02,     0};
+  const LevelRates match = {0,     nickname, 0.06, weak, 0.015, 0.02,   0.03,
+                            0.015, weak,     weak, weak, weak,  differs};
+  const LevelRates chance = {collides,  near / 2, near,  near, near * 4, near * 2, near,
+                             near / 10, near,     0.005, 0.02, near,     0};
   return {completed(match, kSame), completed(chance, kDifferent), shared};
 }
 

@@ -158,7 +158,15 @@ double Scorer::score(uint32_t a, uint32_t b) const {
   std::array<Observation, kMaxFields> observations;
   observe(a, b, observations.data());
   const double score = log_odds(weigh(observations.data()));
-  return score < kCopyScore && records_.are_copies(a, b) ? kCopyScore : score;
+  const auto is_equal = [](Observation seen) {
+    return seen.level == kSame || seen.level == kMissing;
+  };
+  return score < kCopyScore &&
+                 std::all_of(observations.begin(), observations.begin() + weights_.size(),
+                             is_equal) &&
+                 records_.are_copies(a, b)
+             ? kCopyScore
+             : score;
 }
 
 Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, const Pool& b) const {
@@ -166,7 +174,7 @@ Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, cons
   Finding finding;
   double sum = 0, total = 0, best = 0;
   uint32_t most_a = 0, most_b = 0;
-  const auto weight_of = [](uint32_t n) { return std::pow(n, 1.0); };
+
   for (const auto& x : a[index]) {
     for (const auto& y : b[index]) {
       Level level = compare_values(*x.value, *y.value, field.role, parameters_.nicknames);
@@ -179,8 +187,8 @@ Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, cons
       const uint32_t others = level == kSame ? others_with(*x.value, a.holders(x) + b.holders(y))
                                              : std::max(others_with(*x.value, a.holders(x)),
                                                         others_with(*y.value, b.holders(y)));
-      const double weight = weight_of(x.records * y.records);
-      const double part = weight * std::pow(ratio(index, context, {level, others}), 0.5);
+      const double weight = x.records * y.records;
+      const double part = weight * std::sqrt(ratio(index, context, {level, others}));
       sum += part;
       total += weight;
       if (part > best) finding = {level, 0, x.value, y.value};
@@ -189,7 +197,8 @@ Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, cons
       most_b = std::max(most_b, y.records);
     }
   }
-  finding.ratio = std::pow(sum / total, 1 / 0.5);
+  // The mean of the roots, so that a stray value in a large group says little.
+  finding.ratio = (sum / total) * (sum / total);
   // A difference that both sides repeat is unlikely to be a slip.
   if (finding.ratio < 1 && most_a + most_b > 2) {
     finding.ratio = std::pow(finding.ratio, 1 + 0.5 * std::log(std::min(most_a, most_b)) +

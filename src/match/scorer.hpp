@@ -39,6 +39,22 @@ Context context_of(const Field& field, const Compared* compared) {
   return closest == kDifferent ? kParentDiffers : kNoParent;
 }
 
+/// Calls `visit(index)` for each pair, having fetched its records from memory a few pairs earlier.
+template <class Pair, class Visit>
+void visit_pairs(const Encoded& records, std::span<const Pair> pairs, Visit visit) {
+  constexpr size_t kCellsAhead = 8, kValuesAhead = 3;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    if (i + kCellsAhead < pairs.size()) {
+      records.prefetch_cells(pairs[i + kCellsAhead].first);
+      records.prefetch_cells(pairs[i + kCellsAhead].second);
+      records.prefetch_values(pairs[i + kValuesAhead].first);
+      records.prefetch_values(pairs[i + kValuesAhead].second);
+    }
+    if (i + 1 < pairs.size()) records.prefetch_texts(pairs[i + 1].first, pairs[i + 1].second);
+    visit(i);
+  }
+}
+
 /// Turns comparisons into odds. The parameters and records must outlive it.
 class Scorer {
  public:

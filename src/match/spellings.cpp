@@ -19,7 +19,7 @@ Spellings spellings_of(const Records& records, size_t column) {
     for (size_t i = 0; i < size; ++i) {
       cells[i] = records.cell(start + i, column);
       hashes[i] = hash_of(cells[i]);
-      known.prefetch(hashes[i]);
+      known.expect(hashes[i]);
     }
     for (size_t i = 0; i < size; ++i) {
       if (cells[i].empty()) continue;

@@ -157,7 +157,7 @@ std::string given_name_first(std::string_view cell) {
   std::string before = text::fold_words(cell.substr(0, comma));
   std::string after = text::fold_words(cell.substr(comma + 1));
   if (after.empty() || is_among(after, kNameSuffixes) || Words(after).size() > 3 ||
-      count_digits(after) > 0) {
+      count_digits(after) > 0 || is_among(before.substr(0, before.find(' ')), kTitles)) {
     return before;
   }
   append_word(after, before);

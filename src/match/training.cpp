@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "dependence.hpp"
 #include "pair_sample.hpp"
 #include "priors.hpp"
 
@@ -19,6 +20,10 @@ constexpr double kContextPriorPairs = 5;
 /// Relatives who share a personal field, as twins do a birth date, are at most this common.
 constexpr double kMostSharedPersonal = 0.05;
 
+bool is_anchor(Role role) {
+  return role == Role::GivenName || role == Role::Name || role == Role::BirthDate;
+}
+
 bool is_open(Role role) { return role == Role::Text || role == Role::Number || role == Role::Date; }
 
 double sum_of(const LevelRates& rates) { return std::accumulate(rates.begin(), rates.end(), 0.0); }
@@ -28,6 +33,17 @@ LevelRates smoothed(const LevelRates& counts, const LevelRates& prior, double pr
   const double total = sum_of(counts) + prior_pairs;
   for (size_t i = 0; i < kLevels; ++i) rates[i] = (counts[i] + prior[i] * prior_pairs) / total;
   return rates;
+}
+
+/// Without a limit, a family or a product line could pass for one badly recorded entity.
+void limit_conflicts(LevelRates& match) {
+  const auto limit = [&](Level level, double most) {
+    match[kSame] += std::max(0.0, match[level] - most);
+    match[level] = std::min(match[level], most);
+  };
+  limit(kFaint, 0.1);
+  limit(kOtherNumber, 0.005);
+  limit(kDifferent, 0.15);
 }
 
 void add_to(LevelRates& sum, const LevelRates& part) {
@@ -194,9 +210,10 @@ class Trainer {
         const Tally& tally = expectation.fields[index][context];
         Rates& rates = field.rates[context];
         rates.match = smoothed(tally.matches, overall, kMatchPriorPairs);
+        if (is_anchor(field.role)) limit_conflicts(rates.match);
         rates.shared = (tally.shared + prior.shared * kMatchPriorPairs) /
                        (sum_of(tally.relatives) + kMatchPriorPairs);
-        if (is_personal(field.role)) rates.shared = std::min(rates.shared, kMostSharedPersonal);
+        if (is_personal(field.role)) rates.shared = std::min(rates.shared, 0.05);
       }
     }
     const double unrelated = sample_.all_pairs - expectation.matches - expectation.relatives;
@@ -205,40 +222,13 @@ class Trainer {
     if (parameters_.relative_odds > 0) parameters_.relative_odds = odds(expectation.relatives);
   }
 
-  /// A field's parents are the rarer fields whose agreement, between different entities, largely
-  /// implies its own.
   void choose_parents() {
-    const size_t count = fields_.size();
-    std::vector present(count, std::vector<double>(count)), same = present;
-    std::vector<double> agreeing(count);
+    Dependence dependence(fields_.size());
     for (size_t pair = 0; pair < sample_.pairs.size(); ++pair) {
-      const Observation* seen = sample_.of(pair);
-      const double weight = sample_.weight(pair) * (1 - sample_.pairs[pair].match);
-      for (size_t parent = 0; parent < count; ++parent) {
-        if (seen[parent].level != kSame) continue;
-        agreeing[parent] += sample_.weight(pair);
-        for (size_t child = 0; child < count; ++child) {
-          if (seen[child].level != kMissing) present[parent][child] += weight;
-          if (seen[child].level == kSame) same[parent][child] += weight;
-        }
-      }
+      dependence.add(sample_.of(pair), sample_.weight(pair), sample_.pairs[pair].match);
     }
-    const auto commonness = [&](uint32_t field) {
-      return std::pair(fields_[field].chance[kSame], field);
-    };
-    for (uint32_t child = 0; child < count; ++child) {
-      auto& parents = fields_[child].parents;
-      parents.clear();
-      const double chance = fields_[child].chance[kSame];
-      for (uint32_t parent = 0; parent < count; ++parent) {
-        const Role role = fields_[parent].role;
-        if (role == Role::Email || role == Role::Phone || role == Role::Identifier) continue;
-        if (same[parent][parent] < 0.25 * agreeing[parent]) continue;
-        const double doubt = 10;
-        const double implied =
-            (same[parent][child] / (present[parent][child] + doubt) - chance) / (1 - chance);
-        if (commonness(parent) < commonness(child) && implied > 0.4) parents.push_back(parent);
-      }
+    for (uint32_t field = 0; field < fields_.size(); ++field) {
+      fields_[field].parents = dependence.parents_of(field, fields_);
     }
     count_all_pairs();
   }
@@ -259,8 +249,7 @@ void set_priors(Parameters& parameters) {
   for (Field& field : parameters.fields) {
     field.rates.fill(prior_rates(field.role));
     field.chance = field.rates[0].chance;
-    named |=
-        field.role == Role::GivenName || field.role == Role::Name || field.role == Role::BirthDate;
+    named |= is_anchor(field.role);
   }
   parameters.match_odds = 1 / (static_cast<double>(parameters.records) + kChancePriorPairs / 2);
   parameters.relative_odds = named ? parameters.match_odds : 0;

@@ -127,7 +127,9 @@ std::string fold_words(std::string_view utf8) {
 }
 
 bool is_ascii(std::string_view bytes) {
-  return std::ranges::all_of(bytes, [](char c) { return (c & 0x80) == 0; });
+  char seen = 0;
+ for (const char c : bytes) seen |= c;
+ return (seen & 0x80) == 0;
 }
 
 std::u32string code_points(std::string_view utf8) {
