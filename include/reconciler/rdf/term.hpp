@@ -1,0 +1,123 @@
+#pragma once
+
+#include <atomic>
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+namespace reconciler::rdf {
+
+/// An IRI, a blank node or a literal; or nothing, which as a graph is the default graph.
+/// Immutable and the size of a pointer: copies share their text, also between threads.
+/// It holds whatever a store holds, valid or not, so writers escape it.
+class Term {
+ public:
+  /// Each value is the first byte of `encoded()`.
+  enum class Kind : char {
+    None = 0,
+    Iri = '<',
+    Blank = '_',
+    Plain = '"',
+    Tagged = '@',
+    Typed = '^'
+  };
+
+  Term() = default;
+  Term(const Term& other) noexcept : text_(other.text_) {
+    if (text_) text_->owners.fetch_add(1, std::memory_order_relaxed);
+  }
+  Term(Term&& other) noexcept : text_(std::exchange(other.text_, nullptr)) {}
+  Term& operator=(Term other) noexcept {
+    std::swap(text_, other.text_);
+    return *this;
+  }
+  ~Term() {
+    if (text_ && text_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy();
+  }
+
+  static Term iri(std::string_view text) { return make(Kind::Iri, text); }
+  static Term blank(std::string_view label) { return make(Kind::Blank, label); }
+  static Term literal(std::string_view text) { return make(Kind::Plain, text); }
+  /// `annotation` is the language of a `Tagged` literal or the datatype of a `Typed` one.
+  static Term make(Kind kind, std::string_view value, std::string_view annotation = {});
+  static Term decode(std::string_view encoded);
+  /// An IRI, or a blank node for "_:label": the reverse of `name()`.
+  static Term named(std::string_view name);
+
+  explicit operator bool() const { return text_ != nullptr; }
+  Kind kind() const { return text_ ? static_cast<Kind>(*bytes()) : Kind::None; }
+  bool is_iri() const { return kind() == Kind::Iri; }
+  bool is_blank() const { return kind() == Kind::Blank; }
+  bool is_literal() const { return text_ && !is_iri() && !is_blank(); }
+
+  /// The IRI, the label or the lexical form, without escapes.
+  std::string_view value() const { return text_ ? encoded().substr(text_->value_start) : ""; }
+  std::string_view annotation() const;
+  /// `value()`, with "_:" before the label of a blank node.
+  std::string name() const;
+  /// Whether `value()` can be written between its delimiters as it is.
+  bool needs_no_escapes() const { return text_->needs_no_escapes; }
+
+  // Both are part of the stored formats.
+  std::string_view encoded() const { return text_ ? std::string_view(bytes(), text_->size) : ""; }
+  uint64_t hash() const { return text_ ? text_->hash : 0; }
+
+  bool operator==(const Term& other) const {
+    return text_ == other.text_ || (hash() == other.hash() && encoded() == other.encoded());
+  }
+  /// By value first, so that IRIs sort as their text does.
+  std::strong_ordering operator<=>(const Term& other) const;
+
+ private:
+  friend class TermCache;
+
+  /// The encoded bytes follow in the same allocation.
+  struct Text {
+    uint64_t hash;
+    std::atomic<uint32_t> owners;
+    uint32_t size;
+    uint32_t value_start;
+    bool needs_no_escapes;
+  };
+
+  Term(std::string_view encoded, uint64_t hash);
+  const char* bytes() const { return reinterpret_cast<const char*>(text_ + 1); }
+  void destroy() noexcept;
+
+  Text* text_ = nullptr;
+};
+
+/// Makes terms, sharing the text of those made recently. For one thread.
+class TermCache {
+ public:
+  const Term& make(Term::Kind kind, std::string_view value, std::string_view annotation = {});
+
+ private:
+  std::vector<Term> recent_ = std::vector<Term>(1024);
+  std::string scratch_;
+};
+
+/// The hash that terms use. Stored formats rely on it.
+uint64_t hash_of(std::string_view bytes);
+
+/// Whether an IRI may not hold this byte in N-Triples or SPARQL.
+constexpr bool is_forbidden_in_iri(unsigned char byte) {
+  return byte <= ' ' || byte == '<' || byte == '>' || byte == '"' || byte == '{' || byte == '}' ||
+         byte == '|' || byte == '^' || byte == '`' || byte == '\\';
+}
+
+struct TermHash {
+  size_t operator()(const Term& term) const noexcept { return term.hash(); }
+};
+
+using Terms = std::vector<Term>;
+using TermSet = std::unordered_set<Term, TermHash>;
+template <class Value>
+using TermMap = std::unordered_map<Term, Value, TermHash>;
+
+}  // namespace reconciler::rdf

@@ -1,0 +1,182 @@
+#include "parser.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::rdf {
+namespace {
+
+constexpr size_t kPageSize = 1 << 14;
+constexpr size_t kPortionSize = 1 << 13;
+// serd recurses once per level of nesting, without a limit of its own.
+constexpr ptrdiff_t kStackBudget = 1 << 18;
+// serd ends quietly at some junk, so a parse is whole only if it reaches this appended statement.
+constexpr std::string_view kEndMark = "urn:x-reconciler:end";
+constexpr std::string_view kEndStatement =
+    "\n<urn:x-reconciler:end> <urn:x-reconciler:end> <urn:x-reconciler:end> .\n";
+
+std::string_view view(const SerdNode& node) {
+  return {reinterpret_cast<const char*>(node.buf), node.n_bytes};
+}
+const uint8_t* bytes_of(const std::string& text) {
+  return reinterpret_cast<const uint8_t*>(text.c_str());
+}
+
+SerdSyntax serd_syntax(Syntax syntax) {
+  // Each of the two wider syntaxes reads its narrower one too.
+  return is_line_based(syntax) ? SERD_NQUADS : SERD_TRIG;
+}
+
+}  // namespace
+
+Parser::Parser(const Document& document, std::string_view part, std::function<void(Quads&)> sink)
+    : document_(document), part_(part), sink_(std::move(sink)) {}
+
+Prefixes Parser::run() {
+  if (parse(kPageSize)) {
+    sink_(portion_);
+    return prefixes_;
+  }
+  if (sink_failure_) std::rethrow_exception(sink_failure_);
+  // Only a pass byte by byte knows where serd stood when it stopped.
+  locating_ = true;
+  parse(1);
+  if (failure_) std::rethrow_exception(failure_);
+  fail_here("this is not a statement");
+}
+
+template <class Step>
+SerdStatus Parser::callback(void* parser, Step step) noexcept {
+  auto& self = *static_cast<Parser*>(parser);
+  try {
+    if (!self.failure_) step(self);
+  } catch (...) {
+    self.failure_ = std::current_exception();
+  }
+  return self.failure_ ? SERD_ERR_BAD_SYNTAX : SERD_SUCCESS;
+}
+
+bool Parser::parse(size_t page_size) {
+  position_ = 0;
+  failure_ = nullptr;
+  reached_end_ = false;
+  stack_start_ = static_cast<const char*>(__builtin_frame_address(0));
+  const SerdNode base = serd_node_from_string(SERD_URI, bytes_of(document_.base));
+  environment_.reset(serd_env_new(document_.base.empty() ? nullptr : &base));
+
+  const auto set_base = [](void* parser, const SerdNode* iri) {
+    return callback(parser,
+                    [&](Parser& self) { serd_env_set_base_uri(self.environment_.get(), iri); });
+  };
+  const auto set_prefix = [](void* parser, const SerdNode* name, const SerdNode* iri) {
+    return callback(parser, [&](Parser& self) {
+      self.prefixes_[std::string(view(*name))] = self.absolute_iri(*iri);
+      serd_env_set_prefix(self.environment_.get(), name, iri);
+    });
+  };
+  const auto statement = [](void* parser, SerdStatementFlags, const SerdNode* graph,
+                            const SerdNode* subject, const SerdNode* predicate,
+                            const SerdNode* object, const SerdNode* type,
+                            const SerdNode* language) {
+    return callback(parser, [&](Parser& self) {
+      self.on_statement(graph, *subject, *predicate, *object, type, language);
+    });
+  };
+  const auto report = [](void* parser, const SerdError* error) {
+    return callback(parser, [&](Parser& self) { self.on_error(*error); });
+  };
+  const auto supply = [](void* page, size_t, size_t size, void* parser) {
+    return static_cast<Parser*>(parser)->fill(static_cast<char*>(page), size);
+  };
+
+  const std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader(
+      serd_reader_new(serd_syntax(document_.syntax), this, nullptr, set_base, set_prefix, statement,
+                      nullptr),
+      serd_reader_free);
+  serd_reader_set_strict(reader.get(), true);
+  serd_reader_set_error_sink(reader.get(), report, this);
+  serd_reader_add_blank_prefix(reader.get(), bytes_of(document_.blank_prefix));
+  serd_reader_read_source(
+      reader.get(), supply, [](void*) { return 0; }, this, nullptr, page_size);
+  return reached_end_ && !failure_;
+}
+
+size_t Parser::fill(char* page, size_t size) {
+  if (failure_) return 0;
+  size_t count = part_.copy(page, size, std::min(position_, part_.size()));
+  if (count < size)
+    count += kEndStatement.copy(page + count, size - count, position_ + count - part_.size());
+  position_ += count;
+  return count;
+}
+
+void Parser::on_statement(const SerdNode* graph, const SerdNode& subject, const SerdNode& predicate,
+                          const SerdNode& object, const SerdNode* datatype,
+                          const SerdNode* language) {
+  if (stack_start_ - static_cast<const char*>(__builtin_frame_address(0)) > kStackBudget) {
+    fail_here("blank nodes or lists are nested too deeply");
+  }
+  if (view(predicate) == kEndMark || view(object) == kEndMark) {
+    if (view(subject) != kEndMark || graph != nullptr)
+      fail_here("the last statement is unfinished");
+    reached_end_ = true;
+    return;
+  }
+  Quad quad{term_of(subject), term_of(predicate), {}, graph ? term_of(*graph) : Term()};
+  if (datatype != nullptr && datatype->buf != nullptr) {
+    quad.object = terms_.make(Term::Kind::Typed, view(object), absolute_iri(*datatype));
+  } else if (language != nullptr && language->buf != nullptr) {
+    quad.object = terms_.make(Term::Kind::Tagged, view(object), view(*language));
+  } else {
+    quad.object = term_of(object);
+  }
+  if (locating_) return;
+  portion_.push_back(std::move(quad));
+  if (portion_.size() < kPortionSize) return;
+  try {
+    sink_(portion_);
+  } catch (...) {
+    sink_failure_ = std::current_exception();
+    throw;
+  }
+  portion_.clear();
+  if (document_.file) document_.file->release(part_.substr(0, position_));
+}
+
+void Parser::on_error(const SerdError& error) {
+  std::array<char, 200> message{};
+  std::vsnprintf(message.data(), message.size(), error.fmt, *error.args);
+  std::string_view problem = message.data();
+  if (problem.ends_with('\n')) problem.remove_suffix(1);
+  fail_here(position_ > part_.size() + 1 ? "the last statement is unfinished" : problem);
+}
+
+Term Parser::term_of(const SerdNode& node) {
+  if (node.type == SERD_LITERAL) return terms_.make(Term::Kind::Plain, view(node));
+  if (node.type == SERD_BLANK) return terms_.make(Term::Kind::Blank, view(node));
+  return terms_.make(Term::Kind::Iri, absolute_iri(node));
+}
+
+std::string_view Parser::absolute_iri(const SerdNode& node) {
+  if (node.type == SERD_URI && serd_uri_string_has_scheme(node.buf)) return view(node);
+  SerdNode whole = serd_env_expand_node(environment_.get(), &node);
+  const bool resolved = whole.buf != nullptr && serd_uri_string_has_scheme(whole.buf);
+  if (resolved) expanded_ = view(whole);
+  serd_node_free(&whole);
+  if (resolved) return expanded_;
+  fail_here(node.type == SERD_CURIE ? fmt::format("the prefix of {} is not declared", view(node))
+                                    : fmt::format("<{}> is relative, with no @base", view(node)));
+}
+
+void Parser::fail_here(std::string_view problem) const {
+  // serd looks one byte ahead, and white space before a fault at the very end is not the place.
+  const std::string_view read = part_.substr(0, position_);
+  const char* place = part_.data() + (read.find_last_not_of(" \t\r\n") + 1);
+  const auto line = locating_ ? 1 + std::count(document_.bytes.data(), place, '\n') : 0;
+  throw Error(Fault::BadInput, "{} line {}: {}", document_.name, line, problem);
+}
+
+}  // namespace reconciler::rdf

@@ -1,0 +1,95 @@
+#include "reconciler/rdf/writer.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "reconciler/base/error.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
+
+namespace reconciler::rdf {
+namespace {
+
+constexpr size_t kFlushSize = 1 << 18;
+
+bool is_simple_local_name(std::string_view name) {
+  return !name.starts_with('-') && std::all_of(name.begin(), name.end(), [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '_' || byte == '-';
+  });
+}
+
+}  // namespace
+
+Writer::Writer(Syntax syntax, std::function<void(std::string_view)> output, Prefixes prefixes)
+    : syntax_(syntax), output_(std::move(output)), prefixes_(std::move(prefixes)) {
+  if (is_line_based(syntax_)) return;
+  for (const auto& [name, space] : prefixes_) {
+    buffer_ += fmt::format("@prefix {}: {} .\n", name, text_of(Term::iri(space)));
+  }
+}
+
+void Writer::write(const Quad& quad) {
+  if (quad.graph && !has_graphs(syntax_)) {
+    throw Error(Fault::WrongCall, "The data has named graphs, which only .nq and .trig can hold");
+  }
+  if (is_line_based(syntax_)) {
+    append_text(buffer_, quad);
+    buffer_ += '\n';
+  } else {
+    write_grouped(quad);
+  }
+  if (buffer_.size() >= kFlushSize) {
+    output_(buffer_);
+    buffer_.clear();
+  }
+}
+
+void Writer::finish() {
+  close_graph();
+  output_(buffer_);
+  buffer_.clear();
+}
+
+void Writer::write_grouped(const Quad& quad) {
+  if (quad.graph != graph_) {
+    close_graph();
+    graph_ = quad.graph;
+    buffer_ += '\n';
+    append_short(graph_);
+    if (graph_) buffer_ += " {";
+  }
+  const std::string_view indent = graph_ ? "\n  " : "\n";
+  if (quad.subject == subject_) {
+    buffer_.append(" ;").append(indent).append("  ");
+  } else {
+    buffer_.append(subject_ ? " ." : "").append(indent);
+    subject_ = quad.subject;
+    append_short(subject_);
+    buffer_ += ' ';
+  }
+  if (quad.predicate == kType) {
+    buffer_ += 'a';
+  } else {
+    append_short(quad.predicate);
+  }
+  buffer_ += ' ';
+  append_short(quad.object);
+}
+
+void Writer::append_short(const Term& term) {
+  for (const auto& [name, space] : prefixes_) {
+    if (term.is_iri() && term.value().starts_with(space) &&
+        is_simple_local_name(term.value().substr(space.size()))) {
+      buffer_.append(name).append(":").append(term.value().substr(space.size()));
+      return;
+    }
+  }
+  append_text(buffer_, term);
+}
+
+void Writer::close_graph() {
+  if (subject_) buffer_ += " .\n";
+  if (graph_) buffer_ += "}\n";
+  subject_ = graph_ = Term();
+}
+
+}  // namespace reconciler::rdf
