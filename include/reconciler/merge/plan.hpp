@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "reconciler/merge/group.hpp"
+
+namespace reconciler::merge {
+
+struct Retirement {
+  rdf::Term iri;
+  rdf::Term successor;
+
+  bool operator==(const Retirement&) const = default;
+};
+
+/// What a merge does, and why. A value is given as the quad that it came from.
+struct Plan {
+  std::string key;
+  rdf::Terms members;  ///< The master first.
+  rdf::Quads records;  ///< The members' fields, and the values of their nodes, before the merge.
+  rdf::Quads chosen;
+  rdf::Quads beaten;
+  std::vector<Retirement> retired;  ///< The other members, then nodes.
+  /// Others' links to a node in a graph that it is copied to. An undo tells later ones from these.
+  rdf::Quads earlier_links;
+  rdf::Change change;
+
+  const rdf::Term& master() const { return members.front(); }
+  bool operator==(const Plan&) const = default;
+};
+
+/// What a person decided, in place of the rules.
+struct Choices {
+  rdf::Term master;
+  /// For a field, the values that win. Ignored unless a holder has each of them.
+  std::map<rdf::Term, rdf::Terms> values;
+};
+
+/// A plan that only shows the group: its members in order, and their records.
+Plan describe_group(const Snapshot& snapshot, const Group& group, const rdf::Term& master = {});
+
+/// The snapshot must know the members and their nodes.
+Plan plan_merge(const Snapshot& snapshot, const Group& group, const Choices& choices = {});
+
+/// Moves what was said about retired persons after their merge to `choices.master`, which is a
+/// member too. Fields that they have no value for stay as they are.
+Plan plan_late_merge(const Snapshot& snapshot, const Group& group, const Choices& choices);
+
+/// The same for a retired node. The change is empty if the node is in use again.
+Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement);
+
+}  // namespace reconciler::merge

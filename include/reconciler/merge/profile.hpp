@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+
+#include "reconciler/config/section.hpp"
+#include "reconciler/merge/key.hpp"
+#include "reconciler/rdf/term.hpp"
+#include "reconciler/select/selector.hpp"
+
+namespace reconciler::merge {
+
+inline bool contains(const rdf::Terms& terms, const rdf::Term& term) {
+  return std::find(terms.begin(), terms.end(), term) != terms.end();
+}
+
+/// Graph IRIs, each whole or a start followed by `*`.
+struct GraphPatterns {
+  std::vector<std::string> patterns;
+
+  bool match(const rdf::Term& graph) const;
+};
+
+/// The predicates that the guards compare. A birth date may be on the person or on a node.
+struct GuardFields {
+  rdf::Terms given_name;
+  rdf::Terms family_name;
+  rdf::Terms birth_date;
+  rdf::Terms gender;
+};
+
+/// What is merged and how; docs/merge-rules.md explains each part.
+struct Profile {
+  rdf::Term type;
+  rdf::Term key_link;  ///< Nothing if the person carries the key directly.
+  rdf::Term key_value;
+  KeyCheck check = KeyCheck::Rrn;
+  rdf::Term identity;
+  rdf::Term modified;  ///< Dates a record, for `selectMostRecent`.
+  rdf::Terms fields;
+  rdf::Terms node_links;   ///< Fields whose value is a node, such as the birth.
+  rdf::Terms node_values;  ///< What those nodes say, such as the date.
+  GuardFields guards;
+  size_t largest_group = 50;
+  GraphPatterns excluded;
+  GraphPatterns no_copies;
+  select::Selector strategy = select::Selector::First;
+  rdf::TermMap<select::Selector> field_strategies;
+
+  /// The predicate of the person's own statement that leads to the key.
+  const rdf::Term& key_field() const { return key_link ? key_link : key_value; }
+  bool links_node(const rdf::Term& predicate) const {
+    return predicate == key_link || contains(node_links, predicate);
+  }
+  select::Selector strategy_for(const rdf::Term& field) const;
+};
+
+/// Belgian persons as the lblod stacks model them.
+Profile person_profile();
+
+/// `person_profile()` with whatever the `[profile]` section replaces.
+Profile read_profile(const config::Section& section);
+
+/// The names of the selectors that a merge can use.
+const std::vector<std::string>& strategy_names();
+/// Throws `WrongCall` for any other name.
+select::Selector strategy_named(std::string_view name);
+
+}  // namespace reconciler::merge

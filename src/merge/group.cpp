@@ -1,0 +1,76 @@
+#include "reconciler/merge/group.hpp"
+
+namespace reconciler::merge {
+namespace {
+
+/// Drops groups of people who have different valid keys, and so share only a staff number.
+void drop_coincidences(std::vector<Group>& unchecked, const std::vector<KeyedPerson>& persons) {
+  rdf::TermMap<std::vector<std::string_view>> valid_keys;
+  for (const Group& group : unchecked) {
+    for (const rdf::Term& member : group.members) valid_keys.try_emplace(member);
+  }
+  for (const auto& [key, person] : persons) {
+    const auto member = valid_keys.find(person);
+    if (member != valid_keys.end() && is_rrn(key)) member->second.push_back(key);
+  }
+  std::erase_if(unchecked, [&](const Group& group) {
+    std::vector<std::string_view> keys;
+    for (const rdf::Term& member : group.members) {
+      keys.insert(keys.end(), valid_keys[member].begin(), valid_keys[member].end());
+    }
+    sort_unique(keys);
+    return keys.size() > 1;
+  });
+}
+
+}  // namespace
+
+std::vector<Group> find_groups(std::vector<KeyedPerson> persons, KeyCheck check) {
+  for (KeyedPerson& keyed : persons) keyed.key = key_of(keyed.key, check).value_or("");
+  std::erase_if(persons, [](const KeyedPerson& keyed) { return keyed.key.empty(); });
+  sort_unique(persons);
+
+  std::vector<Group> groups;
+  std::vector<Group> unchecked;
+  for (size_t next = 0; next < persons.size();) {
+    Group group{persons[next].key};
+    for (; next < persons.size() && persons[next].key == group.key; ++next) {
+      group.members.push_back(persons[next].person);
+    }
+    if (group.members.size() < 2) continue;
+    (is_valid(group.key, check) ? groups : unchecked).push_back(std::move(group));
+  }
+  drop_coincidences(unchecked, persons);
+  std::move(unchecked.begin(), unchecked.end(), std::back_inserter(groups));
+  return groups;
+}
+
+std::optional<Group> confirm_group(const Snapshot& snapshot, const Group& candidates) {
+  Group group{candidates.key};
+  for (const rdf::Term& person : candidates.members) {
+    const auto keys = snapshot.keys_of(person);
+    if (snapshot.has_type(person) && std::binary_search(keys.begin(), keys.end(), group.key)) {
+      group.members.push_back(person);
+    }
+  }
+  sort_unique(group.members);
+  if (group.members.size() < 2) return std::nullopt;
+  if (!is_valid(group.key, snapshot.profile().check) &&
+      count_valid_keys(snapshot, group.members) > 1) {
+    return std::nullopt;
+  }
+  return group;
+}
+
+size_t count_valid_keys(const Snapshot& snapshot, const rdf::Terms& persons) {
+  std::vector<std::string> valid;
+  for (const rdf::Term& person : persons) {
+    for (std::string& key : snapshot.keys_of(person)) {
+      if (is_valid(key, snapshot.profile().check)) valid.push_back(std::move(key));
+    }
+  }
+  sort_unique(valid);
+  return valid.size();
+}
+
+}  // namespace reconciler::merge

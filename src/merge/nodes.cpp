@@ -1,0 +1,97 @@
+#include "nodes.hpp"
+
+#include "reconciler/rdf/vocabulary.hpp"
+
+namespace reconciler::merge {
+
+bool NodeMerge::is_core(const rdf::Quad& quad) const {
+  const Profile& profile = snapshot_.profile();
+  return quad.predicate == rdf::kType || quad.predicate == profile.identity ||
+         contains(profile.node_values, quad.predicate) ||
+         (quad.predicate == profile.key_value && snapshot_.key_in(quad.object) == plan_.key);
+}
+
+bool NodeMerge::is_bystanders_link(const rdf::Quad& quad) const {
+  return snapshot_.profile().links_node(quad.predicate) && !contains(plan_.members, quad.subject);
+}
+
+rdf::Terms NodeMerge::graphs_with_key(const rdf::Terms& identifiers) const {
+  rdf::Terms graphs;
+  for (const rdf::Term& identifier : identifiers) {
+    for (const rdf::Quad& quad : snapshot_.about(identifier)) {
+      if (quad.predicate == snapshot_.profile().key_value && is_core(quad)) {
+        graphs.push_back(quad.graph);
+      }
+    }
+  }
+  sort_unique(graphs);
+  return graphs;
+}
+
+void NodeMerge::copy_core(const rdf::Term& winner, const rdf::Terms& sources,
+                          const rdf::Terms& targets) {
+  std::map<rdf::Term, std::map<rdf::Term, rdf::Terms>> values_by_predicate_and_graph;
+  for (const rdf::Quad& quad : snapshot_.about(winner)) {
+    if (is_core(quad) && std::binary_search(sources.begin(), sources.end(), quad.graph)) {
+      values_by_predicate_and_graph[quad.predicate][quad.graph].push_back(quad.object);
+    }
+  }
+  rdf::TermSet copied_to;
+  for (const auto& [predicate, by_graph] : values_by_predicate_and_graph) {
+    for (const rdf::Term& graph : targets) {
+      if (by_graph.contains(graph)) continue;
+      copied_to.insert(graph);
+      for (const rdf::Term& value : by_graph.begin()->second) {
+        draft_.keep_or_add({winner, predicate, value, graph});
+      }
+    }
+  }
+  for (const rdf::Quad& link : snapshot_.toward(winner)) {
+    if (copied_to.contains(link.graph)) plan_.earlier_links.push_back(link);
+  }
+  sort_unique(plan_.earlier_links);
+}
+
+void NodeMerge::retire_unused(const rdf::Terms& nodes, const rdf::Term& winner) {
+  if (winner.is_literal()) return;
+  const rdf::Quads& links = snapshot_.toward(winner);
+  const bool shared = snapshot_.has_hidden_links(winner) ||
+                      std::any_of(links.begin(), links.end(),
+                                  [&](const rdf::Quad& link) { return is_bystanders_link(link); });
+  for (const rdf::Term& node : nodes) {
+    if (node.is_literal() || node == winner || contains(plan_.members, node)) continue;
+    if (draft_.is_linked(node)) continue;
+    const rdf::Quads& quads = snapshot_.about(node);
+    // Further statements would become a bystander's too.
+    const auto is_further = [&](const rdf::Quad& quad) {
+      return !is_core(quad) && (quad.predicate != rdf::kSameAs || quad.object != winner);
+    };
+    if (shared && std::any_of(quads.begin(), quads.end(), is_further)) continue;
+    for (const rdf::Quad& quad : quads) {
+      if (is_core(quad)) draft_.drop(quad);
+    }
+    draft_.retire(node, winner);
+  }
+}
+
+Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement) {
+  const Profile& profile = snapshot.profile();
+  const auto& [node, winner] = retirement;
+  Plan plan{.members = {winner, node}};
+  const rdf::Quads& quads = snapshot.about(node);
+  // A node that has a value again is somebody's own; only a sweep of its persons may retire it.
+  if (std::any_of(quads.begin(), quads.end(), [&](const rdf::Quad& quad) {
+        return quad.predicate == profile.key_value || contains(profile.node_values, quad.predicate);
+      })) {
+    return plan;
+  }
+  Draft draft(snapshot, plan);
+  for (const rdf::Quad& quad : quads) {
+    if (quad.predicate == rdf::kType || quad.predicate == profile.identity) draft.drop(quad);
+  }
+  draft.retire(node, winner);
+  draft.finish();
+  return plan;
+}
+
+}  // namespace reconciler::merge

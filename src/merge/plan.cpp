@@ -1,0 +1,231 @@
+#include "reconciler/merge/plan.hpp"
+
+#include <tuple>
+
+#include "draft.hpp"
+#include "fields.hpp"
+#include "nodes.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
+
+namespace reconciler::merge {
+namespace {
+
+rdf::Terms rank_members(const Snapshot& snapshot, const rdf::Terms& members,
+                        const rdf::Term& master) {
+  // A blank node comes last: as the master it would take an IRI out of use.
+  std::vector<std::tuple<bool, bool, ptrdiff_t, ptrdiff_t, rdf::Term>> ranks;
+  for (const rdf::Term& member : members) {
+    const rdf::Quads& links = snapshot.toward(member);
+    const auto same_as = std::count_if(links.begin(), links.end(), [](const rdf::Quad& link) {
+      return link.predicate == rdf::kSameAs;
+    });
+    ranks.emplace_back(member != master, member.is_blank(), -same_as, -std::ssize(links), member);
+  }
+  std::sort(ranks.begin(), ranks.end());
+  rdf::Terms ranked;
+  for (auto& rank : ranks) ranked.push_back(std::move(std::get<rdf::Term>(rank)));
+  return ranked;
+}
+
+bool describes_person(const Profile& profile, const rdf::Term& predicate) {
+  const GuardFields& guards = profile.guards;
+  const std::initializer_list<const rdf::Terms*> lists = {
+      &profile.fields,     &profile.node_links, &profile.node_values, &guards.given_name,
+      &guards.family_name, &guards.birth_date,  &guards.gender};
+  return predicate == profile.key_link || predicate == profile.key_value ||
+         std::any_of(lists.begin(), lists.end(),
+                     [&](const rdf::Terms* list) { return contains(*list, predicate); });
+}
+
+Offers offers_in(const Offers& offers, const rdf::Terms& sorted_graphs) {
+  Offers found;
+  std::copy_if(offers.begin(), offers.end(), std::back_inserter(found), [&](const Offer& offer) {
+    return std::binary_search(sorted_graphs.begin(), sorted_graphs.end(), offer.record->graph);
+  });
+  return found;
+}
+
+rdf::Terms all_values(const Offers& offers) {
+  rdf::Terms values;
+  for (const Offer& offer : offers) {
+    values.insert(values.end(), offer.values.begin(), offer.values.end());
+  }
+  sort_unique(values);
+  return values;
+}
+
+/// Follows docs/merge-rules.md for one group.
+class Planner {
+ public:
+  Planner(const Snapshot& snapshot, const Group& group, const Choices& choices, bool late)
+      : snapshot_(snapshot),
+        profile_(snapshot.profile()),
+        choices_(choices),
+        late_(late),
+        plan_(describe_group(snapshot, group, choices.master)),
+        records_(records_of(snapshot, plan_.members)) {}
+
+  Plan run() && {
+    find_holders();
+    merge_field(profile_.identity);
+    for (const rdf::Term& field : profile_.fields) merge_field(field);
+    merge_field(profile_.key_field());
+    for (const rdf::Term& field : profile_.node_links) merge_field(field);
+    for (const rdf::Term& member : plan_.members) {
+      if (member != plan_.master()) draft_.retire(member, plan_.master());
+    }
+    for (const auto& [nodes, winner] : contests_) nodes_.retire_unused(nodes, winner);
+    draft_.finish();
+    return std::move(plan_);
+  }
+
+ private:
+  bool gives_key(const rdf::Term& object, const rdf::Term* graph = nullptr) const {
+    const auto keys = snapshot_.keys_via(object, graph);
+    return std::find(keys.begin(), keys.end(), plan_.key) != keys.end();
+  }
+
+  void find_holders() {
+    for (const Offer& offer : offers_for(profile_.key_field())) {
+      for (const rdf::Term& value : offer.values) {
+        if (gives_key(value, &offer.record->graph)) holders_.push_back(offer.record->graph);
+      }
+    }
+    sort_unique(holders_);
+    std::copy_if(holders_.begin(), holders_.end(), std::back_inserter(receivers_),
+                 [&](const rdf::Term& graph) { return !profile_.no_copies.match(graph); });
+  }
+
+  Offers offers_for(const rdf::Term& field) const {
+    Offers offers;
+    for (const Record& record : records_) {
+      rdf::Terms values;
+      for (const rdf::Quad& quad : record.quads) {
+        if (quad.predicate == field && (field != profile_.key_field() || gives_key(quad.object))) {
+          values.push_back(quad.object);
+        }
+      }
+      if (!values.empty()) offers.push_back({&record, std::move(values)});
+    }
+    return offers;
+  }
+
+  /// The uuid and the key only say who the master is, so every graph that had one learns them.
+  bool identifies(const rdf::Term& field) const {
+    return field == profile_.identity || field == profile_.key_field();
+  }
+
+  rdf::Terms select(const rdf::Term& field, const Offers& offers, const rdf::Terms& graphs) const {
+    if (offers.empty()) return {};
+    if (const auto choice = choices_.values.find(field); choice != choices_.values.end()) {
+      const rdf::Terms offered = all_values(offers);
+      rdf::Terms wanted = choice->second;
+      sort_unique(wanted);
+      if (!wanted.empty() &&
+          std::includes(offered.begin(), offered.end(), wanted.begin(), wanted.end())) {
+        return wanted;
+      }
+    }
+    if (identifies(field)) return {offers.front().values.front()};
+    return profile_.links_node(field) ? select_node(snapshot_, field, offers, graphs)
+                                      : select_values(profile_, field, offers);
+  }
+
+  void merge_field(const rdf::Term& field) {
+    const Offers offers = offers_for(field);
+    if (offers.empty() || (late_ && offers.back().record->member == plan_.master())) return;
+    const Offers candidates = identifies(field) ? offers : offers_in(offers, holders_);
+    const rdf::Terms chosen = select(field, candidates, holders_);
+    note_sources(field, candidates, chosen);
+
+    std::map<rdf::Term, Offers> by_graph;
+    for (const rdf::Term& graph : receivers_) by_graph[graph];
+    for (const Offer& offer : offers) by_graph[offer.record->graph].push_back(offer);
+    for (const auto& [graph, own] : by_graph) {
+      const bool takes_chosen =
+          identifies(field) || std::binary_search(receivers_.begin(), receivers_.end(), graph) ||
+          std::any_of(own.begin(), own.end(), [&](const Offer& it) { return it.values == chosen; });
+      replace(field, graph, own, takes_chosen ? chosen : select(field, own, {graph}));
+    }
+    if (profile_.links_node(field) && !chosen.empty()) {
+      merge_nodes(field, chosen.front(), all_values(offers));
+    }
+  }
+
+  void note_sources(const rdf::Term& field, const Offers& candidates, const rdf::Terms& chosen) {
+    const auto whole = std::find_if(candidates.begin(), candidates.end(),
+                                    [&](const Offer& offer) { return offer.values == chosen; });
+    for (const rdf::Term& value : chosen) {
+      const auto has_value = [&](const Offer& offer) { return contains(offer.values, value); };
+      const auto source = whole != candidates.end()
+                              ? whole
+                              : std::find_if(candidates.begin(), candidates.end(), has_value);
+      plan_.chosen.push_back({source->record->member, field, value, source->record->graph});
+    }
+  }
+
+  void replace(const rdf::Term& field, const rdf::Term& graph, const Offers& own,
+               const rdf::Terms& shown) {
+    for (const Offer& offer : own) {
+      for (const rdf::Term& value : offer.values) {
+        const rdf::Quad quad{offer.record->member, field, value, graph};
+        draft_.drop(quad);
+        if (!std::binary_search(shown.begin(), shown.end(), value)) plan_.beaten.push_back(quad);
+      }
+    }
+    for (const rdf::Term& value : shown) draft_.keep_or_add({plan_.master(), field, value, graph});
+  }
+
+  void merge_nodes(const rdf::Term& field, const rdf::Term& winner, rdf::Terms nodes) {
+    if (field == profile_.key_link) {
+      // Each of these graphs has the key already, and would lose it with a retired identifier.
+      const rdf::Terms graphs = nodes_.graphs_with_key(nodes);
+      nodes_.copy_core(winner, graphs, graphs);
+    } else {
+      nodes_.copy_core(winner, holders_, receivers_);
+    }
+    contests_.emplace_back(std::move(nodes), winner);
+  }
+
+  const Snapshot& snapshot_;
+  const Profile& profile_;
+  const Choices& choices_;
+  bool late_;
+  Plan plan_;
+  std::vector<Record> records_;
+  Draft draft_{snapshot_, plan_};
+  NodeMerge nodes_{snapshot_, plan_, draft_};
+  rdf::Terms holders_;
+  rdf::Terms receivers_;  ///< The holders that may be given copies.
+  std::vector<std::pair<rdf::Terms, rdf::Term>> contests_;  ///< A field's nodes, and its winner.
+};
+
+}  // namespace
+
+Plan describe_group(const Snapshot& snapshot, const Group& group, const rdf::Term& master) {
+  const Profile& profile = snapshot.profile();
+  Plan plan{group.key, rank_members(snapshot, group.members, master)};
+  rdf::Terms subjects = group.members;
+  for (const rdf::Term& member : group.members) {
+    for (rdf::Term& node : snapshot.nodes_of(member)) subjects.push_back(std::move(node));
+  }
+  sort_unique(subjects);
+  for (const rdf::Term& subject : subjects) {
+    const auto start = std::ssize(plan.records);
+    for (const rdf::Quad& quad : snapshot.about(subject)) {
+      if (describes_person(profile, quad.predicate)) plan.records.push_back(quad);
+    }
+    std::sort(plan.records.begin() + start, plan.records.end());
+  }
+  return plan;
+}
+
+Plan plan_merge(const Snapshot& snapshot, const Group& group, const Choices& choices) {
+  return Planner(snapshot, group, choices, /*late=*/false).run();
+}
+
+Plan plan_late_merge(const Snapshot& snapshot, const Group& group, const Choices& choices) {
+  return Planner(snapshot, group, choices, /*late=*/true).run();
+}
+
+}  // namespace reconciler::merge

@@ -1,0 +1,195 @@
+#include "reconciler/merge/profile.hpp"
+
+#include <fmt/ranges.h>
+
+#include <map>
+
+#include "reconciler/base/error.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
+
+namespace reconciler::merge {
+namespace {
+
+using Namespaces = std::multimap<std::string, std::string, std::less<>>;
+
+// Stores spell `persoon:` in two ways, so a name with that prefix stands for two IRIs.
+const Namespaces kKnownNamespaces = {{"adms", "http://www.w3.org/ns/adms#"},
+                                     {"dct", "http://purl.org/dc/terms/"},
+                                     {"foaf", "http://xmlns.com/foaf/0.1/"},
+                                     {"mu", "http://mu.semte.ch/vocabularies/core/"},
+                                     {"org", "http://www.w3.org/ns/org#"},
+                                     {"person", "http://www.w3.org/ns/person#"},
+                                     {"persoon", "http://data.vlaanderen.be/ns/persoon#"},
+                                     {"persoon", "https://data.vlaanderen.be/ns/persoon#"},
+                                     {"schema", "http://schema.org/"},
+                                     {"skos", "http://www.w3.org/2004/02/skos/core#"}};
+
+/// The IRIs that a full IRI or a prefixed name stands for; none if it is neither.
+rdf::Terms expand(std::string_view name, const Namespaces& namespaces) {
+  const size_t colon = name.find(':');
+  if (colon == std::string_view::npos ||
+      std::any_of(name.begin(), name.end(), rdf::is_forbidden_in_iri)) {
+    return {};
+  }
+  if (name.substr(colon).starts_with("://") || name.starts_with("urn:")) {
+    return {rdf::Term::iri(name)};
+  }
+  rdf::Terms iris;
+  for (auto [space, end] = namespaces.equal_range(name.substr(0, colon)); space != end; ++space) {
+    iris.push_back(rdf::Term::iri(space->second + std::string(name.substr(colon + 1))));
+  }
+  return iris;
+}
+
+rdf::Terms known(std::initializer_list<std::string_view> names) {
+  rdf::Terms iris;
+  for (const std::string_view name : names) {
+    for (rdf::Term& iri : expand(name, kKnownNamespaces)) iris.push_back(std::move(iri));
+  }
+  return iris;
+}
+
+/// Reads settings whose values are IRIs or prefixed names.
+class IriSettings {
+ public:
+  explicit IriSettings(const config::Section& prefixes) {
+    for (const std::string& name : prefixes.keys()) {
+      namespaces_.erase(name);
+      namespaces_.emplace(name, prefixes.text(name).value_or(""));
+    }
+  }
+
+  rdf::Terms iris(const config::Section& section, const std::string& key,
+                  const std::string& name) const {
+    rdf::Terms found = expand(name, namespaces_);
+    if (found.empty()) {
+      section.fail(key, fmt::format("has '{}', which is no IRI or name with a known prefix", name));
+    }
+    return found;
+  }
+
+  void read(const config::Section& section, const char* key, rdf::Term& target) const {
+    if (const auto name = section.text(key)) target = iris(section, key, *name).front();
+  }
+
+  void read(const config::Section& section, const char* key, rdf::Terms& target) const {
+    const auto names = section.texts(key);
+    if (!names) return;
+    target.clear();
+    for (const std::string& name : *names) {
+      for (const rdf::Term& iri : iris(section, key, name)) {
+        if (!contains(target, iri)) target.push_back(iri);
+      }
+    }
+  }
+
+ private:
+  Namespaces namespaces_ = kKnownNamespaces;
+};
+
+void read_key_path(const config::Section& section, const IriSettings& settings, Profile& profile) {
+  const auto path = section.texts("key");
+  if (!path) return;
+  if (path->empty() || path->size() > 2) {
+    section.fail("key", "must be one predicate, or a link and a predicate");
+  }
+  profile.key_value = settings.iris(section, "key", path->back()).front();
+  profile.key_link =
+      path->size() == 2 ? settings.iris(section, "key", path->front()).front() : rdf::Term();
+}
+
+void read_strategies(const config::Section& section, const IriSettings& settings,
+                     Profile& profile) {
+  for (const std::string& name : section.keys()) {
+    for (const rdf::Term& field : settings.iris(section, name, name)) {
+      if (!contains(profile.fields, field) && !contains(profile.node_links, field)) {
+        section.fail(name, "is not one of the profile's fields or node_links");
+      }
+      profile.field_strategies[field] = strategy_named(*section.choice(name, strategy_names()));
+    }
+  }
+}
+
+void check_roles_differ(const config::Section& section, const Profile& profile) {
+  rdf::TermSet taken = {rdf::kType, rdf::kSameAs, profile.identity, profile.key_field()};
+  for (const auto& [key, predicates] :
+       {std::pair{"node_links", &profile.node_links}, {"fields", &profile.fields}}) {
+    for (const rdf::Term& predicate : *predicates) {
+      if (!taken.insert(predicate).second) {
+        section.fail(key, fmt::format("has <{}>, which has another role", predicate.value()));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool GraphPatterns::match(const rdf::Term& graph) const {
+  return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view pattern) {
+    return pattern.ends_with('*') ? graph.value().starts_with(pattern.substr(0, pattern.size() - 1))
+                                  : graph.value() == pattern;
+  });
+}
+
+select::Selector Profile::strategy_for(const rdf::Term& field) const {
+  const auto own = field_strategies.find(field);
+  return own == field_strategies.end() ? strategy : own->second;
+}
+
+Profile person_profile() {
+  return {.type = known({"person:Person"}).front(),
+          .key_link = known({"adms:identifier"}).front(),
+          .key_value = known({"skos:notation"}).front(),
+          .identity = known({"mu:uuid"}).front(),
+          .modified = known({"dct:modified"}).front(),
+          .fields = known({"foaf:familyName", "foaf:name", "foaf:givenName",
+                           "persoon:gebruikteVoornaam", "persoon:geslacht"}),
+          .node_links = known({"persoon:heeftGeboorte"}),
+          .node_values = known({"persoon:datum"}),
+          .guards = {.given_name = known({"persoon:gebruikteVoornaam", "foaf:givenName"}),
+                     .family_name = known({"foaf:familyName"}),
+                     .birth_date = known({"persoon:datum"}),
+                     .gender = known({"persoon:geslacht"})}};
+}
+
+Profile read_profile(const config::Section& section) {
+  Profile profile = person_profile();
+  const IriSettings settings(section.section("prefixes"));
+  settings.read(section, "class", profile.type);
+  read_key_path(section, settings, profile);
+  if (section.choice("key_check", {"rrn", "none"}) == "none") profile.check = KeyCheck::None;
+  settings.read(section, "identity", profile.identity);
+  settings.read(section, "modified", profile.modified);
+  settings.read(section, "fields", profile.fields);
+  settings.read(section, "node_links", profile.node_links);
+  settings.read(section, "node_values", profile.node_values);
+  const config::Section guards = section.section("guards");
+  settings.read(guards, "given_name", profile.guards.given_name);
+  settings.read(guards, "family_name", profile.guards.family_name);
+  settings.read(guards, "birth_date", profile.guards.birth_date);
+  settings.read(guards, "gender", profile.guards.gender);
+  profile.largest_group = guards.integer("largest_group", 2, 1000).value_or(profile.largest_group);
+  if (auto graphs = section.texts("exclude_graphs")) profile.excluded = {std::move(*graphs)};
+  if (auto graphs = section.texts("no_copies_to")) profile.no_copies = {std::move(*graphs)};
+  read_strategies(section.section("strategies"), settings, profile);
+  section.reject_unread();
+  check_roles_differ(section, profile);
+  return profile;
+}
+
+const std::vector<std::string>& strategy_names() {
+  // Not selectAverage: a register's master holds only values that somebody entered.
+  static const std::vector<std::string> kNames = {"selectFirst", "selectMajority", "selectLongest",
+                                                  "selectMostRecent", "selectDistinct"};
+  return kNames;
+}
+
+select::Selector strategy_named(std::string_view name) {
+  const auto& names = strategy_names();
+  if (std::find(names.begin(), names.end(), name) == names.end()) {
+    throw Error(Fault::WrongCall, "The strategy must be one of {}", fmt::join(names, ", "));
+  }
+  return *select::parse_selector(name);
+}
+
+}  // namespace reconciler::merge
