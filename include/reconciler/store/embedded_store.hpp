@@ -1,0 +1,36 @@
+#pragma once
+
+#include "reconciler/rdf/reader.hpp"
+#include "reconciler/sqlite/database.hpp"
+#include "reconciler/store/quad_store.hpp"
+
+namespace reconciler::store {
+
+/// Quads in one SQLite file. Each call is a transaction.
+class EmbeddedStore : public QuadStore {
+ public:
+  explicit EmbeddedStore(std::filesystem::path file);
+
+  /// Adds a document, unless one with the same bytes was loaded before; returns whether it did.
+  /// Quads that `apply` has removed stay out, so a longer edition brings no merged person back.
+  bool load(rdf::Document document);
+  /// Visits the store as it was at one moment, without holding up other calls.
+  void each(const std::function<void(const rdf::Quad&)>& visit) const;
+
+  rdf::Quads mentioning(const rdf::Terms& resources) override;
+  std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) override;
+  std::vector<merge::KeyedPerson> find_keys(const merge::Profile& profile,
+                                            const rdf::Terms& literals) override;
+  std::vector<merge::KeyedPerson> keys_of(const merge::Profile& profile,
+                                          const rdf::Terms& resources) override;
+  rdf::Terms aliases_in_use() override;
+  rdf::QuadSet present(const rdf::Quads& quads) override;
+  void apply(const rdf::Change& change) override;
+  void ping() override;
+
+ private:
+  std::filesystem::path file_;
+  sqlite::Database database_;
+};
+
+}  // namespace reconciler::store

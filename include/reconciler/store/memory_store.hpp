@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "reconciler/store/id_index.hpp"
+#include "reconciler/store/quad_store.hpp"
+
+namespace reconciler::store {
+
+/// The quads of some files, in less memory than their text. For one thread.
+class MemoryStore : public QuadSource {
+ public:
+  enum class Order { AsAdded, ByGraphAndSubject };
+
+  void add(const rdf::Quads& quads);
+  void apply(const rdf::Change& change);
+
+  rdf::Quads mentioning(const rdf::Terms& resources) override;
+  /// As `QuadStore::list_keys`.
+  std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) const;
+  void each(Order order, const std::function<void(const rdf::Quad&)>& visit) const;
+
+ private:
+  using Id = uint32_t;  ///< Of a term or a row; 0 is none, which is the default graph too.
+
+  struct Entry {
+    rdf::Term term;
+    Id last_about = 0;
+    Id last_toward = 0;
+  };
+  /// Rows with the same subject form a list, and so do rows with the same object.
+  struct Row {
+    Id subject, predicate, object, graph;
+    Id earlier_about, earlier_toward;
+  };
+
+  Id find(const rdf::Term& term) const;
+  Id intern(const rdf::Term& term);
+  Id find_row(uint64_t hash, Id subject, Id predicate, Id object, Id graph) const;
+  rdf::Quad quad_at(Id row) const;
+
+  // Deques, since a vector needs three times its size to grow.
+  std::deque<Entry> terms_ = std::deque<Entry>(1);
+  std::deque<Row> rows_ = std::deque<Row>(1);
+  std::vector<bool> removed_ = {true};
+  IdIndex term_index_;
+  IdIndex row_index_;
+};
+
+}  // namespace reconciler::store

@@ -1,0 +1,135 @@
+#include "client.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <cctype>
+#include <thread>
+
+#include "reconciler/base/error.hpp"
+#include "reconciler/base/parallel.hpp"
+#include "reconciler/telemetry/call.hpp"
+#include "reconciler/telemetry/metrics.hpp"
+
+namespace reconciler::store {
+namespace {
+
+constexpr std::chrono::milliseconds kFirstPause{25};
+constexpr std::chrono::milliseconds kLongestPause{5000};
+constexpr std::string_view kProbeQuery = "SELECT ?one WHERE { BIND(1 AS ?one) }";
+constexpr std::string_view kProbeUpdate =
+    "DELETE DATA { GRAPH <urn:x-reconciler:probe> { <urn:x-reconciler:probe> "
+    "<urn:x-reconciler:probe> <urn:x-reconciler:probe> . } }";
+
+bool succeeded(const Reply& reply) { return reply.status / 100 == 2 && !reply.partial; }
+
+bool may_pass(const Reply& reply) {
+  return reply.status < 300 || reply.status >= 500 || reply.status == 408 || reply.status == 409 ||
+         reply.status == 429;
+}
+
+/// Virtuoso's code for an error, such as "SR186": the one part of its message that is safe to log.
+std::string_view error_code(std::string_view body) {
+  const size_t label =
+      body.starts_with("Virtuoso ") ? body.substr(0, 30).find("Error ") : body.npos;
+  const std::string_view code = label == body.npos ? "" : body.substr(label + 6, 6);
+  return code.size() == 6 && code.back() == ':' && std::isdigit(code[4]) != 0 ? code.substr(0, 5)
+                                                                              : "";
+}
+
+std::string describe(const Reply& reply) {
+  if (reply.status == 0) return reply.problem;
+  if (reply.partial) return "it ran out of time and sent a partial result";
+  if (reply.status / 100 == 2) return "its answer is not whole SPARQL results in JSON or XML";
+  const std::string_view code = error_code(reply.body);
+  const bool denied =
+      reply.status == 401 || reply.status == 403 || code == "SR186" || code == "SR619";
+  return fmt::format("HTTP {}{}{}{}", reply.status, code.empty() ? "" : ", error ", code,
+                     denied ? " (check the credentials and the right to update)" : "");
+}
+
+}  // namespace
+
+Rows SparqlClient::select(const std::string& query, const Variables& variables) {
+  std::optional<Rows> rows;
+  send(Verb::Query, query, [&](Reply& reply) {
+    rows = parse_results(reply.body, reply.content_type, variables);
+    return rows.has_value();
+  });
+  return std::move(*rows);
+}
+
+void SparqlClient::update(const std::string& text) {
+  send(Verb::Update, text, [](const Reply&) { return true; });
+}
+
+void SparqlClient::ping() { select(std::string(kProbeQuery), {"one"}); }
+
+void SparqlClient::in_parallel(size_t count, const std::function<void(size_t)>& request) const {
+  const telemetry::Call call = telemetry::current_call();
+  const auto for_this_call = [&](size_t index) {
+    const telemetry::CallScope scope(call);
+    request(index);
+  };
+  parallel_for(count, for_this_call, options_.connections);
+}
+
+void SparqlClient::send(Verb verb, const std::string& text,
+                        const std::function<bool(Reply&)>& accept) {
+  auto pause = kFirstPause;
+  for (int attempt = 1;; ++attempt) {
+    Reply reply = post(verb, text);
+    if (succeeded(reply) && accept(reply)) return;
+    // A timeout has cost enough already; whoever can wait longer will call again.
+    if (attempt == options_.attempts || reply.timed_out || !may_pass(reply)) fail(verb, reply);
+    spdlog::debug("Repeating a request to the store: {}", describe(reply));
+    std::this_thread::sleep_for(pause);
+    pause = std::min(pause * 4, kLongestPause);
+  }
+}
+
+void SparqlClient::fail(Verb verb, const Reply& reply) {
+  const auto answers_probe = [&] {
+    Reply probe = post(verb, verb == Verb::Query ? kProbeQuery : kProbeUpdate);
+    return succeeded(probe) &&
+           (verb == Verb::Update || parse_results(probe.body, probe.content_type, {"one"}));
+  };
+  const std::string url = public_part(url_for(verb));
+  const std::string_view request = verb == Verb::Query ? "query" : "update";
+  if (reply.status == 0) {
+    throw Error(Fault::Unavailable, "Cannot reach the store at {}: {}", url, describe(reply));
+  }
+  if (answers_probe()) {
+    throw Error(Fault::Store, "The store at {} refused this {}: {}", url, request, describe(reply));
+  }
+  throw Error(Fault::Unavailable, "The store at {} takes no {}: {}", url, request, describe(reply));
+}
+
+Reply SparqlClient::post(Verb verb, std::string_view text) {
+  static const std::string kHelp = "Time that the store took to answer";
+  static const telemetry::Latency kQueries("reconciler_store_seconds", kHelp, {{"kind", "query"}});
+  static const telemetry::Latency kUpdates("reconciler_store_seconds", kHelp, {{"kind", "update"}});
+  std::unique_lock lock(mutex_);
+  if (idle_.empty()) idle_.emplace_back(options_);
+  Connection connection = std::move(idle_.back());
+  idle_.pop_back();
+  lock.unlock();
+
+  const std::string_view field = verb == Verb::Query ? "query" : "update";
+  const auto start = std::chrono::steady_clock::now();
+  Reply reply = connection.post(url_for(verb), field, text);
+  (verb == Verb::Query ? kQueries : kUpdates).observe_since(start);
+  spdlog::debug("Store {} of {} bytes: HTTP {}, {} bytes, {} ms", field, text.size(), reply.status,
+                reply.body.size(),
+                (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
+
+  lock.lock();
+  idle_.push_back(std::move(connection));
+  return reply;
+}
+
+const std::string& SparqlClient::url_for(Verb verb) const {
+  const bool separate = verb == Verb::Update && !options_.update_endpoint.empty();
+  return separate ? options_.update_endpoint : options_.endpoint;
+}
+
+}  // namespace reconciler::store

@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include "reconciler/rdf/vocabulary.hpp"
+#include "syntax.hpp"
+#include "whole.hpp"
+
+namespace reconciler::store {
+namespace {
+
+using KeyedPersons = std::vector<merge::KeyedPerson>;
+
+/// A triple pattern in any graph that the profile does not exclude.
+std::string in_graph(const merge::Profile& profile, std::string_view graph,
+                     std::string_view subject, const rdf::Term& predicate,
+                     std::string_view object) {
+  std::string text =
+      fmt::format("GRAPH {} {{ {} {} {} }} ", graph, subject, sparql(predicate), object);
+  for (const std::string_view excluded : profile.excluded.patterns) {
+    text += excluded.ends_with('*')
+                ? fmt::format("FILTER(!STRSTARTS(STR({}), {})) ", graph,
+                              sparql_string(excluded.substr(0, excluded.size() - 1)))
+                : fmt::format("FILTER(STR({}) != {}) ", graph, sparql_string(excluded));
+  }
+  return text;
+}
+
+std::string carries_key(const merge::Profile& profile, std::string_view subject) {
+  return in_graph(profile, "?g1", subject, profile.key_value, "?key");
+}
+
+std::string has_key(const merge::Profile& profile) {
+  if (!profile.key_link) return carries_key(profile, "?person");
+  return carries_key(profile, "?node") +
+         in_graph(profile, "?g2", "?person", profile.key_link, "?node");
+}
+
+std::string person_with_key(const merge::Profile& profile) {
+  return has_key(profile) + in_graph(profile, "?g3", "?person", rdf::kType, sparql(profile.type));
+}
+
+KeyedPersons keyed_persons(const Rows& rows) {
+  KeyedPersons persons;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    const auto row = rows[index];
+    if (row[1].is_literal()) persons.push_back({std::string(row[1].value()), row[0]});
+  }
+  return persons;
+}
+
+/// Lists keys in 256 long rows, which is quicker than a row each and stays under the row cap.
+/// Gives nothing if a row holds fewer than its count, as where a person is a blank node.
+std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::string& pattern) {
+  const std::string bundles = fmt::format(
+      "{{ SELECT (COUNT(*) AS ?count) (GROUP_CONCAT(CONCAT(ENCODE_FOR_URI(STR(?person)), \"=\", "
+      "?text); SEPARATOR=\" \") AS ?pairs) WHERE {{ {} FILTER(isLiteral(?key)) "
+      "BIND(ENCODE_FOR_URI(STR(?key)) AS ?text) BIND(SUBSTR(MD5(?text), 1, 2) AS ?bundle) }} "
+      "GROUP BY ?bundle }}",
+      pattern);
+  const Rows rows = select_whole(client, {"count", "pairs"}, bundles);
+  KeyedPersons persons;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    size_t count = 0;
+    for (std::string_view pairs = rows[index][1].value(); !pairs.empty(); ++count) {
+      const std::string_view pair = pairs.substr(0, pairs.find(' '));
+      pairs.remove_prefix(std::min(pair.size() + 1, pairs.size()));
+      const size_t equals = pair.find('=');
+      if (equals == std::string_view::npos) return std::nullopt;
+      persons.push_back({percent_decode(pair.substr(equals + 1)),
+                         resource_named(percent_decode(pair.substr(0, equals)))});
+    }
+    if (std::to_string(count) != rows[index][0].value()) return std::nullopt;
+  }
+  return persons;
+}
+
+}  // namespace
+
+KeyedPersons SparqlStore::list_keys(const merge::Profile& profile) {
+  const std::string pattern = person_with_key(profile);
+  if (auto persons = list_in_bundles(*client_, pattern)) return std::move(*persons);
+  return keyed_persons(select_whole(*client_, {"person", "key"}, "{ " + pattern + "}"));
+}
+
+KeyedPersons SparqlStore::find_keys(const merge::Profile& profile, const rdf::Terms& literals) {
+  return keyed_persons(select_whole(*client_, {"person", "key"}, literals, [&](auto terms) {
+    return restricted("?key", terms, person_with_key(profile));
+  }));
+}
+
+KeyedPersons SparqlStore::keys_of(const merge::Profile& profile, const rdf::Terms& resources) {
+  return keyed_persons(select_whole(*client_, {"person", "key"}, resources, [&](auto terms) {
+    std::string pattern = restricted("?person", terms, has_key(profile));
+    if (profile.key_link) {
+      pattern += " UNION " + restricted("?person", terms, carries_key(profile, "?person"));
+    }
+    return pattern;
+  }));
+}
+
+}  // namespace reconciler::store

@@ -1,0 +1,12 @@
+#include "client.hpp"
+
+namespace reconciler::store {
+
+SparqlStore::SparqlStore(SparqlOptions options)
+    : client_(std::make_unique<SparqlClient>(std::move(options))) {}
+
+SparqlStore::~SparqlStore() = default;
+
+void SparqlStore::ping() { client_->ping(); }
+
+}  // namespace reconciler::store

@@ -1,0 +1,119 @@
+#include "whole.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::store {
+namespace {
+
+constexpr size_t kMostTermsPerQuery = 500;
+constexpr size_t kFewestTermsToShare = 40;
+constexpr size_t kPageRows = 100'000;
+constexpr int kPagingAttempts = 5;
+
+void append_rows(Rows& all, Rows&& more) {
+  std::move(more.cells.begin(), more.cells.end(), std::back_inserter(all.cells));
+}
+
+class MarkedQuery {
+ public:
+  MarkedQuery(SparqlClient& client, Variables variables, const std::string& pattern)
+      : client_(client), variables_(std::move(variables)) {
+    names_ = fmt::format("?{}", fmt::join(variables_, " ?"));
+    select_ =
+        fmt::format("SELECT {} ?end WHERE {{ {} UNION {{ BIND(1 AS ?end) }} }}", names_, pattern);
+    variables_.emplace_back("end");
+  }
+
+  std::optional<Rows> at_once() const {
+    Rows rows = client_.select(select_, variables_);
+    return has_end(rows) ? std::optional(without_end(std::move(rows))) : std::nullopt;
+  }
+
+  Rows in_pages() const {
+    for (int attempt = 0; attempt < kPagingAttempts; ++attempt) {
+      if (auto rows = try_pages()) return without_end(std::move(*rows));
+    }
+    throw Error(Fault::Store,
+                "The store cuts results short, and its pages of them do not fit together");
+  }
+
+ private:
+  static bool has_end(const Rows& rows) { return !rows.cells.empty() && rows.cells.back(); }
+
+  static Rows without_end(Rows marked) {
+    Rows rows{marked.width - 1};
+    rows.cells.reserve(marked.cells.size());
+    for (size_t cell = 0; cell < marked.cells.size() - marked.width; ++cell) {
+      if (cell % marked.width < rows.width) rows.cells.push_back(std::move(marked.cells[cell]));
+    }
+    return rows;
+  }
+
+  /// Pages overlap by a row, which shows whether an edit has shifted them.
+  std::optional<Rows> try_pages() const {
+    Rows all{variables_.size()};
+    for (size_t overlap = 0; !has_end(all);) {
+      // Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
+      Rows page = client_.select(
+          fmt::format(
+              "SELECT {0} ?end WHERE {{ {{ {1} ORDER BY ?end {0} }} }} LIMIT {2} OFFSET {3}",
+              names_, select_, kPageRows, all.size() - overlap),
+          variables_);
+      if (page.size() <= overlap) return std::nullopt;
+      if (overlap == 1 &&
+          !std::equal(page[0].begin(), page[0].end(), all[all.size() - 1].begin())) {
+        return std::nullopt;
+      }
+      all.cells.resize(all.cells.size() - overlap * all.width);
+      overlap = page.size() > 1 ? 1 : 0;
+      append_rows(all, std::move(page));
+    }
+    return all;
+  }
+
+  SparqlClient& client_;
+  Variables variables_;
+  std::string names_;
+  std::string select_;
+};
+
+Rows select_portion(SparqlClient& client, const Variables& variables,
+                    std::span<const rdf::Term> terms, const PatternFor& pattern_for) {
+  if (terms.size() == 1) return select_whole(client, variables, pattern_for(terms));
+  if (auto rows = MarkedQuery(client, variables, pattern_for(terms)).at_once())
+    return std::move(*rows);
+  const size_t half = terms.size() / 2;
+  Rows rows = select_portion(client, variables, terms.first(half), pattern_for);
+  append_rows(rows, select_portion(client, variables, terms.subspan(half), pattern_for));
+  return rows;
+}
+
+}  // namespace
+
+Rows select_whole(SparqlClient& client, const Variables& variables, const std::string& pattern) {
+  const MarkedQuery query(client, variables, pattern);
+  auto rows = query.at_once();
+  return rows ? std::move(*rows) : query.in_pages();
+}
+
+Rows select_whole(SparqlClient& client, const Variables& variables, const rdf::Terms& terms,
+                  const PatternFor& pattern_for) {
+  const size_t per_round = kMostTermsPerQuery * client.connections();
+  const size_t shared = (terms.size() + per_round - 1) / per_round * client.connections();
+  std::vector<Rows> portions(
+      std::min(shared, (terms.size() + kFewestTermsToShare - 1) / kFewestTermsToShare));
+  client.in_parallel(portions.size(), [&](size_t index) {
+    const size_t begin = terms.size() * index / portions.size();
+    const size_t end = terms.size() * (index + 1) / portions.size();
+    portions[index] = select_portion(client, variables, {&terms[begin], end - begin}, pattern_for);
+  });
+  Rows rows{variables.size()};
+  for (Rows& portion : portions) append_rows(rows, std::move(portion));
+  return rows;
+}
+
+}  // namespace reconciler::store
