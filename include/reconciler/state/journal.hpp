@@ -1,0 +1,105 @@
+#pragma once
+
+#include "reconciler/base/names.hpp"
+#include "reconciler/merge/guards.hpp"
+#include "reconciler/merge/plan.hpp"
+#include "reconciler/sqlite/database.hpp"
+#include "reconciler/state/time.hpp"
+
+namespace reconciler::state {
+
+enum class Kind { Merge, LateLinks, LateNode, Undo };
+inline constexpr Names<Kind, 4> kKinds = {{"merge", "late-links", "late-node", "undo"}};
+
+enum class Status {
+  Planned,     ///< By a dry run.
+  Held,        ///< For review.
+  Rejected,    ///< Somebody decided that the members are not the same.
+  Failed,      ///< The store is as it was.
+  Adding,      ///< Being written; nothing has been removed yet.
+  Removing,    ///< Being written; every addition has been read back.
+  Done,        ///< All of it has been read back.
+  Incomplete,  ///< Every addition is there, but the store keeps some quads that should go.
+  Undone,
+  Abandoned,  ///< Cut short, and its additions taken back.
+};
+inline constexpr Names<Status, 10> kStatuses = {{"planned", "held", "rejected", "failed", "adding",
+                                                 "removing", "done", "incomplete", "undone",
+                                                 "abandoned"}};
+
+/// What was done about one group, or would be.
+struct Entry {
+  int64_t id = 0;
+  Kind kind = Kind::Merge;
+  Status status = Status::Planned;
+  Time time = 0;
+  std::string trigger;
+  int64_t job = 0;
+  int64_t review = 0;
+  int64_t undoes = 0;
+  merge::Hold note;
+  bool expired = false;  ///< Past retention: the plan has only its members and retired IRIs.
+  merge::Plan plan;
+
+  bool is_in_effect() const { return status == Status::Done || status == Status::Incomplete; }
+};
+using Entries = std::vector<Entry>;
+
+/// Entries that changed the store, newest first. Empty parts match all.
+struct Search {
+  std::optional<Kind> kind;  ///< Without one, undos are left out.
+  std::string key;
+  rdf::Term iri;
+  int64_t job = 0;
+  Time since = 0;
+  Time until = INT64_MAX;
+  int64_t before = INT64_MAX;  ///< An id.
+  int64_t limit = 50;
+};
+
+/// Some of a job's entries, oldest first.
+struct Slice {
+  int64_t after = 0;  ///< An id.
+  int64_t limit = INT64_MAX;
+  std::string status;  ///< Empty for any.
+};
+
+class Journal {
+ public:
+  explicit Journal(sqlite::Database& database) : database_(database) {}
+
+  /// Gives it its id and time. It replaces an entry of its job and key that changed nothing.
+  void add(Entry& entry);
+  /// Stores the status and note.
+  void update(const Entry& entry);
+  void remove(const Entry& entry);
+
+  std::optional<Entry> find(int64_t id);
+  /// Those being written, oldest first.
+  Entries pending();
+  Entries search(const Search& search);
+  Entries of_job(int64_t job, const Slice& slice);
+  /// The same a few at a time, so `visit` may take as long as it likes.
+  void each_of_job(int64_t job, Slice slice, const std::function<void(const Entry&)>& visit);
+  int64_t count(int64_t job, Kind kind, Status status);
+  /// Oldest first: those in which this is a member, or a retired or succeeding node.
+  Entries mentioning(const rdf::Term& resource, int64_t after = 0);
+  Entries with_key(std::string_view key);
+  bool has_merges();
+  int64_t last_id();
+  /// How many merges took effect on each day since then, by the day's start in UTC.
+  std::map<Time, int64_t> merges_by_day(Time since);
+
+  /// Removes a job's entries that changed nothing.
+  void forget_plans(int64_t job);
+  /// Strips entries from before then of all but what resolves a retired IRI.
+  void expire(Time before);
+
+ private:
+  Entries select(std::string_view condition, const sqlite::Arguments& arguments);
+  void remove_where(std::string_view condition, const sqlite::Arguments& arguments);
+
+  sqlite::Database& database_;
+};
+
+}  // namespace reconciler::state

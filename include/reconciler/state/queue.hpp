@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "reconciler/rdf/term.hpp"
+#include "reconciler/sqlite/database.hpp"
+#include "reconciler/state/time.hpp"
+
+namespace reconciler::state {
+
+/// A resource that a delta named, whose keys are still to be reconciled.
+struct QueueItem {
+  int64_t id = 0;
+  rdf::Term resource;
+  std::string call;
+  std::string session;
+  int64_t attempts = 0;
+  std::string key;  ///< Of the last failure, if known.
+  std::string error;
+};
+
+class Queue {
+ public:
+  explicit Queue(sqlite::Database& database) : database_(database) {}
+
+  /// A resource that is queued already starts afresh under a new id, so that finishing the old item
+  /// does not lose the new delta.
+  void add(const rdf::Terms& resources, std::string_view call, std::string_view session);
+  std::vector<QueueItem> due(int64_t limit);
+  void finish(const QueueItem& item);
+  /// Counts a failed attempt. Without a time to retry at, the item is set aside.
+  void postpone(const QueueItem& item, std::optional<Time> retry);
+
+  int64_t count_waiting();
+  int64_t count_set_aside();
+  std::vector<QueueItem> set_aside(int64_t after, int64_t limit);
+  /// Returns how many were set aside.
+  int64_t retry_all();
+  void erase(std::string_view key, const rdf::Terms& resources);
+
+ private:
+  std::vector<QueueItem> select(std::string_view condition, const sqlite::Arguments& arguments);
+
+  sqlite::Database& database_;
+};
+
+}  // namespace reconciler::state

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "reconciler/base/names.hpp"
+#include "reconciler/merge/guards.hpp"
+#include "reconciler/merge/plan.hpp"
+#include "reconciler/sqlite/database.hpp"
+#include "reconciler/state/time.hpp"
+
+namespace reconciler::state {
+
+enum class ReviewStatus { Held, Accepted, Rejected, Superseded };
+inline constexpr Names<ReviewStatus, 4> kReviewStatuses = {
+    {"held", "accepted", "rejected", "superseded"}};
+
+/// The reason of a review that an undo leaves.
+inline constexpr std::string_view kUndoneReason = "undone";
+
+/// A question for a person, whether some members are the same, and its answer.
+struct Review {
+  int64_t id = 0;
+  std::string kind;
+  ReviewStatus status = ReviewStatus::Held;
+  std::string topic;  ///< Such as the key. One review is held for each.
+  merge::Hold note;
+  std::string detail;  ///< A JSON object that the kind adds, or empty.
+  Time created = 0;
+  Time decided = 0;
+  int64_t merge = 0;  ///< The journal's entry, once accepted.
+  merge::Plan plan;   ///< Its key, members and records.
+};
+
+/// Whether two plans have the same members, in any order, and the same records.
+bool shows_the_same(const merge::Plan& a, const merge::Plan& b);
+
+/// A review that names some of the members that were asked for.
+struct ReviewOverlap {
+  int64_t id = 0;
+  std::string kind;
+  ReviewStatus status = ReviewStatus::Held;
+  std::string topic;
+  std::string reason;
+  size_t shared = 0;
+};
+
+class Reviews {
+ public:
+  explicit Reviews(sqlite::Database& database) : database_(database) {}
+
+  /// Returns the id. If the same is held already, that is the one; whatever else is held on the
+  /// topic is superseded, so that nobody accepts what they have not seen.
+  int64_t add(const Review& review);
+  void decide(int64_t id, ReviewStatus status, int64_t merge = 0);
+  /// An accepted review goes on naming only those whom it keeps apart.
+  void drop_member(int64_t id, const rdf::Term& member);
+  void remove(int64_t id);
+  void remove_held(std::string_view topic);
+  void remove_accepted_as(int64_t merge);
+  /// Removes what was held for a kind and has not been added again since then, except for `reason`.
+  void remove_unseen(std::string_view kind, Time since, std::string_view except_reason = {});
+
+  std::optional<Review> find(int64_t id);
+  /// Oldest first, from after an id. `kind` may be empty.
+  std::vector<Review> list(ReviewStatus status, std::string_view kind, int64_t after,
+                           int64_t limit);
+  int64_t count(ReviewStatus status, std::string_view kind = {});
+  std::vector<Review> on_topic(std::string_view topic);
+  /// The held and decided reviews that name any of these.
+  std::vector<ReviewOverlap> naming(const rdf::Terms& members);
+  /// How many were raised on each day since then, by the day's start in UTC.
+  std::map<Time, int64_t> raised_by_day(Time since);
+
+  /// Removes it; of a decision, the bare members stay, or the next sweep would overrule it.
+  void erase(const Review& review);
+  /// Erases those that were decided or superseded before then.
+  void expire(Time before);
+
+ private:
+  std::vector<Review> select(std::string_view condition, const sqlite::Arguments& arguments);
+
+  sqlite::Database& database_;
+};
+
+}  // namespace reconciler::state

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "reconciler/state/job_table.hpp"
+#include "reconciler/state/journal.hpp"
+#include "reconciler/state/queue.hpp"
+#include "reconciler/state/reviews.hpp"
+
+namespace reconciler::state {
+
+/// What the service remembers, in one SQLite file. Safe to share between threads.
+class State {
+ public:
+  explicit State(const std::filesystem::path& file);
+
+  /// Throws unless a write reaches the disk.
+  void check_writable();
+  /// Reads an ISO 8601 date, or date and time; UTC unless it names a zone.
+  std::optional<Time> parse_time(std::string_view text);
+
+  sqlite::Database database;
+  Journal journal{database};
+  Reviews reviews{database};
+  Queue queue{database};
+  JobTable jobs{database};
+};
+
+}  // namespace reconciler::state

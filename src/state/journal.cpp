@@ -1,0 +1,194 @@
+#include "reconciler/state/journal.hpp"
+
+#include <fmt/format.h>
+
+#include "reconciler/state/plan_codec.hpp"
+
+namespace reconciler::state {
+namespace {
+
+constexpr std::string_view kChangedNothing = "status IN ('planned', 'held', 'rejected', 'failed')";
+constexpr std::string_view kChangedStore = "status IN ('done', 'incomplete', 'undone')";
+// Long work goes in steps, so that it holds neither memory nor the connection.
+constexpr int64_t kEntriesPerStep = 1000;
+
+rdf::TermSet mentioned_by(const merge::Plan& plan) {
+  rdf::TermSet resources(plan.members.begin(), plan.members.end());
+  for (const auto& [iri, successor] : plan.retired) resources.insert({iri, successor});
+  return resources;
+}
+
+Entry entry_in(const sqlite::Row& row) {
+  return {.id = row.number(0),
+          .kind = kKinds.find(row.bytes(1)).value(),
+          .status = kStatuses.find(row.bytes(2)).value(),
+          .time = row.number(3),
+          .trigger = row.text(4),
+          .job = row.number(5),
+          .review = row.number(6),
+          .undoes = row.number(7),
+          .note = {row.text(8), row.text(9)},
+          .expired = row.number(10) != 0,
+          .plan = decode_plan(row.bytes(11))};
+}
+
+}  // namespace
+
+Entries Journal::select(std::string_view condition, const sqlite::Arguments& arguments) {
+  Entries entries;
+  database_.each(
+      fmt::format("SELECT id, kind, status, time, cause, job, review, undoes, reason, "
+                  "message, expired, plan FROM entries CROSS JOIN plans ON entry = id WHERE {}",
+                  condition),
+      arguments, [&](const sqlite::Row& row) { entries.push_back(entry_in(row)); });
+  return entries;
+}
+
+void Journal::add(Entry& entry) {
+  database_.transaction([&] {
+    if (entry.job != 0 && entry.kind == Kind::Merge) {
+      remove_where(
+          fmt::format("key = ? AND +job = ? AND kind = 'merge' AND status != 'planned' AND {}",
+                      kChangedNothing),
+          {entry.plan.key, entry.job});
+    }
+    entry.time = now();
+    entry.id = database_.insert(
+        "INSERT INTO entries (kind, status, time, cause, job, review, undoes, key, reason, "
+        "message) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        {kKinds(entry.kind), kStatuses(entry.status), entry.time, entry.trigger, entry.job,
+         entry.review, entry.undoes, entry.plan.key, entry.note.reason, entry.note.message});
+    database_.execute("INSERT INTO plans VALUES (?, ?)",
+                      {entry.id, sqlite::Blob{encode(entry.plan)}});
+    for (const rdf::Term& resource : mentioned_by(entry.plan)) {
+      database_.execute("INSERT OR IGNORE INTO mentions VALUES (?, ?)",
+                        {static_cast<int64_t>(resource.hash()), entry.id});
+    }
+  });
+}
+
+void Journal::update(const Entry& entry) {
+  database_.execute("UPDATE entries SET status = ?, reason = ?, message = ? WHERE id = ?",
+                    {kStatuses(entry.status), entry.note.reason, entry.note.message, entry.id});
+}
+
+void Journal::remove(const Entry& entry) {
+  database_.transaction([&] {
+    for (const rdf::Term& resource : mentioned_by(entry.plan)) {
+      database_.execute("DELETE FROM mentions WHERE hash = ? AND entry = ?",
+                        {static_cast<int64_t>(resource.hash()), entry.id});
+    }
+    database_.execute("DELETE FROM entries WHERE id = ?", {entry.id});
+  });
+}
+
+void Journal::remove_where(std::string_view condition, const sqlite::Arguments& arguments) {
+  const std::string step = fmt::format("{} LIMIT {}", condition, kEntriesPerStep);
+  for (Entries entries; !(entries = select(step, arguments)).empty();) {
+    database_.transaction([&] {
+      for (const Entry& entry : entries) remove(entry);
+    });
+  }
+}
+
+std::optional<Entry> Journal::find(int64_t id) {
+  Entries found = select("id = ?", {id});
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
+Entries Journal::pending() { return select("status IN ('adding', 'removing') ORDER BY id", {}); }
+
+Entries Journal::search(const Search& search) {
+  std::string condition = fmt::format("{} AND time >= ? AND time < ? AND id < ?", kChangedStore);
+  sqlite::Arguments arguments = {search.since, search.until, search.before};
+  const auto require = [&](std::string_view test, sqlite::Argument argument) {
+    condition += fmt::format(" AND {}", test);
+    arguments.push_back(argument);
+  };
+  require(search.kind ? "kind = ?" : "kind != ?", kKinds(search.kind.value_or(Kind::Undo)));
+  if (!search.key.empty()) require("key = ?", search.key);
+  if (search.job != 0) require("job = ?", search.job);
+  if (search.iri) {
+    require("id IN (SELECT entry FROM mentions WHERE hash = ?)",
+            static_cast<int64_t>(search.iri.hash()));
+  }
+  arguments.emplace_back(search.limit);
+  return select(condition + " ORDER BY id DESC LIMIT ?", arguments);
+}
+
+Entries Journal::of_job(int64_t job, const Slice& slice) {
+  return select(
+      "job = ?1 AND id > ?2 AND status != 'abandoned' AND ?3 IN ('', status) ORDER BY id LIMIT ?4",
+      {job, slice.after, slice.status, slice.limit});
+}
+
+void Journal::each_of_job(int64_t job, Slice slice,
+                          const std::function<void(const Entry&)>& visit) {
+  while (slice.limit > 0) {
+    const Entries entries =
+        of_job(job, {slice.after, std::min(slice.limit, kEntriesPerStep), slice.status});
+    if (entries.empty()) return;
+    std::for_each(entries.begin(), entries.end(), visit);
+    slice.after = entries.back().id;
+    slice.limit -= std::ssize(entries);
+  }
+}
+
+int64_t Journal::count(int64_t job, Kind kind, Status status) {
+  return database_.number("SELECT count(*) FROM entries WHERE job = ? AND kind = ? AND status = ?",
+                          {job, kKinds(kind), kStatuses(status)});
+}
+
+Entries Journal::mentioning(const rdf::Term& resource, int64_t after) {
+  Entries entries =
+      select("id IN (SELECT entry FROM mentions WHERE hash = ? AND entry > ?) ORDER BY id",
+             {static_cast<int64_t>(resource.hash()), after});
+  std::erase_if(entries,
+                [&](const Entry& entry) { return !mentioned_by(entry.plan).contains(resource); });
+  return entries;
+}
+
+Entries Journal::with_key(std::string_view key) { return select("key = ?", {key}); }
+
+bool Journal::has_merges() {
+  return database_.number(fmt::format("SELECT 1 FROM entries WHERE {} LIMIT 1", kChangedStore)) !=
+         0;
+}
+
+int64_t Journal::last_id() { return database_.number("SELECT max(id) FROM entries"); }
+
+std::map<Time, int64_t> Journal::merges_by_day(Time since) {
+  std::map<Time, int64_t> days;
+  database_.each(fmt::format("SELECT time / ?1 * ?1, count(*) FROM entries WHERE time >= ?2 AND "
+                             "kind = 'merge' AND {} GROUP BY 1",
+                             kChangedStore),
+                 {kDay, since},
+                 [&](const sqlite::Row& row) { days[row.number(0)] = row.number(1); });
+  return days;
+}
+
+void Journal::forget_plans(int64_t job) {
+  if (job != 0) remove_where(fmt::format("job = ? AND {}", kChangedNothing), {job});
+}
+
+void Journal::expire(Time before) {
+  remove_where(fmt::format("time < ? AND ({} OR status IN ('undone', 'abandoned') OR "
+                           "(kind = 'undo' AND {}))",
+                           kChangedNothing, kChangedStore),
+               {before});
+  const std::string due =
+      fmt::format("time < ? AND {} AND NOT expired LIMIT {}", kChangedStore, kEntriesPerStep);
+  for (Entries entries; !(entries = select(due, {before})).empty();) {
+    database_.transaction([&] {
+      for (const Entry& entry : entries) {
+        const merge::Plan bare{.members = entry.plan.members, .retired = entry.plan.retired};
+        database_.execute("UPDATE plans SET plan = ? WHERE entry = ?",
+                          {sqlite::Blob{encode(bare)}, entry.id});
+        database_.execute("UPDATE entries SET key = '', expired = 1 WHERE id = ?", {entry.id});
+      }
+    });
+  }
+}
+
+}  // namespace reconciler::state

@@ -1,0 +1,85 @@
+#include "reconciler/state/plan_codec.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::state {
+namespace {
+
+// Each type lists its parts once, for both directions.
+void each_part(auto& quad, auto visit, const rdf::Quad* /*type*/) {
+  visit(quad.subject), visit(quad.predicate), visit(quad.object), visit(quad.graph);
+}
+void each_part(auto& move, auto visit, const rdf::Move* /*type*/) {
+  visit(move.from), visit(move.to);
+}
+void each_part(auto& retirement, auto visit, const merge::Retirement* /*type*/) {
+  visit(retirement.iri), visit(retirement.successor);
+}
+
+template <class Item>
+void each_term(Item& item, const auto& visit) {
+  if constexpr (std::is_same_v<std::remove_const_t<Item>, rdf::Term>) {
+    visit(item);
+  } else {
+    each_part(
+        item, [&](auto& part) { each_term(part, visit); }, &item);
+  }
+}
+
+void each_list(auto& plan, const auto& visit) {
+  visit("members", plan.members);
+  visit("records", plan.records);
+  visit("chosen", plan.chosen);
+  visit("beaten", plan.beaten);
+  visit("retired", plan.retired);
+  visit("earlier_links", plan.earlier_links);
+  visit("add", plan.change.add);
+  visit("moves", plan.change.moves);
+  visit("remove", plan.change.remove);
+  visit("remove_last", plan.change.remove_last);
+}
+
+}  // namespace
+
+std::string encode(const merge::Plan& plan) {
+  nlohmann::json stored = {{"key", plan.key}};
+  nlohmann::json::array_t terms;
+  rdf::TermMap<size_t> numbers;
+  each_list(plan, [&](const char* name, const auto& list) {
+    nlohmann::json::array_t numbered;
+    for (const auto& item : list) {
+      each_term(item, [&](const rdf::Term& term) {
+        const auto [number, is_new] = numbers.try_emplace(term, terms.size());
+        if (is_new) terms.emplace_back(term.encoded());
+        numbered.emplace_back(number->second);
+      });
+    }
+    stored[name] = std::move(numbered);
+  });
+  stored["terms"] = std::move(terms);
+  std::string bytes;
+  nlohmann::json::to_msgpack(stored, bytes);
+  return bytes;
+}
+
+merge::Plan decode_plan(std::string_view bytes) try {
+  const auto stored = nlohmann::json::from_msgpack(bytes);
+  rdf::Terms terms;
+  for (const auto& term : stored.at("terms")) {
+    terms.push_back(rdf::Term::decode(term.get_ref<const std::string&>()));
+  }
+  merge::Plan plan{stored.at("key")};
+  each_list(plan, [&](const char* name, auto& list) {
+    const nlohmann::json& numbers = stored.at(name);
+    for (size_t next = 0; next < numbers.size();) {
+      each_term(list.emplace_back(), [&](rdf::Term& term) { term = terms.at(numbers.at(next++)); });
+    }
+  });
+  return plan;
+} catch (const std::exception&) {
+  throw Error(Fault::System, "A plan in the journal is damaged");
+}
+
+}  // namespace reconciler::state

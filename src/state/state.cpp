@@ -1,0 +1,64 @@
+#include "reconciler/state/state.hpp"
+
+#include <fmt/chrono.h>
+
+namespace reconciler::state {
+namespace {
+
+// docs/architecture.md describes this format. A released step never changes: add one.
+const sqlite::Format kStateFormat = {0x5245434A, {R"(
+  CREATE TABLE entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, status TEXT, time INTEGER, cause TEXT,
+    job INTEGER, review INTEGER, undoes INTEGER, key TEXT, reason TEXT, message TEXT,
+    expired INTEGER DEFAULT 0);
+  CREATE INDEX entries_by_job ON entries (job);
+  CREATE INDEX entries_by_key ON entries (key);
+  CREATE INDEX entries_pending ON entries (id) WHERE status IN ('adding', 'removing');
+  CREATE TABLE plans (entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, plan BLOB);
+  CREATE TABLE mentions (hash INTEGER, entry INTEGER, PRIMARY KEY (hash, entry)) WITHOUT ROWID;
+
+  CREATE TABLE reviews (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, status TEXT, topic TEXT, reason TEXT,
+    message TEXT, detail TEXT, created INTEGER, seen INTEGER, decided INTEGER, merge INTEGER,
+    plan BLOB);
+  CREATE INDEX reviews_by_topic ON reviews (topic);
+  CREATE INDEX reviews_by_status ON reviews (status);
+  CREATE INDEX reviews_by_merge ON reviews (merge);
+  CREATE TABLE review_members (
+    hash INTEGER, review INTEGER REFERENCES reviews ON DELETE CASCADE,
+    PRIMARY KEY (hash, review)) WITHOUT ROWID;
+  CREATE INDEX review_members_by_review ON review_members (review);
+
+  CREATE TABLE queue (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, resource BLOB UNIQUE, call TEXT, session TEXT,
+    due INTEGER, attempts INTEGER DEFAULT 0, key TEXT, error TEXT);
+  CREATE INDEX queue_by_due ON queue (due);
+
+  CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, options TEXT, cause TEXT, call TEXT,
+    session TEXT, created INTEGER, status TEXT, started INTEGER, finished INTEGER, done INTEGER,
+    total INTEGER, counts TEXT, error TEXT);
+
+  CREATE TABLE heartbeat (id INTEGER PRIMARY KEY, time INTEGER);
+)"}};
+
+}  // namespace
+
+State::State(const std::filesystem::path& file) : database(file, kStateFormat) {}
+
+void State::check_writable() { database.execute("REPLACE INTO heartbeat VALUES (1, ?)", {now()}); }
+
+std::optional<Time> State::parse_time(std::string_view text) {
+  std::optional<Time> time;
+  database.each(R"(SELECT CAST(round((julianday(?1) - 2440587.5) * 86400000) AS INTEGER)
+                   WHERE ?1 LIKE '____-__-__%' AND julianday(?1) IS NOT NULL)",
+                {text}, [&](const sqlite::Row& row) { time = row.number(0); });
+  return time;
+}
+
+std::string iso_text(Time time) {
+  return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(static_cast<std::time_t>(time / kSecond)),
+                     time % kSecond);
+}
+
+}  // namespace reconciler::state
