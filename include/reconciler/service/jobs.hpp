@@ -1,0 +1,84 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <nlohmann/json_fwd.hpp>
+#include <thread>
+
+#include "reconciler/state/state.hpp"
+
+namespace reconciler::service {
+
+class Jobs;
+
+/// What a job's work sees of its job.
+class JobRun {
+ public:
+  state::Job job;
+
+  nlohmann::json options() const;
+  /// Publishes the counts and progress. Call it between steps: if the job has been cancelled or the
+  /// service is stopping, it throws something that only `Jobs` may catch.
+  void checkpoint();
+  /// Runs `step`, and repeats it for a while if the store or the disk is unavailable.
+  void patiently(const std::function<void()>& step);
+
+ private:
+  friend class Jobs;
+  JobRun(state::Job started, Jobs& jobs) : job(std::move(started)), jobs_(jobs) {}
+
+  Jobs& jobs_;
+};
+
+/// Runs jobs one at a time, oldest first. A job that a crash or a stop cut short is run again under
+/// its id, so work must be able to pick up from what it had done.
+class Jobs {
+ public:
+  using Work = std::function<void(JobRun&)>;
+
+  Jobs(state::State& state, std::chrono::seconds patience) : state_(state), patience_(patience) {}
+  ~Jobs() { stop(); }
+
+  /// Define every kind before `start`.
+  void define(const std::string& kind, Work work) { kinds_[kind] = std::move(work); }
+  bool defines(const std::string& kind) const { return kinds_.contains(kind); }
+  /// Returns the id. A job of the same kind and options that has not started yet is joined.
+  int64_t submit(const std::string& kind, const nlohmann::json& options,
+                 const std::string& trigger);
+  /// Throws `NotFound`.
+  state::Job find(int64_t id);
+  /// A running job ends at its next checkpoint; what it has done stays.
+  void cancel(int64_t id);
+
+  void start();
+  /// Waits for the running job's next checkpoint.
+  void stop();
+  /// Without `start`: runs one job on this thread, and shows each checkpoint to `watch`.
+  state::Job run_now(int64_t id, const std::function<void(const state::Job&)>& watch);
+
+ private:
+  friend class JobRun;
+
+  void serve();
+  void run(state::Job job);
+  void finish(JobRun& run, state::JobStatus status, std::string error);
+
+  state::State& state_;
+  std::chrono::seconds patience_;
+  std::map<std::string, Work> kinds_;
+  std::function<void(const state::Job&)> watch_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  /// The job that runs, or that ran last. It is newer than its row if the disk is full.
+  state::Job latest_;
+  bool cancelling_ = false;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+/// The text of a failure, if it can be shown to anyone and logged.
+std::string safe_message(const std::exception& failure);
+
+}  // namespace reconciler::service

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "reconciler/service/registry/registry.hpp"
+
+namespace reconciler::service {
+
+/// Works off the durable queue in batches. Being the one thread that never waits for a request, it
+/// also finishes batches that were cut short, and applies the retention setting.
+class DeltaWorker {
+ public:
+  explicit DeltaWorker(Registry& registry);
+  ~DeltaWorker() { stop(); }
+
+  /// Throws `Unavailable` if the queue is full.
+  void require_room();
+  /// Returns once they are on disk.
+  void enqueue(const rdf::Terms& resources);
+  /// Gives those that were set aside another round of attempts, and returns their number.
+  int64_t retry_set_aside();
+  /// Waits for the batch under way.
+  void stop();
+
+ private:
+  void serve();
+  void work_off(std::vector<state::QueueItem> items);
+  void settle(const std::vector<state::QueueItem>& items);
+  void wake();
+  /// Returns false once the service is stopping.
+  bool pause(std::chrono::milliseconds time, bool until_woken);
+
+  Registry& registry_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool woken_ = false;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace reconciler::service

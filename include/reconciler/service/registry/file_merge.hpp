@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "reconciler/state/journal.hpp"
+#include "reconciler/store/memory_store.hpp"
+
+namespace reconciler::service {
+
+/// Sweeps quads in memory, where nothing can be cut short and so nothing is journalled.
+/// `visit` gets each outcome, and `progress` the number of groups done and in all.
+void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile,
+                     const std::function<void(const state::Entry&)>& visit,
+                     const std::function<void(size_t, size_t)>& progress);
+
+}  // namespace reconciler::service

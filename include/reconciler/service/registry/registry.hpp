@@ -1,0 +1,42 @@
+#pragma once
+
+#include "reconciler/cron/pattern.hpp"
+#include "reconciler/service/jobs.hpp"
+#include "reconciler/service/registry/merger.hpp"
+
+namespace reconciler::service {
+
+struct RegistryOptions {
+  merge::Profile profile = merge::person_profile();
+  bool hold_all = false;
+  std::optional<cron::Pattern> schedule;
+  std::chrono::seconds patience{20};  ///< How long a job that has begun waits for the store.
+  int64_t retention_days = 0;         ///< 0 keeps the history for ever.
+  int64_t queue_limit = 1'000'000;
+  int64_t queue_attempts = 5;
+
+  /// From the `[profile]`, `[merge]` and `[journal]` sections.
+  static RegistryOptions read(const config::Section& settings);
+};
+
+/// A store of persons with all that the service keeps about it. The use cases in this folder are
+/// functions of it, and may be called on any thread.
+struct Registry {
+  /// Opens the state in `data_folder`. No job runs until `jobs.start()`.
+  Registry(store::QuadStore& persons, const std::filesystem::path& data_folder,
+           RegistryOptions settings);
+  ~Registry() { jobs.stop(); }
+
+  store::QuadStore& store;
+  const RegistryOptions options;
+  state::State state;
+  Merger merger;
+  Jobs jobs;
+
+  /// Runs one batch, or previews it, in a turn of its own.
+  state::Entries reconcile(Tasks tasks, bool dry_run);
+  /// The groups of the keys that these texts spell, as far as the usual spellings find them.
+  std::vector<merge::Group> groups_of(const std::vector<std::string>& texts) const;
+};
+
+}  // namespace reconciler::service

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "reconciler/service/registry/registry.hpp"
+
+namespace reconciler::service {
+
+/// Throws `NotFound`, or `Conflict` for one that has been superseded.
+state::Review find_review(Registry& registry, int64_t id);
+
+/// Merges a held group. `request` may have `members`, `master` and `values`, as docs/audit.md says.
+/// Throws `Conflict` if the store no longer shows what the review does.
+state::Entry accept_review(Registry& registry, int64_t id, const nlohmann::json& request,
+                           bool dry_run);
+
+void reject_review(Registry& registry, int64_t id);
+
+/// Forgets a rejection or a hold, so that the rules apply again. An accepted group is unmerged and
+/// held once more.
+void withdraw_review(Registry& registry, int64_t id);
+
+}  // namespace reconciler::service

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "reconciler/service/registry/registry.hpp"
+
+namespace reconciler::service {
+
+struct SweepOptions {
+  bool dry_run = false;
+  std::string strategy;  ///< In place of the configured one, if not empty.
+  bool retake = false;   ///< Also takes the groups of undone jobs.
+};
+
+/// Queues a sweep, or joins one that is queued, and returns its job.
+int64_t submit_sweep(Registry& registry, const SweepOptions& options, const std::string& trigger);
+/// The work of that job: late links first, then every group.
+void run_sweep(Registry& registry, JobRun& run);
+
+/// What became of the key's group, or would; nothing if it has none.
+std::optional<state::Entry> reconcile_key(Registry& registry, const std::string& text,
+                                          bool dry_run);
+/// Stores the outcome of a key's dry run as a job, for a caller who may not see it.
+state::Job keep_as_job(Registry& registry, std::optional<state::Entry> entry);
+
+struct Report {
+  int64_t duplicates = 0;
+  int64_t held = 0;
+  int64_t rejected = 0;
+};
+Report report(Registry& registry);
+
+}  // namespace reconciler::service

@@ -1,0 +1,133 @@
+#include "decisions.hpp"
+
+#include <fmt/format.h>
+
+#include "reconciler/merge/undo.hpp"
+
+namespace reconciler::service {
+namespace {
+
+using state::Entry;
+using state::Kind;
+using state::ReviewStatus;
+using state::Status;
+
+std::string topic_of(const Entry& entry) {
+  if (entry.kind == Kind::Merge && !entry.plan.key.empty()) return entry.plan.key;
+  return entry.plan.members.at(entry.kind == Kind::LateLinks ? 0 : 1).name();
+}
+
+Standing standing_with(const state::ReviewOverlap& review, const merge::Group& group) {
+  const bool names_all = review.shared == group.members.size();
+  if (review.status == ReviewStatus::Rejected) {
+    if (names_all) return Standing::Rejected;
+    // On the same key one member is enough, since the others may have been renamed by a merge.
+    const bool same_key = !group.key.empty() && review.topic == group.key;
+    return review.shared > 1 || same_key ? Standing::PartlyDecided : Standing::Open;
+  }
+  if (review.shared < 2) return Standing::Open;
+  if (review.status == ReviewStatus::Accepted) {
+    // Those who were left out are not the master, but may yet be each other.
+    return group.members.size() == 2 ? Standing::Rejected : Standing::PartlyDecided;
+  }
+  return review.reason == state::kUndoneReason ? Standing::Undone : Standing::Held;
+}
+
+bool builds_on(const Entry& later, const Entry& merged, const rdf::Term& resource) {
+  const auto& retired = later.plan.retired;
+  return std::any_of(retired.begin(), retired.end(), [&](const merge::Retirement& retirement) {
+    return retirement.iri == resource ||
+           (retirement.successor == resource && resource == merged.plan.master());
+  });
+}
+
+/// A later merge, still in effect, that retired something that this one needs or added to its
+/// master.
+std::optional<int64_t> find_later_merge(state::Journal& journal, const Task& undo) {
+  const Entry& merged = *undo.undoes;
+  rdf::Terms resources = merge::resources_of(merged.plan);
+  for (const rdf::Quad& quad : merged.plan.change.removals()) {
+    resources.push_back(quad.subject);
+    if (!quad.object.is_literal()) resources.push_back(quad.object);
+  }
+  merge::sort_unique(resources);
+  for (const rdf::Term& resource : resources) {
+    for (const Entry& later : journal.mentioning(resource, merged.id)) {
+      const bool undone_with_it =
+          undo.hold_after_undo && merged.job != 0 && later.job == merged.job;
+      if (later.is_in_effect() && !undone_with_it && builds_on(later, merged, resource))
+        return later.id;
+    }
+  }
+  return std::nullopt;
+}
+
+void overrule(Entry& entry, Status status, merge::Hold note) {
+  entry.status = status;
+  entry.note = std::move(note);
+  entry.plan = {entry.plan.key, entry.plan.members, entry.plan.records};
+}
+
+void record_undo(state::State& state, const Entry& undo) {
+  Entry merged = state.journal.find(undo.undoes).value();
+  merged.status = Status::Undone;
+  state.journal.update(merged);
+  state.reviews.remove_accepted_as(merged.id);
+  state::Review review = review_of(merged);
+  review.note = {std::string(state::kUndoneReason), fmt::format("Merge {} was undone.", merged.id)};
+  if (undo.note.reason != state::kUndoneReason) review.status = ReviewStatus::Rejected;
+  state.reviews.add(review);
+}
+
+}  // namespace
+
+Standing standing_of(state::Reviews& reviews, const merge::Group& group) {
+  Standing standing = Standing::Open;
+  for (const state::ReviewOverlap& review : reviews.naming(group.members)) {
+    standing = std::max(standing, standing_with(review, group));
+  }
+  return standing;
+}
+
+void apply_decisions(state::State& state, const Task& task, bool hold_all, Entry& entry) {
+  if (task.kind == Kind::Undo) {
+    if (const auto later = find_later_merge(state.journal, task)) {
+      overrule(entry, Status::Failed,
+               {"conflict",
+                fmt::format("Merge {} builds on merge {}; undo it first", *later, entry.undoes)});
+    }
+    return;
+  }
+  if (task.review != 0) return;
+  // Late links have no key of their own, so only decisions on these very members count.
+  const std::string key = task.kind == Kind::Merge ? entry.plan.key : "";
+  const Standing standing = standing_of(state.reviews, {key, entry.plan.members});
+  if (standing == Standing::Rejected) {
+    overrule(entry, Status::Rejected, {"rejected", "It was decided that these are not the same."});
+  } else if (standing == Standing::PartlyDecided) {
+    overrule(entry, Status::Held,
+             {"decided-before", "An earlier decision keeps some members apart."});
+  } else if (standing == Standing::Undone && !task.retake) {
+    overrule(entry, Status::Held, {std::string(state::kUndoneReason), "Its merge was undone."});
+  } else if (hold_all && entry.status == Status::Planned && task.kind == Kind::Merge) {
+    overrule(entry, Status::Held,
+             {"approval", "Every merge needs approval (hold_all in [merge])."});
+  }
+}
+
+state::Review review_of(const Entry& entry) {
+  return {.kind = std::string(state::kKinds(entry.kind)),
+          .topic = topic_of(entry),
+          .note = entry.note,
+          .plan = {entry.plan.key, entry.plan.members, entry.plan.records}};
+}
+
+void record_effects(state::State& state, const Entry& entry) {
+  if (entry.kind == Kind::Undo) return record_undo(state, entry);
+  if (entry.review == 0) return state.reviews.remove_held(topic_of(entry));
+  state.reviews.decide(entry.review, ReviewStatus::Accepted, entry.id);
+  for (const auto& retirement : entry.plan.retired)
+    state.reviews.drop_member(entry.review, retirement.iri);
+}
+
+}  // namespace reconciler::service

@@ -1,0 +1,188 @@
+#include "reconciler/service/registry/delta_worker.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "isolate.hpp"
+#include "job_batches.hpp"
+#include "reconciler/merge/worklist.hpp"
+#include "reconciler/service/registry/history.hpp"
+#include "reconciler/telemetry/call.hpp"
+#include "reconciler/telemetry/metrics.hpp"
+
+namespace reconciler::service {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int64_t kItemsPerRound = 5000;
+constexpr auto kCoalescingPause = 50ms;
+constexpr auto kIdlePause = 1000ms;
+constexpr auto kFirstOutagePause = 250ms;
+constexpr auto kLongestOutagePause = 8000ms;
+constexpr state::Time kExpiryInterval = 3600 * state::kSecond;
+
+void publish_depth(state::Queue& queue) {
+  static const telemetry::Gauge kWaiting("reconciler_queue_depth",
+                                         "Resources from deltas that wait");
+  static const telemetry::Gauge kSetAside("reconciler_queue_set_aside", "Those that kept failing");
+  kWaiting.set(queue.count_waiting());
+  kSetAside.set(queue.count_set_aside());
+}
+
+/// Queue items, and the groups that they lead to.
+class Round {
+ public:
+  Round(Registry& registry, std::vector<state::QueueItem>& items) : registry_(registry) {
+    for (state::QueueItem& item : items) item.error = item.key = "";
+    isolating_refusals(
+        std::span(items), [&](std::span<state::QueueItem> some) { find_groups(some); },
+        [](state::QueueItem& item, const char* message) { item.error = message; });
+  }
+
+  std::vector<merge::Group> take_groups() { return std::move(groups_); }
+
+  void fail(const std::string& key, const std::string& message) {
+    for (auto [item, end] = items_by_key_.equal_range(key); item != end; ++item) {
+      item->second->key = key;
+      item->second->error = message;
+    }
+  }
+
+ private:
+  void find_groups(std::span<state::QueueItem> items) {
+    const merge::Profile& profile = registry_.options.profile;
+    rdf::TermMap<state::QueueItem*> by_resource;
+    rdf::Terms resources;
+    for (state::QueueItem& item : items) {
+      by_resource[item.resource] = &item;
+      resources.push_back(item.resource);
+    }
+    std::vector<std::string> texts;
+    for (auto& [text, resource] : registry_.store.keys_of(profile, resources)) {
+      const auto key = merge::key_of(text, profile.check);
+      const auto item = by_resource.find(resource);
+      if (key && item != by_resource.end()) items_by_key_.emplace(*key, item->second);
+      texts.push_back(std::move(text));
+    }
+    for (merge::Group& group : registry_.groups_of(texts)) groups_.push_back(std::move(group));
+  }
+
+  Registry& registry_;
+  std::multimap<std::string, state::QueueItem*> items_by_key_;
+  std::vector<merge::Group> groups_;
+};
+
+}  // namespace
+
+DeltaWorker::DeltaWorker(Registry& registry) : registry_(registry), thread_([this] { serve(); }) {}
+
+void DeltaWorker::require_room() {
+  const int64_t waiting = registry_.state.queue.count_waiting();
+  if (waiting >= registry_.options.queue_limit) {
+    throw Error(Fault::Unavailable, "The queue is full: {} resources are waiting", waiting);
+  }
+}
+
+void DeltaWorker::enqueue(const rdf::Terms& resources) {
+  const telemetry::Call& call = telemetry::current_call();
+  registry_.state.queue.add(resources, call.id, call.session);
+  publish_depth(registry_.state.queue);
+  wake();
+}
+
+int64_t DeltaWorker::retry_set_aside() {
+  const int64_t count = registry_.state.queue.retry_all();
+  wake();
+  return count;
+}
+
+void DeltaWorker::wake() {
+  const std::lock_guard lock(mutex_);
+  woken_ = true;
+  changed_.notify_all();
+}
+
+void DeltaWorker::stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_all();
+  if (thread_.joinable()) thread_.join();
+}
+
+bool DeltaWorker::pause(std::chrono::milliseconds time, bool until_woken) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, time, [&] { return stopping_ || (until_woken && woken_); });
+  if (until_woken) woken_ = false;
+  return !stopping_;
+}
+
+void DeltaWorker::serve() {
+  state::Queue& queue = registry_.state.queue;
+  state::Time next_expiry = 0;
+  for (auto outage_pause = kFirstOutagePause; pause(0ms, false);) {
+    try {
+      publish_depth(queue);
+      registry_.merger.recover(Merger::Turn(registry_.merger), registry_.options.profile);
+      if (state::now() >= next_expiry) {
+        expire_history(registry_);
+        next_expiry = state::now() + kExpiryInterval;
+      }
+      if (auto items = queue.due(kItemsPerRound); !items.empty()) {
+        work_off(std::move(items));
+      } else if (pause(kIdlePause, true)) {
+        pause(kCoalescingPause, false);
+      }
+      outage_pause = kFirstOutagePause;
+    } catch (const std::exception& failure) {
+      spdlog::warn("Queued work waits {} ms: {}", outage_pause.count(), safe_message(failure));
+      pause(outage_pause, false);
+      outage_pause = std::min(outage_pause * 2, kLongestOutagePause);
+    }
+  }
+}
+
+void DeltaWorker::work_off(std::vector<state::QueueItem> items) {
+  const telemetry::CallScope call({items.front().call, items.front().session});
+  Round round(registry_, items);
+  merge::Worklist worklist(round.take_groups());
+  Pace pace;
+  std::map<std::string, int> counts;
+  for (std::vector<merge::Group> groups; !(groups = worklist.next(pace.batch_size())).empty();) {
+    if (!pause(0ms, false)) return;  // The items stay queued.
+    const size_t size = groups.size();
+    const auto start = std::chrono::steady_clock::now();
+    for (const state::Entry& entry :
+         registry_.reconcile(tasks_for(std::move(groups), {.trigger = "delta"}), false)) {
+      const std::string name = count_name(entry);
+      ++counts[name];
+      if (name == "merged")
+        worklist.merged(entry.plan.key, entry.plan.members, entry.plan.master());
+      if (name == "failed") round.fail(entry.plan.key, entry.note.message);
+    }
+    pace.note(size, std::chrono::steady_clock::now() - start);
+  }
+  settle(items);
+  if (counts.empty()) return;
+  spdlog::info("Deltas: {} merged, {} held, {} failed", counts["merged"], counts["held"],
+               counts["failed"]);
+}
+
+void DeltaWorker::settle(const std::vector<state::QueueItem>& items) {
+  state::Queue& queue = registry_.state.queue;
+  registry_.state.database.transaction([&] {
+    for (const state::QueueItem& item : items) {
+      if (item.error.empty()) {
+        queue.finish(item);
+      } else if (item.attempts + 1 < registry_.options.queue_attempts) {
+        queue.postpone(item, state::now() + (state::kSecond << item.attempts));
+      } else {
+        queue.postpone(item, std::nullopt);
+        spdlog::error("Queue item {} keeps failing and is set aside; see GET /queue", item.id);
+      }
+    }
+  });
+}
+
+}  // namespace reconciler::service

@@ -1,0 +1,61 @@
+#include "job_batches.hpp"
+
+namespace reconciler::service {
+
+void Pace::note(size_t tasks, std::chrono::duration<double> taken) {
+  constexpr double kAimSeconds = 0.6;
+  constexpr double kFewest = 8;
+  constexpr double kMost = 1000;
+  if (tasks < size_ && taken.count() < kAimSeconds) return;
+  const double fitting = tasks * kAimSeconds / std::max(taken.count(), 0.001);
+  size_ = std::clamp(fitting, kFewest, std::min(size_ * 8.0, kMost));
+}
+
+JobBatches::JobBatches(Registry& registry, JobRun& run, merge::Profile profile, Mode mode)
+    : registry_(registry),
+      run_(run),
+      profile_(std::move(profile)),
+      mode_(mode),
+      overlay_(registry.store) {}
+
+state::Entries JobBatches::run(const Tasks& tasks) {
+  state::Journal& journal = registry_.state.journal;
+  const int64_t last_before = journal.last_id();
+  state::Entries entries;
+  int attempts = 0;
+  run_.patiently([&] {
+    ++attempts;
+    entries = attempt(tasks);
+  });
+  if (mode_ == Mode::Write) {
+    // What an outage cut short was finished outside this batch, and only the journal tells of it.
+    return attempts == 1 ? std::move(entries) : journal.of_job(run_.job.id, {last_before});
+  }
+  registry_.state.database.transaction([&] {
+    for (state::Entry& entry : entries) {
+      if (mode_ == Mode::DryRun || entry.status == state::Status::Failed) journal.add(entry);
+    }
+  });
+  return entries;
+}
+
+state::Entries JobBatches::attempt(const Tasks& tasks) {
+  Merger& merger = registry_.merger;
+  const Merger::Turn turn(merger);
+  const auto start = std::chrono::steady_clock::now();
+  state::Entries entries = mode_ == Mode::Write ? merger.run(turn, profile_, tasks)
+                                                : merger.preview(turn, profile_, tasks, overlay_);
+  pace_.note(tasks.size(), std::chrono::steady_clock::now() - start);
+  return entries;
+}
+
+std::string count_name(const state::Entry& entry) {
+  using enum state::Status;
+  if (entry.status == Held) return "held";
+  if (entry.status == Rejected) return "rejected";
+  if (entry.status != Done && entry.status != Planned) return "failed";
+  if (entry.kind == state::Kind::Undo) return "undone";
+  return entry.kind == state::Kind::Merge ? "merged" : "late_links";
+}
+
+}  // namespace reconciler::service

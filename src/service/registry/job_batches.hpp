@@ -1,0 +1,42 @@
+#pragma once
+
+#include "reconciler/service/registry/registry.hpp"
+
+namespace reconciler::service {
+
+/// Sizes batches to take about half a second, which is then as long as anyone waits for a turn.
+/// Large batches are quicker, but the outcome never depends on their size.
+class Pace {
+ public:
+  size_t batch_size() const { return size_; }
+  void note(size_t tasks, std::chrono::duration<double> taken);
+
+ private:
+  size_t size_ = 32;
+};
+
+/// Runs the batches of one job, through outages.
+class JobBatches {
+ public:
+  enum class Mode { Write, DryRun, Check };  ///< A check keeps only the failures in the journal.
+
+  JobBatches(Registry& registry, JobRun& run, merge::Profile profile, Mode mode);
+
+  size_t batch_size() const { return pace_.batch_size(); }
+  state::Entries run(const Tasks& tasks);
+
+ private:
+  state::Entries attempt(const Tasks& tasks);
+
+  Registry& registry_;
+  JobRun& run_;
+  merge::Profile profile_;
+  Mode mode_;
+  store::Overlay overlay_;
+  Pace pace_;
+};
+
+/// The count of a job that an entry adds to.
+std::string count_name(const state::Entry& entry);
+
+}  // namespace reconciler::service

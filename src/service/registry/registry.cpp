@@ -1,0 +1,75 @@
+#include "reconciler/service/registry/registry.hpp"
+
+#include "reconciler/base/error.hpp"
+#include "reconciler/service/registry/sweep.hpp"
+#include "reconciler/service/registry/undo.hpp"
+
+namespace reconciler::service {
+namespace {
+
+std::optional<cron::Pattern> read_schedule(const config::Section& merge) {
+  const config::Key key = {"schedule", "RECONCILIATION_CRON_PATTERN"};
+  const std::string text = merge.text(key).value_or("off");
+  if (text.empty() || text == "off") return std::nullopt;
+  try {
+    return cron::Pattern::parse(text);
+  } catch (const Error& error) {
+    merge.fail(key, fmt::format("must be a cron pattern or \"off\": {}", error.what()));
+  }
+}
+
+}  // namespace
+
+RegistryOptions RegistryOptions::read(const config::Section& settings) {
+  RegistryOptions options{merge::read_profile(settings.section("profile"))};
+  const config::Section merge = settings.section("merge");
+  if (const auto strategy = merge.choice("strategy", merge::strategy_names())) {
+    options.profile.strategy = merge::strategy_named(*strategy);
+  }
+  options.hold_all = merge.flag("hold_all").value_or(options.hold_all);
+  options.schedule = read_schedule(merge);
+  options.patience =
+      std::chrono::seconds(merge.integer("patience", 0, 86'400).value_or(options.patience.count()));
+  merge.reject_unread();
+
+  const config::Section journal = settings.section("journal");
+  options.retention_days =
+      journal.integer("retention_days", 0, 36'500).value_or(options.retention_days);
+  options.queue_limit =
+      journal.integer("queue_limit", 1, 100'000'000).value_or(options.queue_limit);
+  options.queue_attempts =
+      journal.integer("queue_attempts", 1, 20).value_or(options.queue_attempts);
+  journal.reject_unread();
+  return options;
+}
+
+Registry::Registry(store::QuadStore& persons, const std::filesystem::path& data_folder,
+                   RegistryOptions settings)
+    : store(persons),
+      options(std::move(settings)),
+      state(data_folder / "state.db"),
+      merger(store, state, options.hold_all),
+      jobs(state, options.patience) {
+  jobs.define("sweep", [this](JobRun& run) { run_sweep(*this, run); });
+  jobs.define("undo", [this](JobRun& run) { run_undo(*this, run); });
+}
+
+state::Entries Registry::reconcile(Tasks tasks, bool dry_run) {
+  const Merger::Turn turn(merger);
+  store::Overlay overlay(store);
+  return dry_run ? merger.preview(turn, options.profile, std::move(tasks), overlay)
+                 : merger.run(turn, options.profile, std::move(tasks));
+}
+
+std::vector<merge::Group> Registry::groups_of(const std::vector<std::string>& texts) const {
+  rdf::Terms literals;
+  for (const std::string& text : texts) {
+    for (rdf::Term& literal : merge::usual_spellings(text, options.profile.check)) {
+      literals.push_back(std::move(literal));
+    }
+  }
+  merge::sort_unique(literals);
+  return merge::find_groups(store.find_keys(options.profile, literals), options.profile.check);
+}
+
+}  // namespace reconciler::service

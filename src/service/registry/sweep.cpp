@@ -1,0 +1,208 @@
+#include "reconciler/service/registry/sweep.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "decisions.hpp"
+#include "job_batches.hpp"
+#include "reconciler/merge/worklist.hpp"
+#include "reconciler/service/registry/history.hpp"
+
+namespace reconciler::service {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepOptions, dry_run, strategy, retake)
+
+namespace {
+
+using state::Kind;
+using state::Status;
+
+merge::Profile with_strategy(merge::Profile profile, const std::string& strategy) {
+  if (!strategy.empty()) profile.strategy = merge::strategy_named(strategy);
+  return profile;
+}
+
+std::vector<merge::Group> all_groups(Registry& registry) {
+  const merge::Profile& profile = registry.options.profile;
+  return merge::find_groups(registry.store.list_keys(profile), profile.check);
+}
+
+class Sweep {
+ public:
+  Sweep(Registry& registry, JobRun& run)
+      : registry_(registry),
+        run_(run),
+        options_(run.options()),
+        pattern_{.trigger = run.job.trigger, .job = run.job.id, .retake = options_.retake},
+        batches_(registry, run, with_strategy(registry.options.profile, options_.strategy),
+                 options_.dry_run ? JobBatches::Mode::DryRun : JobBatches::Mode::Write) {}
+
+  void run() {
+    const state::Time start = state::now();
+    begin();
+    state::Entries late = move_late_links();
+    std::vector<merge::Group> groups;
+    run_.patiently([&] { groups = all_groups(registry_); });
+    state::Job& job = run_.job;
+    job.total = groups.size();
+    job.counts["groups"] = job.total + job.counts["merged"] + job.counts["failed"];
+    merge::Worklist worklist(std::move(groups));
+    // The listing of a dry run still shows the retired IRIs.
+    for (const state::Entry& entry : late)
+      worklist.merged("", entry.plan.members, entry.plan.master());
+
+    for (run_.checkpoint(); !(groups = worklist.next(batches_.batch_size())).empty();
+         run_.checkpoint()) {
+      job.done = std::min<int64_t>(job.done + groups.size(), job.total);
+      merge_batch(std::move(groups), worklist);
+    }
+    job.done = job.total;
+    // A group that failed was not weighed, so its review must not pass for outdated.
+    if (options_.dry_run || job.counts["failed"] > 0) return;
+    for (const Kind kind : {Kind::Merge, Kind::LateLinks}) {
+      registry_.state.reviews.remove_unseen(state::kKinds(kind), start, state::kUndoneReason);
+    }
+  }
+
+ private:
+  /// Takes up the counts from an earlier start of this job.
+  void begin() {
+    state::Job& job = run_.job;
+    // A store that was never reached fails the job at once; one that went away is waited for.
+    if (job.counts["groups"] == 0) registry_.store.ping();
+    if (!options_.dry_run) batches_.run({});
+    const auto count = [&](Kind kind, Status status) {
+      return registry_.state.journal.count(job.id, kind, status);
+    };
+    job.done = 0;
+    job.counts = {
+        {"groups", job.counts["groups"]},
+        {"merged", count(Kind::Merge, Status::Done)},
+        {"late_links", count(Kind::LateLinks, Status::Done) + count(Kind::LateNode, Status::Done)},
+        {"failed", count(Kind::Merge, Status::Incomplete)},
+        {"held", 0},
+        {"rejected", 0}};
+  }
+
+  /// Tasks for retired IRIs that are in use again: persons first, since they bring their nodes.
+  Tasks find_late_links() {
+    state::Journal& journal = registry_.state.journal;
+    rdf::Terms aliases;
+    if (journal.has_merges()) run_.patiently([&] { aliases = registry_.store.aliases_in_use(); });
+    merge::sort_unique(aliases);
+    std::map<rdf::Term, rdf::Terms> persons;
+    Tasks nodes;
+    for (const rdf::Term& alias : aliases) {
+      const Resolution resolution = resolve(journal, alias);
+      if (resolution.merges.empty()) continue;
+      if (resolution.is_node) {
+        nodes.push_back(late_task(Kind::LateNode, resolution.living, {alias}));
+      } else {
+        persons[resolution.living].push_back(alias);
+      }
+    }
+    Tasks tasks;
+    for (auto& [master, retired] : persons)
+      tasks.push_back(late_task(Kind::LateLinks, master, retired));
+    tasks.insert(tasks.end(), nodes.begin(), nodes.end());
+    return tasks;
+  }
+
+  Task late_task(Kind kind, const rdf::Term& living, rdf::Terms retired) const {
+    Task task = pattern_;
+    task.kind = kind;
+    retired.insert(retired.begin(), living);
+    task.group.members = std::move(retired);
+    task.choices.master = living;
+    return task;
+  }
+
+  /// Returns the entries that moved something.
+  state::Entries move_late_links() {
+    const Tasks tasks = find_late_links();
+    state::Entries moved;
+    for (auto next = tasks.begin(); next != tasks.end(); run_.checkpoint()) {
+      const auto end = next + std::min<size_t>(batches_.batch_size(), tasks.end() - next);
+      for (state::Entry& entry : batches_.run({std::exchange(next, end), end})) {
+        const std::string name = count_name(entry);
+        ++run_.job.counts[name];
+        if (name == "late_links")
+          moved.push_back({.plan = {.members = std::move(entry.plan.members)}});
+      }
+    }
+    return moved;
+  }
+
+  void merge_batch(std::vector<merge::Group> groups, merge::Worklist& worklist) {
+    for (const merge::Group& group : groups) {
+      if (const auto earlier = unmerged_.extract(group.key)) --run_.job.counts[earlier.mapped()];
+    }
+    for (const state::Entry& entry : batches_.run(tasks_for(std::move(groups), pattern_))) {
+      const std::string name = count_name(entry);
+      ++run_.job.counts[name];
+      if (name == "merged") {
+        worklist.merged(entry.plan.key, entry.plan.members, entry.plan.master());
+      } else {
+        unmerged_[entry.plan.key] = name;
+      }
+    }
+  }
+
+  Registry& registry_;
+  JobRun& run_;
+  SweepOptions options_;
+  Task pattern_;
+  JobBatches batches_;
+  /// How each unmerged key was counted, in case a later round takes it again.
+  std::map<std::string, std::string> unmerged_;
+};
+
+}  // namespace
+
+int64_t submit_sweep(Registry& registry, const SweepOptions& options, const std::string& trigger) {
+  if (!options.strategy.empty()) merge::strategy_named(options.strategy);
+  return registry.jobs.submit("sweep", options, trigger);
+}
+
+void run_sweep(Registry& registry, JobRun& run) { Sweep(registry, run).run(); }
+
+std::optional<state::Entry> reconcile_key(Registry& registry, const std::string& text,
+                                          bool dry_run) {
+  Tasks tasks = tasks_for(registry.groups_of({text}), {.trigger = "key"});
+  state::Entries entries = registry.reconcile(std::move(tasks), dry_run);
+  return entries.empty() ? std::nullopt : std::optional(std::move(entries.front()));
+}
+
+state::Job keep_as_job(Registry& registry, std::optional<state::Entry> entry) {
+  constexpr int64_t kKeptKeyJobs = 100;
+  state::Job job{.kind = "key",
+                 .options = R"({"dry_run":true})",
+                 .trigger = "request",
+                 .status = state::JobStatus::Done,
+                 .started = state::now(),
+                 .finished = state::now()};
+  if (entry) job.counts = {{"groups", 1}, {count_name(*entry), 1}};
+  state::State& state = registry.state;
+  state.database.transaction([&] {
+    const int64_t oldest = state.jobs.newest_after(job.kind, kKeptKeyJobs);
+    state.journal.forget_plans(oldest);
+    state.jobs.remove(oldest);
+    state.jobs.add(job);
+    if (!entry) return;
+    entry->job = job.id;
+    state.journal.add(*entry);
+  });
+  return job;
+}
+
+Report report(Registry& registry) {
+  Report counts;
+  for (const merge::Group& group : all_groups(registry)) {
+    ++counts.duplicates;
+    const Standing standing = standing_of(registry.state.reviews, group);
+    if (standing != Standing::Open)
+      ++(standing == Standing::Rejected ? counts.rejected : counts.held);
+  }
+  return counts;
+}
+
+}  // namespace reconciler::service

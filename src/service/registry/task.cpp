@@ -1,0 +1,167 @@
+#include "reconciler/service/registry/task.hpp"
+
+#include <fmt/format.h>
+
+#include "reconciler/merge/undo.hpp"
+#include "reconciler/state/reviews.hpp"
+
+namespace reconciler::service {
+namespace {
+
+using state::Entry;
+using state::Kind;
+using state::Status;
+
+void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& snapshot) {
+  rdf::TermSet seen;
+  std::erase_if(resources, [&](const rdf::Term& resource) {
+    return snapshot.knows(resource) || !seen.insert(resource).second;
+  });
+  snapshot.learn(resources, store.mentioning(resources));
+}
+
+Entry held_entry(Entry entry, const merge::Snapshot& snapshot, const merge::Group& group,
+                 const Task& task, merge::Hold hold) {
+  entry.status = Status::Held;
+  entry.note = std::move(hold);
+  entry.plan = merge::describe_group(snapshot, group, task.choices.master);
+  return entry;
+}
+
+std::optional<Entry> plan_merge_task(const merge::Snapshot& snapshot, const Task& task) {
+  const auto group = task.review != 0 ? task.group : merge::confirm_group(snapshot, task.group);
+  if (!group) return std::nullopt;
+  Entry entry = entry_for(task);
+  if (auto hold = task.review != 0 ? std::nullopt : merge::reason_to_hold(snapshot, *group)) {
+    return held_entry(std::move(entry), snapshot, *group, task, std::move(*hold));
+  }
+  entry.plan = merge::plan_merge(snapshot, *group, task.choices);
+  return entry;
+}
+
+std::string main_key_of(const merge::Snapshot& snapshot, const rdf::Term& person) {
+  const auto keys = snapshot.keys_of(person);
+  const auto valid = std::find_if(keys.begin(), keys.end(), [&](const std::string& key) {
+    return merge::is_valid(key, snapshot.profile().check);
+  });
+  return valid != keys.end() ? *valid : keys.empty() ? "" : keys.front();
+}
+
+std::optional<Entry> plan_late_task(const merge::Snapshot& snapshot, const Task& task) {
+  const rdf::Term& living = task.group.members.front();
+  // If the successor has been deleted since, the statements are safer where they are.
+  if (snapshot.about(living).empty()) return std::nullopt;
+  Entry entry = entry_for(task);
+  if (task.kind == Kind::LateNode) {
+    entry.plan = merge::plan_late_node(snapshot, {task.group.members.back(), living});
+    return entry;
+  }
+  const merge::Group group{main_key_of(snapshot, living), task.group.members};
+  if (auto doubt =
+          task.review != 0 ? std::nullopt : merge::reason_to_doubt(snapshot, group.members)) {
+    return held_entry(std::move(entry), snapshot, group, task, std::move(*doubt));
+  }
+  entry.plan = merge::plan_late_merge(snapshot, group, task.choices);
+  return entry;
+}
+
+Entry plan_undo_task(const merge::Snapshot& snapshot, const Task& task) {
+  const merge::Plan& merged = task.undoes->plan;
+  Entry entry = entry_for(task);
+  const rdf::Quads conflicts = merge::find_conflicts(snapshot, merged);
+  if (conflicts.empty()) {
+    entry.plan.change = merge::plan_undo(snapshot, merged);
+    return entry;
+  }
+  entry.status = Status::Failed;
+  entry.note = {
+      "conflict",
+      fmt::format("{} of the quads that merge {} wrote have been changed or deleted since, "
+                  "such as: {}",
+                  conflicts.size(), task.undoes->id, rdf::text_of(conflicts.front()))};
+  return entry;
+}
+
+}  // namespace
+
+Tasks tasks_for(std::vector<merge::Group> groups, const Task& pattern) {
+  Tasks tasks(groups.size(), pattern);
+  for (size_t index = 0; index < groups.size(); ++index)
+    tasks[index].group = std::move(groups[index]);
+  return tasks;
+}
+
+void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snapshot& snapshot) {
+  rdf::Terms persons;
+  for (const Task& task : tasks) {
+    const rdf::Terms own =
+        task.undoes ? merge::resources_of(task.undoes->plan) : task.group.members;
+    persons.insert(persons.end(), own.begin(), own.end());
+  }
+  learn_new(std::move(persons), store, snapshot);
+  rdf::Terms nodes;
+  for (const Task& task : tasks) {
+    if (task.undoes) continue;
+    for (const rdf::Term& member : task.group.members) {
+      for (rdf::Term& node : snapshot.nodes_of(member)) nodes.push_back(std::move(node));
+    }
+  }
+  learn_new(std::move(nodes), store, snapshot);
+}
+
+Entry entry_for(const Task& task) {
+  Entry entry{.kind = task.kind, .trigger = task.trigger, .job = task.job, .review = task.review};
+  entry.plan = {task.group.key, task.group.members};
+  if (task.undoes) {
+    entry.undoes = task.undoes->id;
+    entry.note.reason = task.hold_after_undo ? state::kUndoneReason : "not-the-same";
+  }
+  return entry;
+}
+
+std::optional<Entry> plan_task(const merge::Snapshot& snapshot, const Task& task) {
+  if (task.kind == Kind::Undo) return plan_undo_task(snapshot, task);
+  auto entry =
+      task.kind == Kind::Merge ? plan_merge_task(snapshot, task) : plan_late_task(snapshot, task);
+  if (entry && entry->status == Status::Planned && entry->plan.change.empty()) return std::nullopt;
+  return entry;
+}
+
+Task resumed_task(const Entry& entry, state::Journal& journal) {
+  Task task{.kind = entry.kind,
+            .group = {entry.plan.key, entry.plan.members},
+            .choices = {entry.plan.master()},
+            .trigger = entry.trigger,
+            .job = entry.job,
+            .review = entry.review,
+            .retake = true,
+            .hold_after_undo = entry.note.reason == state::kUndoneReason};
+  if (entry.undoes != 0) task.undoes = std::make_shared<Entry>(journal.find(entry.undoes).value());
+  return task;
+}
+
+merge::Choices choices_after_edits(const merge::Snapshot& snapshot, const merge::Plan& plan) {
+  merge::Choices choices{plan.master()};
+  for (const rdf::Quad& choice : plan.chosen)
+    choices.values[choice.predicate].push_back(choice.object);
+  const rdf::QuadSet before(plan.records.begin(), plan.records.end());
+  const merge::Profile& profile = snapshot.profile();
+  rdf::TermSet edited;
+  for (const rdf::Term& member : plan.members) {
+    std::map<rdf::Term, rdf::Quads> edits;
+    for (const rdf::Quad& quad : snapshot.about(member)) {
+      const bool is_field = merge::contains(profile.fields, quad.predicate) ||
+                            merge::contains(profile.node_links, quad.predicate);
+      if (is_field && !before.contains(quad)) edits[quad.predicate].push_back(quad);
+    }
+    for (const auto& [field, quads] : edits) {
+      if (!edited.insert(field).second) continue;
+      rdf::Terms& values = choices.values[field] = {};
+      for (const rdf::Quad& quad : quads) values.push_back(quad.object);
+      if (profile.links_node(field)) values.resize(1);
+    }
+  }
+  return choices;
+}
+
+}  // namespace reconciler::service

@@ -1,0 +1,89 @@
+#include "verified_write.hpp"
+
+#include "isolate.hpp"
+
+namespace reconciler::service {
+namespace {
+
+constexpr int kWriteAttempts = 4;
+
+/// What is still to be written of one entry: additions, or else removals.
+struct Outstanding {
+  size_t entry;
+  rdf::Change change;
+};
+
+template <class Items>
+void append_all(Items& to, const Items& from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
+void write_and_narrow(store::QuadStore& store, std::span<Outstanding> parts, bool is_repeat) {
+  rdf::Change all;
+  for (const Outstanding& part : parts) {
+    append_all(all.add, part.change.add);
+    append_all(all.moves, part.change.moves);
+    append_all(all.remove, part.change.remove);
+    append_all(all.remove_last, part.change.remove_last);
+  }
+  is_repeat ? store.repeat(all) : store.apply(all);
+  const rdf::QuadSet present = store.present(all.add.empty() ? all.removals() : all.add);
+  const auto is_present = [&](const rdf::Quad& quad) { return present.contains(quad); };
+  for (Outstanding& part : parts) {
+    std::erase_if(part.change.add, is_present);
+    std::erase_if(part.change.moves, [&](const rdf::Move& move) { return is_present(move.to); });
+    std::erase_if(part.change.remove, std::not_fn(is_present));
+    std::erase_if(part.change.remove_last, std::not_fn(is_present));
+  }
+}
+
+WriteFailures write_until_verified(store::QuadStore& store, std::vector<Outstanding> parts) {
+  WriteFailures failures;
+  for (int attempt = 0;; ++attempt) {
+    std::erase_if(parts, [](const Outstanding& part) { return part.change.empty(); });
+    if (parts.empty() || attempt == kWriteAttempts) break;
+    isolating_refusals(
+        std::span(parts),
+        [&](std::span<Outstanding> some) { write_and_narrow(store, some, attempt > 0); },
+        [&](Outstanding& part, const char* message) {
+          failures[part.entry] = message;
+          part.change = {};
+        });
+  }
+  for (const auto& [entry, change] : parts) {
+    failures[entry] =
+        change.add.empty()
+            ? fmt::format("The store keeps {} quads that it was told to delete",
+                          change.removals().size())
+            : fmt::format("The store lacks {} quads that it was told to insert", change.add.size());
+  }
+  return failures;
+}
+
+}  // namespace
+
+WriteFailures write_additions(store::QuadStore& store, const state::Entries& entries) {
+  std::vector<Outstanding> parts;
+  for (const state::Entry& entry : entries) {
+    parts.push_back({parts.size(), {entry.plan.change.add, entry.plan.change.moves}});
+  }
+  return write_until_verified(store, std::move(parts));
+}
+
+WriteFailures write_removals(store::QuadStore& store, const state::Entries& entries) {
+  std::vector<Outstanding> parts(entries.size());
+  // All additions are written first, so a quad that a later entry adds again must not be removed.
+  rdf::QuadSet added_later;
+  const auto comes_back = [&](const rdf::Quad& quad) { return added_later.contains(quad); };
+  for (size_t index = entries.size(); index-- > 0;) {
+    const rdf::Change& change = entries[index].plan.change;
+    Outstanding& part =
+        parts[index] = {index, {.remove = change.remove, .remove_last = change.remove_last}};
+    std::erase_if(part.change.remove, comes_back);
+    std::erase_if(part.change.remove_last, comes_back);
+    added_later.insert(change.add.begin(), change.add.end());
+  }
+  return write_until_verified(store, std::move(parts));
+}
+
+}  // namespace reconciler::service
