@@ -20,6 +20,8 @@ set(RECONCILER_SANITIZE "" CACHE STRING "Sanitizers: 'address,undefined' or 'thr
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 # g++ 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# In a unity build it takes every source file for a header.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(RECONCILER_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -43,7 +45,5 @@ endif()
 
 foreach(module base config cron telemetry mail rdf table text select sqlite
                merge match dedupe store state service http cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
-    add_subdirectory(src/${module})
-  endif()
+  add_subdirectory(src/${module})
 endforeach()

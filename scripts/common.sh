@@ -40,9 +40,8 @@ install_node_modules() {
 
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
-  # In a unity build g++ takes every source for a header, and warns about its file-local types.
   cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON \
-    -DCMAKE_CXX_FLAGS="-Wno-subobject-linkage ${CXXFLAGS:-}" "${@:2}" >&2
+    -DCMAKE_CXX_FLAGS="${CXXFLAGS:-}" "${@:2}" >&2
 }
 
 # compile FOLDER [TARGET]. Ninja's default of two jobs more than cores only costs memory.

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "reconciler/http/router.hpp"
+#include "reconciler/service/registry/delta_worker.hpp"
+#include "reconciler/store/embedded_store.hpp"
+
+namespace reconciler::http {
+
+/// /delta, /queue, /reconciliate and /report.
+void add_merge_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas);
+/// /jobs.
+void add_job_routes(Router& router, service::Registry& registry);
+/// /merges, /resolve, /history and /activity.
+void add_audit_routes(Router& router, service::Registry& registry);
+/// /reviews.
+void add_review_routes(Router& router, service::Registry& registry);
+/// /data. Without an embedded store they only say so.
+void add_data_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas,
+                     store::EmbeddedStore* embedded);
+
+}  // namespace reconciler::http

@@ -1,0 +1,128 @@
+#include <nlohmann/json.hpp>
+
+#include "data_lock.hpp"
+#include "merge_flags.hpp"
+#include "progress.hpp"
+#include "reconciler/base/error.hpp"
+#include "reconciler/base/output_file.hpp"
+#include "reconciler/service/registry/describe.hpp"
+#include "reconciler/service/registry/sweep.hpp"
+#include "reconciler/service/registry/undo.hpp"
+#include "settings.hpp"
+#include "stores.hpp"
+
+namespace reconciler::cli {
+namespace {
+
+/// The route that does the same through a server that has the data folder.
+std::string equivalent_route(const MergeFlags& flags) {
+  std::string route = flags.merge != 0 ? fmt::format("/merges/{}/undo", flags.merge)
+                      : flags.job != 0 ? fmt::format("/jobs/{}/undo", flags.job)
+                                       : "/reconciliate";
+  const auto add = [&](bool wanted, const std::string& parameter) {
+    if (wanted) route += (route.find('?') == std::string::npos ? '?' : '&') + parameter;
+  };
+  add(flags.dry_run, "dry-run");
+  add(!flags.strategy.empty(), "strategy=" + flags.strategy);
+  add(flags.retake, "retake");
+  add(flags.skip_conflicts, "skip-conflicts");
+  return route;
+}
+
+void with_registry(const MergeFlags& flags, const std::function<void(service::Registry&)>& work) {
+  const config::Section settings = open_settings(flags.config);
+  const auto sparql = store::read_sparql_options(settings.section("store"), flags.endpoint);
+  auto options = service::RegistryOptions::read(settings);
+  const std::filesystem::path folder = data_path(settings, flags.data);
+  const bool undoing = flags.job != 0 || flags.merge != 0;
+  if (undoing && !std::filesystem::exists(folder)) {
+    throw Error(Fault::NotFound, "There is no data folder '{}'; name the journal's with --data",
+                folder.string());
+  }
+  // A server's lock says more than the lack of a store does.
+  std::optional<DataLock> lock;
+  if (std::filesystem::exists(folder)) lock.emplace(folder, equivalent_route(flags));
+  if (sparql.endpoint.empty() && !std::filesystem::exists(embedded_store_file(folder))) {
+    throw Error(Fault::WrongCall, "Name {}an --endpoint: '{}' has no embedded store",
+                undoing ? "" : "files or ", folder.string());
+  }
+  const auto store = open_store(sparql, folder);
+  store->ping();
+  if (!lock) lock.emplace(folder, equivalent_route(flags));
+  service::Registry registry(*store, folder, std::move(options));
+  work(registry);
+}
+
+state::Job run_with_bar(service::Registry& registry, int64_t id) {
+  ProgressBar bar(fmt::format("Job {}", id));
+  return registry.jobs.run_now(id, [&](const state::Job& job) { bar.update(job.done, job.total); });
+}
+
+/// Jobs that a crash cut short come first, as they would in a server.
+void finish_earlier_jobs(service::Registry& registry, int64_t before) {
+  for (const state::Job& job : registry.state.jobs.unfinished()) {
+    if (job.id < before && registry.jobs.defines(job.kind)) run_with_bar(registry, job.id);
+  }
+}
+
+std::string counts_text(const state::Job& job, bool dry_run) {
+  std::string text = fmt::format("{}ob {}", dry_run ? "Dry run, nothing changed. J" : "J", job.id);
+  const char* separator = ":";
+  for (const char* name :
+       {"groups", "merged", "undone", "late_links", "held", "rejected", "failed"}) {
+    const auto count = job.counts.find(name);
+    if (count == job.counts.end()) continue;
+    text += fmt::format("{} {} {}", std::exchange(separator, ","), count->second, name);
+  }
+  std::replace(text.begin(), text.end(), '_', ' ');
+  return text + ".\n";
+}
+
+void run_and_show(service::Registry& registry, int64_t id, const MergeFlags& flags) {
+  if (!flags.dry_run) finish_earlier_jobs(registry, id);
+  state::Job job = run_with_bar(registry, id);
+  OutputFile output("-");
+  const auto show = [&](const state::Entry& entry) { output.write(shown(entry, flags)); };
+  if (flags.dry_run || flags.json) {
+    registry.state.journal.each_of_job(id, {}, show);
+  } else {
+    for (const char* status : {"held", "failed", "incomplete"}) {
+      registry.state.journal.each_of_job(id, {.status = status}, show);
+    }
+  }
+  output.commit();
+  if (!job.error.empty()) throw Error(Fault::Store, "Job {} failed. {}", id, job.error);
+  fmt::print(flags.json ? stderr : stdout, "{}", counts_text(job, flags.dry_run));
+  if (job.counts["failed"] > 0) throw Error(Fault::Store, "{} groups failed", job.counts["failed"]);
+}
+
+}  // namespace
+
+std::string shown(const state::Entry& entry, const MergeFlags& flags) {
+  return flags.json ? service::json_line(service::describe(entry))
+                    : service::summarise(entry) + '\n';
+}
+
+void merge_store(const MergeFlags& flags) {
+  with_registry(flags, [&](service::Registry& registry) {
+    const service::SweepOptions options{flags.dry_run, flags.strategy, flags.retake};
+    run_and_show(registry, service::submit_sweep(registry, options, "sweep"), flags);
+  });
+}
+
+void undo_in_store(const MergeFlags& flags) {
+  with_registry(flags, [&](service::Registry& registry) {
+    const service::UndoOptions options{flags.dry_run, flags.skip_conflicts};
+    if (flags.merge != 0) {
+      fmt::print("{}", shown(service::undo_merge(registry, flags.merge, options), flags));
+      if (!flags.json) fmt::print("{}\n", flags.dry_run ? "Dry run, nothing changed." : "Undone.");
+      return;
+    }
+    // No process runs it any more, and whoever wants it undone does not want it finished first.
+    if (!flags.dry_run && !registry.jobs.find(flags.job).has_ended())
+      registry.jobs.cancel(flags.job);
+    run_and_show(registry, service::submit_undo(registry, flags.job, options), flags);
+  });
+}
+
+}  // namespace reconciler::cli

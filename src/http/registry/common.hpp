@@ -1,0 +1,39 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "reconciler/base/error.hpp"
+#include "reconciler/http/registry_routes.hpp"
+#include "reconciler/service/registry/describe.hpp"
+
+namespace reconciler::http {
+
+using OrderedJson = nlohmann::ordered_json;
+
+/// The path's `{id}`. Throws `NotFound` if it is no number.
+int64_t id_in(const Request& request);
+
+/// `?limit`, from 1 to 1000.
+int64_t page_size(const Request& request);
+
+/// 202, with the job and its place.
+Response job_accepted(service::Registry& registry, int64_t job);
+
+/// The link to the next page: this request with `cursor` set to `last_id`.
+std::string next_page(std::string_view path, const Request& request, const std::string& cursor,
+                      int64_t last_id);
+
+/// `{name: [...], "next": link}` from up to one item more than the page holds.
+template <class Item>
+OrderedJson page_of(std::string_view path, const std::string& name, std::vector<Item> items,
+                    const Request& request, const std::string& cursor, const auto& describe) {
+  OrderedJson page = {{name, OrderedJson::array()}, {"next", nullptr}};
+  if (std::ssize(items) > page_size(request)) {
+    items.pop_back();
+    page["next"] = next_page(path, request, cursor, items.back().id);
+  }
+  for (const Item& item : items) page[name].push_back(describe(item));
+  return page;
+}
+
+}  // namespace reconciler::http

@@ -1,0 +1,57 @@
+#include "common.hpp"
+#include "reconciler/base/random.hpp"
+#include "reconciler/rdf/writer.hpp"
+#include "reconciler/service/registry/delta.hpp"
+
+namespace reconciler::http {
+namespace {
+
+constexpr size_t kLargestRdfBody = 256 * kMiB;
+
+store::EmbeddedStore& require_embedded(store::EmbeddedStore* embedded) {
+  if (embedded == nullptr) {
+    throw Error(Fault::NotFound, "/data is only for the embedded store; use the SPARQL endpoint");
+  }
+  return *embedded;
+}
+
+rdf::Quads read_posted_rdf(const Request& request) {
+  const auto syntax = rdf::syntax_named(request.media_type());
+  if (!syntax) {
+    throw Refusal(415,
+                  "Content-Type must be application/n-quads, application/trig, text/turtle or "
+                  "application/n-triples");
+  }
+  return rdf::read_all({.bytes = request.body,
+                        .syntax = *syntax,
+                        .name = "The body",
+                        .blank_prefix = fmt::format("p{}_", random_hex(8))});
+}
+
+}  // namespace
+
+void add_data_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas,
+                     store::EmbeddedStore* embedded) {
+  router.add({"GET", "/data"}, [embedded](const Request&) {
+    return Response::stream("application/n-quads",
+                            [&store = require_embedded(embedded)](const Sink& sink) {
+                              rdf::Writer writer(rdf::Syntax::NQuads, sink);
+                              store.each([&](const rdf::Quad& quad) { writer.write(quad); });
+                              writer.finish();
+                            });
+  });
+  router.add({.method = "POST", .path = "/data", .body = {kLargestRdfBody, /*on_disk=*/true}},
+             [&registry, &deltas, embedded](const Request& request) {
+               store::EmbeddedStore& store = require_embedded(embedded);
+               const rdf::Change change{read_posted_rdf(request)};
+               const rdf::Terms resources =
+                   service::triggered_by(change.add, registry.options.profile);
+               if (!resources.empty()) deltas.require_room();
+               store.apply(change);
+               if (!resources.empty()) deltas.enqueue(resources);
+               return Response::json(OrderedJson{{"quads", change.add.size()}},
+                                     resources.empty() ? 200 : 202);
+             });
+}
+
+}  // namespace reconciler::http

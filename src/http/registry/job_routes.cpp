@@ -1,0 +1,57 @@
+#include "common.hpp"
+#include "reconciler/service/registry/undo.hpp"
+
+namespace reconciler::http {
+namespace {
+
+Response list_jobs(service::Registry& registry, const Request& request) {
+  auto jobs = registry.state.jobs.list(request.integer("before", 0, INT64_MAX).value_or(INT64_MAX),
+                                       page_size(request) + 1);
+  return Response::json(
+      page_of("/jobs", "jobs", std::move(jobs), request, "before", [&](const state::Job& job) {
+        return service::describe(job.has_ended() ? job : registry.jobs.find(job.id));
+      }));
+}
+
+Response stream_plan(service::Registry& registry, const Request& request) {
+  const int64_t job = registry.jobs.find(id_in(request)).id;
+  const std::string status = request.text("state").value_or("");
+  if (!status.empty() && !state::kStatuses.find(status)) {
+    throw Error(Fault::WrongCall,
+                "state must be one that a plan can have, such as planned or held");
+  }
+  const auto detail = request.flag("summary") ? service::Detail::Summary : service::Detail::Whole;
+  const int64_t start = request.integer("after", 0, INT64_MAX).value_or(0);
+  const int64_t limit = request.integer("limit", 1, INT64_MAX).value_or(INT64_MAX);
+  return Response::stream("application/x-ndjson", [=, &registry](const Sink& sink) {
+    registry.state.journal.each_of_job(job, {start, limit, status}, [&](const state::Entry& entry) {
+      sink(service::json_line(service::describe(entry, detail)));
+    });
+  });
+}
+
+}  // namespace
+
+void add_job_routes(Router& router, service::Registry& registry) {
+  router.add({"GET", "/jobs", Access::Open, {"before", "limit"}},
+             [&](const Request& request) { return list_jobs(registry, request); });
+  router.add({"GET", "/jobs/{id}", Access::Open}, [&](const Request& request) {
+    OrderedJson job = service::describe(registry.jobs.find(id_in(request)));
+    job["plan"] = fmt::format("/jobs/{}/plan", id_in(request));
+    return Response::json(job);
+  });
+  router.add({"GET", "/jobs/{id}/plan", Access::Token, {"after", "limit", "state", "summary"}},
+             [&](const Request& request) { return stream_plan(registry, request); });
+  router.add({"POST", "/jobs/{id}/cancel"}, [&](const Request& request) {
+    registry.jobs.cancel(id_in(request));
+    return job_accepted(registry, id_in(request));
+  });
+  router.add(
+      {"POST", "/jobs/{id}/undo", Access::Token, {"dry-run", "skip-conflicts"}},
+      [&](const Request& request) {
+        const service::UndoOptions options{request.flag("dry-run"), request.flag("skip-conflicts")};
+        return job_accepted(registry, service::submit_undo(registry, id_in(request), options));
+      });
+}
+
+}  // namespace reconciler::http

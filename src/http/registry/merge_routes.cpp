@@ -1,0 +1,90 @@
+#include "common.hpp"
+#include "reconciler/service/registry/delta.hpp"
+#include "reconciler/service/registry/sweep.hpp"
+
+namespace reconciler::http {
+namespace {
+
+constexpr size_t kLargestDelta = 64 * kMiB;
+
+Response start_sweep(service::Registry& registry, const Request& request) {
+  const service::SweepOptions options{
+      request.flag("dry-run"), request.text("strategy").value_or(""), request.flag("retake")};
+  if (!request.authorised && (options.retake || !options.strategy.empty())) {
+    throw Refusal(401,
+                  "strategy and retake overrule what the operator chose, so they need the token");
+  }
+  return job_accepted(registry, service::submit_sweep(registry, options, "sweep"));
+}
+
+Response show_key_plan(service::Registry& registry, const Request& request,
+                       std::optional<state::Entry> entry) {
+  if (request.authorised) {
+    return Response::json(entry ? service::describe(*entry)
+                                : OrderedJson{{"state", "nothing-to-do"}});
+  }
+  const state::Job job = service::keep_as_job(registry, std::move(entry));
+  OrderedJson counts = service::describe(job);
+  counts["plan"] = fmt::format("/jobs/{}/plan", job.id);
+  counts["message"] =
+      "The plan holds personal data. GET it with the header 'Authorization: Bearer "
+      "TOKEN'; `reconciler token` prints the token.";
+  return Response::json(counts).with_header("Location", fmt::format("/jobs/{}", job.id));
+}
+
+Response merge_one_key(service::Registry& registry, const Request& request) {
+  const bool dry_run = request.flag("dry-run");
+  auto entry = service::reconcile_key(registry, request.path.at("rrn"), dry_run);
+  if (dry_run) return show_key_plan(registry, request, std::move(entry));
+  if (!entry || entry->status == state::Status::Done) return Response::empty();
+  const auto& [reason, message] = entry->note;
+  if (entry->status != state::Status::Held && entry->status != state::Status::Rejected) {
+    throw Error(Fault::Store, "{}", message);
+  }
+  // How the members differ is personal data.
+  nlohmann::json answer = error_json(
+      409,
+      fmt::format("Not merged ({}). {}", reason, request.authorised ? message : "See /reviews."));
+  answer["errors"][0]["code"] = answer["reason"] = reason;
+  if (entry->review != 0) answer["review"] = std::to_string(entry->review);
+  return Response::json(answer, 409);
+}
+
+Response show_queue(state::Queue& queue, const Request& request) {
+  auto items =
+      queue.set_aside(request.integer("after", 0, INT64_MAX).value_or(0), page_size(request) + 1);
+  OrderedJson answer = {{"waiting", queue.count_waiting()}, {"set_aside", queue.count_set_aside()}};
+  answer.update(page_of("/queue", "items", std::move(items), request, "after",
+                        [](const auto& item) { return service::describe(item); }));
+  return Response::json(answer);
+}
+
+}  // namespace
+
+void add_merge_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas) {
+  router.add({.method = "POST", .path = "/delta", .access = Access::Open, .body = {kLargestDelta}},
+             [&](const Request& request) {
+               const auto resources =
+                   service::triggered_by_delta(request.body, registry.options.profile);
+               if (resources.empty()) return Response::empty();
+               deltas.require_room();
+               deltas.enqueue(resources);
+               return Response::empty(202);
+             });
+  router.add({"GET", "/queue", Access::Token, {"after", "limit"}},
+             [&](const Request& request) { return show_queue(registry.state.queue, request); });
+  router.add({"POST", "/queue/retry"}, [&](const Request&) {
+    return Response::json(OrderedJson{{"retried", deltas.retry_set_aside()}});
+  });
+  router.add({"POST", "/reconciliate", Access::Open, {"dry-run", "strategy", "retake"}},
+             [&](const Request& request) { return start_sweep(registry, request); });
+  router.add({"POST", "/reconciliate/{rrn}", Access::Open, {"dry-run"}},
+             [&](const Request& request) { return merge_one_key(registry, request); });
+  router.add({"GET", "/report", Access::Open}, [&](const Request&) {
+    const auto [duplicates, held, rejected] = service::report(registry);
+    return Response::json(
+        OrderedJson{{"duplicates", duplicates}, {"held", held}, {"rejected", rejected}});
+  });
+}
+
+}  // namespace reconciler::http
