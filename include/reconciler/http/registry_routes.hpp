@@ -14,7 +14,7 @@ void add_job_routes(Router& router, service::Registry& registry);
 void add_audit_routes(Router& router, service::Registry& registry);
 /// /reviews.
 void add_review_routes(Router& router, service::Registry& registry);
-/// /data. Without an embedded store they only say so.
+/// /store and /data. Without an embedded store, /data only says so.
 void add_data_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas,
                      store::EmbeddedStore* embedded);
 

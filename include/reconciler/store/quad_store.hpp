@@ -37,6 +37,8 @@ class QuadStore : public QuadSource {
   /// Applies what an earlier call claimed and did not do, with more care if the store knows how.
   virtual void repeat(const rdf::Change& change) { apply(change); }
 
+  /// Its URL without credentials; empty for the embedded store.
+  virtual std::string address() const { return {}; }
   /// Throws unless the store answers.
   virtual void ping() = 0;
 };

@@ -39,6 +39,7 @@ class SparqlStore : public QuadStore {
   rdf::QuadSet present(const rdf::Quads& quads) override;
   void apply(const rdf::Change& change) override;
   void repeat(const rdf::Change& change) override;
+  std::string address() const override;
   void ping() override;
 
  private:

@@ -32,6 +32,11 @@ rdf::Quads read_posted_rdf(const Request& request) {
 
 void add_data_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas,
                      store::EmbeddedStore* embedded) {
+  router.add({"GET", "/store"}, [&registry, embedded](const Request&) {
+    return Response::json(
+        embedded ? OrderedJson{{"kind", "embedded"}}
+                 : OrderedJson{{"kind", "sparql"}, {"endpoint", registry.store.address()}});
+  });
   router.add({"GET", "/data"}, [embedded](const Request&) {
     return Response::stream("application/n-quads",
                             [&store = require_embedded(embedded)](const Sink& sink) {

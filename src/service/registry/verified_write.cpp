@@ -1,11 +1,16 @@
 #include "verified_write.hpp"
 
+#include <mutex>
+
 #include "isolate.hpp"
+#include "reconciler/base/parallel.hpp"
+#include "reconciler/telemetry/call.hpp"
 
 namespace reconciler::service {
 namespace {
 
 constexpr int kWriteAttempts = 4;
+constexpr size_t kAdditionsPerPortion = 2000;
 
 /// What is still to be written of one entry: additions, or else removals.
 struct Outstanding {
@@ -37,18 +42,42 @@ void write_and_narrow(store::QuadStore& store, std::span<Outstanding> parts, boo
   }
 }
 
+/// Splits additions into portions, so that one can be read back while the next is written.
+std::vector<std::span<Outstanding>> portions_of(std::span<Outstanding> parts) {
+  std::vector<std::span<Outstanding>> portions;
+  while (!parts.empty()) {
+    size_t size = 0;
+    for (size_t quads = 0; size < parts.size() && quads < kAdditionsPerPortion; ++size) {
+      quads += parts[size].change.add.size();
+    }
+    portions.push_back(parts.first(size));
+    parts = parts.subspan(size);
+  }
+  return portions;
+}
+
 WriteFailures write_until_verified(store::QuadStore& store, std::vector<Outstanding> parts) {
+  const telemetry::Call call = telemetry::current_call();
   WriteFailures failures;
+  std::mutex failures_mutex;
+  const auto refused = [&](Outstanding& part, const char* message) {
+    const std::lock_guard lock(failures_mutex);
+    failures[part.entry] = message;
+    part.change = {};
+  };
   for (int attempt = 0;; ++attempt) {
     std::erase_if(parts, [](const Outstanding& part) { return part.change.empty(); });
     if (parts.empty() || attempt == kWriteAttempts) break;
-    isolating_refusals(
-        std::span(parts),
-        [&](std::span<Outstanding> some) { write_and_narrow(store, some, attempt > 0); },
-        [&](Outstanding& part, const char* message) {
-          failures[part.entry] = message;
-          part.change = {};
-        });
+    const auto portions = portions_of(parts);
+    const auto write_portion = [&](size_t index) {
+      const telemetry::CallScope scope(call);
+      isolating_refusals(
+          portions[index],
+          [&](std::span<Outstanding> some) { write_and_narrow(store, some, attempt > 0); },
+          refused);
+    };
+    // A repeat goes in order, since a move may need what an earlier portion adds.
+    parallel_for(portions.size(), write_portion, attempt == 0 ? 2 : 1);
   }
   for (const auto& [entry, change] : parts) {
     failures[entry] =

@@ -18,8 +18,12 @@ class SparqlClient {
   /// The rows as the store sends them, which may be cut off.
   Rows select(const std::string& query, const Variables& variables);
   void update(const std::string& text);
+  /// Waits for other such updates. Insertions that run together deadlock in Virtuoso, which then
+  /// sleeps for up to a second.
+  void update_alone(const std::string& text);
   void ping();
 
+  const SparqlOptions& options() const { return options_; }
   size_t connections() const { return options_.connections; }
   /// Runs `request` for each index below `count`, on all connections at once.
   void in_parallel(size_t count, const std::function<void(size_t)>& request) const;
@@ -34,6 +38,7 @@ class SparqlClient {
   const std::string& url_for(Verb verb) const;
 
   SparqlOptions options_;
+  std::mutex alone_;
   std::mutex mutex_;
   std::vector<Connection> idle_;
 };

@@ -1,6 +1,8 @@
 #include "connection.hpp"
 
 #include <curl/curl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 
 #include "reconciler/base/error.hpp"
 #include "reconciler/telemetry/call.hpp"
@@ -26,9 +28,31 @@ HeaderList request_headers() {
   return {list, curl_slist_free_all};
 }
 
-size_t append_to_body(char* bytes, size_t /*one*/, size_t size, void* body) {
-  static_cast<std::string*>(body)->append(bytes, size);
+int note_socket(void* socket, curl_socket_t opened, curlsocktype /*purpose*/) {
+  *static_cast<int*>(socket) = opened;
+  return CURL_SOCKOPT_OK;
+}
+
+/// Virtuoso holds back the end of a reply until the part before it is acknowledged, which Linux
+/// otherwise delays by 40 ms. The option lasts only until the next read.
+void acknowledge_at_once(int socket) {
+  const int on = 1;
+  ::setsockopt(socket, IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
+}
+
+struct Download {
+  const int& socket;
+  std::string& body;
+};
+
+size_t take_header(char* /*bytes*/, size_t /*one*/, size_t size, void* download) {
+  acknowledge_at_once(static_cast<Download*>(download)->socket);
   return size;
+}
+
+size_t take_body(char* bytes, size_t one, size_t size, void* download) {
+  static_cast<Download*>(download)->body.append(bytes, size);
+  return take_header(bytes, one, size, download);
 }
 
 std::string header_of(CURL* curl, const char* name) {
@@ -47,7 +71,9 @@ Connection::Connection(const SparqlOptions& options) : curl_(curl_easy_init(), c
   curl_easy_setopt(curl, CURLOPT_TIMEOUT, static_cast<long>(options.timeout.count()));
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
   curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, 1L << 18);
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to_body);
+  curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, note_socket);
+  curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
   curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BASIC | CURLAUTH_DIGEST);
   if (!options.user.empty()) {
     curl_easy_setopt(curl, CURLOPT_USERNAME, options.user.c_str());
@@ -63,10 +89,13 @@ Reply Connection::post(const std::string& url, std::string_view field, std::stri
   const std::string form = fmt::format("{}={}", field, encoded.get());
   const HeaderList headers = request_headers();
   Reply reply;
+  Download download{socket_, reply.body};
   curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(curl, CURLOPT_POSTFIELDS, form.c_str());
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply.body);
+  curl_easy_setopt(curl, CURLOPT_SOCKOPTDATA, &socket_);
+  curl_easy_setopt(curl, CURLOPT_HEADERDATA, &download);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &download);
   if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
     return {.problem = curl_easy_strerror(code), .timed_out = code == CURLE_OPERATION_TIMEDOUT};
   }

@@ -26,6 +26,7 @@ class Connection {
 
  private:
   std::unique_ptr<void, void (*)(void*)> curl_;
+  int socket_ = -1;
 };
 
 /// Reverses SPARQL's ENCODE_FOR_URI.

@@ -1,6 +1,8 @@
 #include "reads.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
 
 #include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
@@ -26,15 +28,9 @@ void add_exact_literals(SparqlClient& client, const rdf::Terms& subjects, rdf::Q
   }
 }
 
-}  // namespace
-
-rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources, Position position) {
-  const auto pattern = [&](std::span<const rdf::Term> terms) {
-    std::string text = restricted("?s", terms, kAnyQuad);
-    if (position == Position::SubjectOrObject)
-      text += " UNION " + restricted("?o", terms, kAnyQuad);
-    return text;
-  };
+/// `pattern` binds ?s, ?p, ?o and ?g.
+rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources,
+                        const PatternFor& pattern) {
   Rows rows = select_whole(client, {"s", "p", "o", "g"}, resources, pattern);
   rdf::QuadSet quads(rows.size());
   rdf::Terms with_fragile_values;
@@ -51,22 +47,50 @@ rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources, Posit
   return quads;
 }
 
-rdf::QuadSet read_subjects_of(SparqlClient& client, const rdf::Quads& quads) {
-  rdf::TermSet seen;
+/// Asks for each subject's one predicate where it has one, since every row costs the store time.
+std::string by_predicate(std::span<const rdf::Term> subjects,
+                         const rdf::TermMap<rdf::Term>& only_predicates) {
+  constexpr size_t kMostBranches = 8;
+  std::map<rdf::Term, rdf::Terms> branches;
+  for (const rdf::Term& subject : subjects) {
+    const rdf::Term& only = only_predicates.at(subject);
+    const bool has_branch =
+        is_writable(only) && (branches.size() < kMostBranches || branches.contains(only));
+    branches[has_branch ? only : rdf::Term()].push_back(subject);
+  }
+  std::vector<std::string> patterns;
+  for (const auto& [predicate, terms] : branches) {
+    patterns.push_back(restricted(
+        "?s", terms,
+        predicate ? fmt::format("GRAPH ?g {{ ?s {0} ?o }} BIND({0} AS ?p)", sparql(predicate))
+                  : kAnyQuad));
+  }
+  return fmt::format("{}", fmt::join(patterns, " UNION "));
+}
+
+}  // namespace
+
+rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
+  rdf::TermMap<rdf::Term> only_predicates;
   rdf::Terms subjects;
   for (const rdf::Quad& quad : quads) {
-    if (seen.insert(quad.subject).second) subjects.push_back(quad.subject);
+    const auto [only, is_new] = only_predicates.try_emplace(quad.subject, quad.predicate);
+    if (is_new) subjects.push_back(quad.subject);
+    if (only->second != quad.predicate) only->second = {};
   }
-  return read_quads(client, subjects, Position::Subject);
+  return read_quads(client, subjects,
+                    [&](auto terms) { return by_predicate(terms, only_predicates); });
 }
 
 rdf::Quads SparqlStore::mentioning(const rdf::Terms& resources) {
-  const rdf::QuadSet quads = read_quads(*client_, resources, Position::SubjectOrObject);
+  const rdf::QuadSet quads = read_quads(*client_, resources, [](auto terms) {
+    return restricted("?s", terms, kAnyQuad) + " UNION " + restricted("?o", terms, kAnyQuad);
+  });
   return {quads.begin(), quads.end()};
 }
 
 rdf::QuadSet SparqlStore::present(const rdf::Quads& quads) {
-  const rdf::QuadSet stored = read_subjects_of(*client_, quads);
+  const rdf::QuadSet stored = read_alike(*client_, quads);
   // Virtuoso 7.2.5 holds a date with and without "Z" as one value, and may give back either.
   const auto holds_as_other_date = [&](rdf::Quad quad) {
     if (quad.object.annotation() != rdf::kXsdDate) return false;

@@ -4,13 +4,8 @@
 
 namespace reconciler::store {
 
-enum class Position { Subject, SubjectOrObject };
-
-/// The quads that have one of `resources` in that position. A fragile literal has the most exact
-/// text that the store will give.
-rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources, Position position);
-
-/// Everything about the subjects of these quads.
-rdf::QuadSet read_subjects_of(SparqlClient& client, const rdf::Quads& quads);
+/// The store's quads with the subject and predicate of one of these, and perhaps others.
+/// As in all reads, a fragile literal has the most exact text that the store will give.
+rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads);
 
 }  // namespace reconciler::store

@@ -7,6 +7,8 @@ SparqlStore::SparqlStore(SparqlOptions options)
 
 SparqlStore::~SparqlStore() = default;
 
+std::string SparqlStore::address() const { return public_part(client_->options().endpoint); }
+
 void SparqlStore::ping() { client_->ping(); }
 
 }  // namespace reconciler::store

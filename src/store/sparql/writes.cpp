@@ -20,6 +20,11 @@ void send_all(SparqlClient& client, const Operations& operations,
   client.in_parallel(requests.size(), [&](size_t index) { client.update(requests[index]); });
 }
 
+void send_in_turn(SparqlClient& client, const Operations& operations) {
+  for (const std::string& request : pack(operations, kMostQuadsPerRequest))
+    client.update_alone(request);
+}
+
 /// Copies fragile values inside the store. A proxy defeats that, since it runs the WHERE itself and
 /// writes what it read; its rounded copies are then replaced by the most exact text that we have.
 void copy_fragile(SparqlClient& client, const std::vector<rdf::Move>& moves) {
@@ -29,9 +34,9 @@ void copy_fragile(SparqlClient& client, const std::vector<rdf::Move>& moves) {
     copies.push_back(copy_inside(move));
     targets.push_back(move.to);
   }
-  const rdf::QuadSet before = read_subjects_of(client, targets);
-  send_all(client, copies);
-  const rdf::QuadSet after = read_subjects_of(client, targets);
+  const rdf::QuadSet before = read_alike(client, targets);
+  send_in_turn(client, copies);
+  const rdf::QuadSet after = read_alike(client, targets);
 
   rdf::Quads missing;
   rdf::QuadSet their_slots;
@@ -49,7 +54,7 @@ void copy_fragile(SparqlClient& client, const std::vector<rdf::Move>& moves) {
     }
   }
   send_all(client, delete_data(rounded, kMostQuadsPerRequest), /*most_quads=*/0);
-  send_all(client, insert_data(missing, kMostQuadsPerRequest));
+  send_in_turn(client, insert_data(missing, kMostQuadsPerRequest));
 }
 
 /// Deletes inside the store, and by their text those that a proxy then left.
@@ -57,7 +62,7 @@ void delete_fragile(SparqlClient& client, rdf::Quads quads) {
   Operations removals;
   for (const rdf::Quad& quad : quads) removals.push_back(delete_inside(quad));
   send_all(client, removals);
-  const rdf::QuadSet left = read_subjects_of(client, quads);
+  const rdf::QuadSet left = read_alike(client, quads);
   std::erase_if(quads, [&](const rdf::Quad& quad) { return !left.contains(quad); });
   send_all(client, delete_data(quads, kMostQuadsPerRequest), /*most_quads=*/0);
 }
@@ -67,8 +72,7 @@ void add_quads(SparqlClient& client, const rdf::Change& change) {
   for (const rdf::Move& move : change.moves) moved.insert(move.to);
   rdf::Quads spelt = change.add;
   std::erase_if(spelt, [&](const rdf::Quad& quad) { return moved.contains(quad); });
-  const size_t share = share_of(spelt.size(), client.connections());
-  send_all(client, insert_data(spelt, share), share);
+  send_in_turn(client, insert_data(spelt, kMostQuadsPerRequest));
   copy_fragile(client, change.moves);
 }
 
@@ -101,7 +105,7 @@ void remove_quads(SparqlClient& client, const rdf::Change& change, bool one_grap
        delete_apart(client, change.remove_last, kMostQuadsPerRequest, one_graph_per_request)) {
     operations.push_back(std::move(last));
   }
-  for (const std::string& request : pack(operations, kMostQuadsPerRequest)) client.update(request);
+  send_in_turn(client, operations);
 }
 
 }  // namespace
