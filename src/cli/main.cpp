@@ -1,9 +1,12 @@
+#include <csignal>
+
 #include "commands.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/telemetry/log.hpp"
 
 int main(int argc, char** argv) {
   using namespace reconciler;
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   try {
     telemetry::start_logging();
     CLI::App app("Finds records of the same person and merges them without losing anything.",

@@ -18,10 +18,10 @@ void Draft::retire(const rdf::Term& iri, const rdf::Term& successor) {
   if (successors_.try_emplace(iri, successor).second) plan_.retired.push_back({iri, successor});
 }
 
-rdf::Quad Draft::renamed(const rdf::Quad& quad) const {
+rdf::Quad renamed(const rdf::Quad& quad, const rdf::TermMap<rdf::Term>& successors) {
   const auto living = [&](const rdf::Term& term) -> const rdf::Term& {
-    const auto successor = successors_.find(term);
-    return successor == successors_.end() ? term : successor->second;
+    const auto successor = successors.find(term);
+    return successor == successors.end() ? term : successor->second;
   };
   return {living(quad.subject), quad.predicate, living(quad.object), quad.graph};
 }
@@ -38,14 +38,14 @@ void Draft::finish() {
   rdf::QuadSet coming;
   rdf::TermSet subjects;
   for (const rdf::Quad& quad : added_) {
-    coming.insert(renamed(quad));
+    coming.insert(renamed(quad, successors_));
     subjects.insert(quad.subject);
   }
   for (const auto& [iri, successor] : plan_.retired) {
     for (const rdf::Quads* quads : {&snapshot_.about(iri), &snapshot_.toward(iri)}) {
       for (const rdf::Quad& quad : *quads) {
         if (!going.insert(quad).second) continue;
-        rdf::Quad moved = renamed(quad);
+        rdf::Quad moved = renamed(quad, successors_);
         if (moved.predicate != rdf::kSameAs || moved.subject != moved.object) {
           coming.insert(std::move(moved));
         }

@@ -4,6 +4,9 @@
 
 namespace reconciler::merge {
 
+/// The quad with its subject and object replaced by their successors, if they have any.
+rdf::Quad renamed(const rdf::Quad& quad, const rdf::TermMap<rdf::Term>& successors);
+
 /// Edits to a snapshot, gathered until `finish` works out their net effect.
 class Draft {
  public:
@@ -22,7 +25,6 @@ class Draft {
   void finish();
 
  private:
-  rdf::Quad renamed(const rdf::Quad& quad) const;
   bool makes_findable(const rdf::Quad& quad) const;
 
   const Snapshot& snapshot_;

@@ -1,5 +1,6 @@
 #include "reconciler/merge/undo.hpp"
 
+#include "draft.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 
 namespace reconciler::merge {
@@ -60,6 +61,34 @@ rdf::Quads find_conflicts(const Snapshot& snapshot, const Plan& merge) {
   std::copy_if(merge.change.add.begin(), merge.change.add.end(), std::back_inserter(gone),
                [&](const rdf::Quad& quad) { return !stored.contains(quad); });
   return gone;
+}
+
+rdf::Terms footprint_of(const Plan& merge) {
+  rdf::Terms resources = resources_of(merge);
+  for (const rdf::Quad& quad : merge.change.removals()) {
+    resources.push_back(quad.subject);
+    if (!quad.object.is_literal()) resources.push_back(quad.object);
+  }
+  sort_unique(resources);
+  return resources;
+}
+
+bool builds_on(const Plan& later, const Plan& merge) {
+  const rdf::Terms footprint = footprint_of(merge);
+  rdf::TermMap<rdf::Term> successors;
+  for (const auto& [iri, successor] : later.retired) {
+    if (successor == merge.master() || std::binary_search(footprint.begin(), footprint.end(), iri))
+      return true;
+    successors[iri] = successor;
+  }
+  const rdf::QuadSet added(merge.change.add.begin(), merge.change.add.end());
+  const rdf::Quads moved = later.change.removals();
+  return std::any_of(moved.begin(), moved.end(), [&](const rdf::Quad& quad) {
+    const rdf::Quad arrived = renamed(quad, successors);
+    // A shared node's own copies are not at stake: an undo keeps them for whoever links to it.
+    return added.contains(arrived) &&
+           (arrived.subject == later.master() || arrived.object == later.master());
+  });
 }
 
 rdf::Change plan_undo(const Snapshot& snapshot, const Plan& merge) {

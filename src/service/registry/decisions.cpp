@@ -33,29 +33,14 @@ Standing standing_with(const state::ReviewOverlap& review, const merge::Group& g
   return review.reason == state::kUndoneReason ? Standing::Undone : Standing::Held;
 }
 
-bool builds_on(const Entry& later, const Entry& merged, const rdf::Term& resource) {
-  const auto& retired = later.plan.retired;
-  return std::any_of(retired.begin(), retired.end(), [&](const merge::Retirement& retirement) {
-    return retirement.iri == resource ||
-           (retirement.successor == resource && resource == merged.plan.master());
-  });
-}
-
-/// A later merge, still in effect, that retired something that this one needs or added to its
-/// master.
+/// A later merge that builds on this one, and stays in effect.
 std::optional<int64_t> find_later_merge(state::Journal& journal, const Task& undo) {
   const Entry& merged = *undo.undoes;
-  rdf::Terms resources = merge::resources_of(merged.plan);
-  for (const rdf::Quad& quad : merged.plan.change.removals()) {
-    resources.push_back(quad.subject);
-    if (!quad.object.is_literal()) resources.push_back(quad.object);
-  }
-  merge::sort_unique(resources);
-  for (const rdf::Term& resource : resources) {
+  for (const rdf::Term& resource : merge::footprint_of(merged.plan)) {
     for (const Entry& later : journal.mentioning(resource, merged.id)) {
-      const bool undone_with_it =
-          undo.hold_after_undo && merged.job != 0 && later.job == merged.job;
-      if (later.is_in_effect() && !undone_with_it && builds_on(later, merged, resource))
+      const bool goes_too =
+          undo.stuck && later.job == merged.job && !undo.stuck->contains(later.id);
+      if (later.is_in_effect() && !goes_too && merge::builds_on(later.plan, merged.plan))
         return later.id;
     }
   }

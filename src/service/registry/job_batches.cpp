@@ -4,11 +4,13 @@ namespace reconciler::service {
 
 void Pace::note(size_t tasks, std::chrono::duration<double> taken) {
   constexpr double kAimSeconds = 0.6;
-  constexpr double kFewest = 8;
   constexpr double kMost = 1000;
-  if (tasks < size_ && taken.count() < kAimSeconds) return;
-  const double fitting = tasks * kAimSeconds / std::max(taken.count(), 0.001);
-  size_ = std::clamp(fitting, kFewest, std::min(size_ * 8.0, kMost));
+  if (tasks < size_) return;
+  const double seconds = std::max(taken.count(), 0.001);
+  quickest_ = std::min(quickest_, seconds);
+  // Where even a small batch is slow, the time goes to round trips, and only a larger one helps.
+  const double aim = std::max(kAimSeconds, 4 * quickest_);
+  size_ = std::clamp<double>(tasks * aim / seconds, kFewest, std::min(size_ * 8.0, kMost));
 }
 
 JobBatches::JobBatches(Registry& registry, JobRun& run, merge::Profile profile, Mode mode)

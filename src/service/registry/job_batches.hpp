@@ -12,7 +12,10 @@ class Pace {
   void note(size_t tasks, std::chrono::duration<double> taken);
 
  private:
-  size_t size_ = 32;
+  static constexpr size_t kFewest = 32;
+
+  size_t size_ = kFewest;
+  double quickest_ = std::numeric_limits<double>::infinity();
 };
 
 /// Runs the batches of one job, through outages.

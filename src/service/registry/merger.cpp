@@ -5,6 +5,7 @@
 #include "decisions.hpp"
 #include "isolate.hpp"
 #include "reconciler/telemetry/metrics.hpp"
+#include "recovery.hpp"
 #include "verified_write.hpp"
 
 namespace reconciler::service {
@@ -40,7 +41,9 @@ void mark_failed(Entry& entry, Status status, const std::string& message) {
 /// Writes the removals of entries whose additions are in place, and closes them in the journal.
 void finish_entries(store::QuadStore& store, state::State& state, Entries& entries) {
   const WriteFailures failures = write_removals(store, entries);
-  for (Entry& entry : entries) entry.status = Status::Done;
+  for (Entry& entry : entries) {
+    if (entry.status == Status::Removing) entry.status = Status::Done;
+  }
   for (const auto& [index, message] : failures)
     mark_failed(entries[index], Status::Incomplete, message);
   state.database.transaction([&] {
@@ -91,6 +94,7 @@ class Merger::Batch {
 
  private:
   void fail(const Task& task, const std::string& message) {
+    if (task.stuck) task.stuck->insert(task.undoes->id);
     mark_failed(refused_.emplace_back(entry_for(task)), Status::Failed, message);
   }
 
@@ -129,6 +133,7 @@ class Merger::Batch {
     std::optional<Entry> entry = plan_task(snapshot, task);
     if (!entry) return;
     apply_decisions(state_, task, hold_all_, *entry);
+    if (entry->status == Status::Failed && task.stuck) task.stuck->insert(entry->undoes);
     if (entry->status != Status::Planned) return unwritten_.push_back(std::move(*entry));
     snapshot.apply(entry->plan.change);
     planned_.push_back(std::move(*entry));
@@ -232,26 +237,10 @@ void Merger::recover(const Turn& /*turn*/, const merge::Profile& profile) {
   Entries pending = state_.journal.pending();
   if (pending.empty()) return;
   spdlog::info("Finishing {} merges that were cut short", pending.size());
-  // A batch changes its phase in one transaction, so the first entry speaks for all.
-  if (pending.front().status == Status::Adding) {
-    Tasks tasks;
-    for (const Entry& entry : pending) tasks.push_back(resumed_task(entry, state_.journal));
-    Batch(*this, profile, std::move(tasks), std::move(pending)).run();
-    return;
-  }
-  // If a master has been deleted meanwhile, what is left of its losers is all there is.
-  rdf::Terms masters;
-  for (const Entry& entry : pending) masters.push_back(entry.plan.master());
-  merge::sort_unique(masters);
-  rdf::TermSet described;
-  for (const rdf::Quad& quad : store_.mentioning(masters)) described.insert(quad.subject);
-  for (Entry& entry : pending) {
-    if (entry.kind == state::Kind::Undo || described.contains(entry.plan.master())) continue;
-    entry.plan.change = {};
-    entry.note.message =
-        "The master was deleted before the merge ended, so nothing more was removed";
-  }
-  finish_entries(store_, state_, pending);
+  auto [to_finish, to_plan_again] = sort_out(store_, std::move(pending));
+  finish_entries(store_, state_, to_finish);
+  Tasks tasks = resumed_tasks(to_plan_again, state_.journal);
+  Batch(*this, profile, std::move(tasks), std::move(to_plan_again)).run();
 }
 
 }  // namespace reconciler::service

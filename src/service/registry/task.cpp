@@ -127,41 +127,4 @@ std::optional<Entry> plan_task(const merge::Snapshot& snapshot, const Task& task
   return entry;
 }
 
-Task resumed_task(const Entry& entry, state::Journal& journal) {
-  Task task{.kind = entry.kind,
-            .group = {entry.plan.key, entry.plan.members},
-            .choices = {entry.plan.master()},
-            .trigger = entry.trigger,
-            .job = entry.job,
-            .review = entry.review,
-            .retake = true,
-            .hold_after_undo = entry.note.reason == state::kUndoneReason};
-  if (entry.undoes != 0) task.undoes = std::make_shared<Entry>(journal.find(entry.undoes).value());
-  return task;
-}
-
-merge::Choices choices_after_edits(const merge::Snapshot& snapshot, const merge::Plan& plan) {
-  merge::Choices choices{plan.master()};
-  for (const rdf::Quad& choice : plan.chosen)
-    choices.values[choice.predicate].push_back(choice.object);
-  const rdf::QuadSet before(plan.records.begin(), plan.records.end());
-  const merge::Profile& profile = snapshot.profile();
-  rdf::TermSet edited;
-  for (const rdf::Term& member : plan.members) {
-    std::map<rdf::Term, rdf::Quads> edits;
-    for (const rdf::Quad& quad : snapshot.about(member)) {
-      const bool is_field = merge::contains(profile.fields, quad.predicate) ||
-                            merge::contains(profile.node_links, quad.predicate);
-      if (is_field && !before.contains(quad)) edits[quad.predicate].push_back(quad);
-    }
-    for (const auto& [field, quads] : edits) {
-      if (!edited.insert(field).second) continue;
-      rdf::Terms& values = choices.values[field] = {};
-      for (const rdf::Quad& quad : quads) values.push_back(quad.object);
-      if (profile.links_node(field)) values.resize(1);
-    }
-  }
-  return choices;
-}
-
 }  // namespace reconciler::service

@@ -33,24 +33,23 @@ int64_t count_merges(state::Journal& journal, int64_t job) {
 }
 
 /// One pass over the sweep's merges, newest first. Returns the ids of those that failed.
-std::vector<int64_t> undo_pass(Registry& registry, JobRun& run, int64_t sweep,
-                               JobBatches::Mode mode) {
+std::set<int64_t> undo_pass(Registry& registry, JobRun& run, int64_t sweep, JobBatches::Mode mode) {
   JobBatches batches(registry, run, registry.options.profile, mode);
-  std::vector<int64_t> failed;
+  const auto stuck = std::make_shared<std::set<int64_t>>();
   for (state::Search search{.job = sweep};; run.checkpoint()) {
     search.limit = batches.batch_size();
     state::Entries merges = registry.state.journal.search(search);
-    if (merges.empty()) return failed;
+    if (merges.empty()) return *stuck;
     search.before = merges.back().id;
     Tasks tasks;
     for (state::Entry& merged : merges) {
-      if (merged.is_in_effect())
-        tasks.push_back(undo_task(std::move(merged), run.job.id, /*hold=*/true));
+      if (!merged.is_in_effect()) continue;
+      tasks.push_back(undo_task(std::move(merged), run.job.id, /*hold=*/true));
+      tasks.back().stuck = stuck;
     }
     run.job.done += tasks.size();
     for (const state::Entry& entry : batches.run(tasks)) {
       const std::string name = count_name(entry);
-      if (name == "failed") failed.push_back(entry.undoes);
       if (name == "failed" || mode != JobBatches::Mode::Check) ++run.job.counts[name];
     }
   }
@@ -121,7 +120,7 @@ void run_undo(Registry& registry, JobRun& run) {
           Fault::Conflict,
           "Nothing was undone: {} merges, such as merge {}, conflict with later changes. The "
           "plan of job {} names each conflict; skip-conflicts undoes the others",
-          failed.size(), failed.front(), run.job.id);
+          failed.size(), *failed.rbegin(), run.job.id);
     }
   }
   undo_pass(registry, run, sweep, dry_run ? DryRun : Write);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "reconciler/state/journal.hpp"
 #include "reconciler/store/quad_store.hpp"
 
@@ -21,6 +23,8 @@ struct Task {
   std::shared_ptr<const state::Entry> undoes;
   /// Whether an undone group is held for review, rather than remembered as "not the same".
   bool hold_after_undo = false;
+  /// Shared by the undos of one job: the merges that it has failed to undo so far.
+  std::shared_ptr<std::set<int64_t>> stuck;
 };
 using Tasks = std::vector<Task>;
 
@@ -36,9 +40,5 @@ state::Entry entry_for(const Task& task);
 /// What the rules make of the task: an entry that is `Planned`, `Held`, or `Failed` for an undo
 /// with a conflict; or nothing, if there is nothing to do.
 std::optional<state::Entry> plan_task(const merge::Snapshot& snapshot, const Task& task);
-
-/// The task that resumes an entry. Its choices stand, except where a value was edited since.
-Task resumed_task(const state::Entry& entry, state::Journal& journal);
-merge::Choices choices_after_edits(const merge::Snapshot& snapshot, const merge::Plan& plan);
 
 }  // namespace reconciler::service

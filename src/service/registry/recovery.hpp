@@ -1,0 +1,23 @@
+#pragma once
+
+#include "reconciler/service/registry/task.hpp"
+
+/// Taking up a batch that was cut short, while the store may have been edited or have lost writes.
+namespace reconciler::service {
+
+struct SortedOut {
+  /// To have their removals written. An entry that must remove nothing more is `Incomplete`, with
+  /// no change left; a sweep then moves what remains as late links.
+  state::Entries to_finish;
+  /// Those that have removed nothing, so that the store without their additions is all the truth.
+  state::Entries to_plan_again;
+};
+SortedOut sort_out(store::QuadStore& store, state::Entries pending);
+
+/// The tasks that plan these entries again.
+Tasks resumed_tasks(const state::Entries& entries, state::Journal& journal);
+
+/// The choices that a plan made, except that a value entered since then wins its field.
+merge::Choices choices_after_edits(const merge::Snapshot& snapshot, const merge::Plan& plan);
+
+}  // namespace reconciler::service
