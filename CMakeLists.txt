@@ -47,3 +47,22 @@ foreach(module base config cron telemetry mail rdf table text select sqlite
                merge match dedupe store state service http cli)
   add_subdirectory(src/${module})
 endforeach()
+
+include(GNUInstallDirs)
+install(TARGETS reconciler)
+install(FILES README.md CHANGELOG.md TYPE DOC)
+install(FILES LICENSE.md TYPE DOC RENAME copyright)
+install(DIRECTORY docs examples TYPE DOC)
+install(FILES docker/delta-rules.js DESTINATION ${CMAKE_INSTALL_DOCDIR}/docker)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_PACKAGE_CONTACT "The reconciler authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Merges duplicate persons in a SPARQL store or in RDF files, with a journal and undo.")
+set(CPACK_DEBIAN_PACKAGE_SECTION database)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, tzdata")
+include(CPack)
