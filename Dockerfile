@@ -14,7 +14,7 @@ COPY --from=build /source/build/*.deb /tmp/
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
        /tmp/*.deb ca-certificates curl tini tzdata \
-    && rm -rf /tmp/*.deb /var/lib/apt/lists/* \
+    && apt-get clean && rm -rf /tmp/*.deb /var/lib/apt/lists/* \
     && groupadd --gid 10001 reconciler \
     && useradd --uid 10001 --gid reconciler --no-log-init --shell /usr/sbin/nologin reconciler \
     && install --directory --owner reconciler --group reconciler --mode 700 /data \

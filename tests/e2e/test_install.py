@@ -1,0 +1,103 @@
+"""The installed program, the Debian package and the image's entry point."""
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.tools.program import ROOT, Server, clean_environment
+
+DOCKERFILE = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
+IMAGE_ENV = dict(pair.split("=", 1)
+                 for pair in shlex.split(re.search(r"^ENV (.*)", DOCKERFILE, re.M)[1]))
+NOBODY = 65534
+
+
+def output_of(*command, **options):
+    return subprocess.check_output(command, text=True, timeout=120, **options)
+
+
+def check_main_job(prefix, folder):
+    program = prefix / "bin" / "reconciler"
+    example = prefix / "share" / "doc" / "reconciler" / "examples" / "registry.trig"
+    assert output_of(program, "--version").startswith("reconciler ")
+    with Server(program, folder, ["--load", example]) as server:
+        assert server.wait_for_job(server.post("/reconciliate").headers["Location"])["merged"] == 4
+        assert "/reconciliate" in server.get("/openapi.json").json["paths"]
+
+
+def test_cmake_install(binary, tmp_path):
+    output_of("cmake", "--install", binary.parent, "--prefix", tmp_path / "prefix")
+    check_main_job(tmp_path / "prefix", tmp_path / "server")
+
+
+def test_the_package_works_and_names_its_libraries(binary, tmp_path):
+    output_of("cpack", "--config", binary.parent / "CPackConfig.cmake", "-B", tmp_path)
+    [package] = tmp_path.glob("reconciler_*.deb")
+    output_of("dpkg-deb", "--extract", package, tmp_path / "root")
+    check_main_job(tmp_path / "root" / "usr", tmp_path / "server")
+    depends = output_of("dpkg-deb", "--field", package, "Depends")
+    assert all(library in depends for library in ("libcurl", "libicu", "libserd", "libsqlite3"))
+    assert "-dev" not in depends
+
+
+@pytest.fixture
+def container():
+    """A folder that every user can reach, with `data` and `config` in it."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        for mount in ("data", "config"):
+            (folder / mount).mkdir()
+        yield folder
+
+
+def enter(container, command, env=None):
+    """Runs the entry point with the image's variables, and a shell in place of the program."""
+    script = (ROOT / "docker" / "entrypoint").read_text()
+    script = script.replace("/usr/bin/reconciler", "/bin/sh")
+    script = script.replace("reconciler:reconciler", f"{NOBODY}:{NOBODY}")
+    mounts = {"RECONCILER_DATA": f"{container}/data", "RECONCILER_CONFIG": f"{container}/config"}
+    return output_of("sh", "-c", script, "entrypoint", "-c", command, cwd=container,
+                     env=clean_environment(IMAGE_ENV | mounts | (env or {})))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give up root")
+@pytest.mark.parametrize("owner, user", [(0, NOBODY), (1234, 1234)])
+def test_the_entry_point_gives_up_root(container, owner, user):
+    data = container / "data"
+    (data / "of-another-service").touch()
+    os.chown(data, owner, owner)
+    status = enter(container, "touch data/new && cat /proc/self/status")
+    assert int(re.search(r"CapPrm:\s+(\w+)", status)[1], 16) & ~(1 << 10) == 0  # All but binding.
+    assert {path.name: path.stat().st_uid for path in data.iterdir()} == {
+        "new": user, "of-another-service": 0}
+
+
+@pytest.mark.parametrize("settings, env, expected", [
+    ("", {}, "http://database:8890/sparql, 0 0 1 * * *"),
+    ("# schedule = 'off'\nupdate_endpoint = ''", {}, "http://database:8890/sparql, 0 0 1 * * *"),
+    ("[merge]\nschedule = 'off'", {}, "http://database:8890/sparql, unset"),
+    ("store.endpoint=''\nmerge = { schedule = 'off' }", {}, "unset, unset"),
+    ("[store]\nendpoint = ''", {"MU_SPARQL_ENDPOINT": "mine"}, "mine, 0 0 1 * * *"),
+])
+def test_the_settings_file_overrides_the_images_defaults(container, settings, env, expected):
+    (container / "config" / "reconciler.toml").write_text(settings)
+    show = 'echo "${MU_SPARQL_ENDPOINT-unset}, ${RECONCILIATION_CRON_PATTERN-unset}"'
+    assert enter(container, show, env) == expected + "\n"
+
+
+def test_the_program_takes_the_images_variables(serve, virtuoso, tmp_path):
+    here = {"HOST": "127.0.0.1", "MU_SPARQL_ENDPOINT": virtuoso.endpoint,
+            "RECONCILER_CONFIG": str(tmp_path)}
+    server = serve(env=IMAGE_ENV | here)
+    assert server.get("/ready").status == 200
+    assert not (server.data / "store.db").exists()
+
+
+def test_the_stack_publishes_ports_on_loopback_only():
+    lists = re.findall(r"ports:\n((?: +- .*\n)+)", (ROOT / "docker-compose.yml").read_text())
+    assert set(re.findall(r'- "?([^:\n]*)', "".join(lists))) == {"127.0.0.1"}

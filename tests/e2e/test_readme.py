@@ -1,0 +1,127 @@
+"""Runs the README's commands, and holds the manual against the program."""
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from tests.tools.program import ROOT, clean_environment, request, wait_until
+
+README = (ROOT / "README.md").read_text()
+BLOCKS = [block.replace("\\\n", "").splitlines()
+          for block in re.findall(r"```sh\n(.*?)```", README, re.S)]
+SCRIPTS, AGAINST_THE_EXAMPLE, AGAINST_THE_STACK, ON_FILES = BLOCKS
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def write_script(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def checkout(binary, tmp_path):
+    """A copy in which the program is built already."""
+    for folder in ("scripts", "examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    write_script(tmp_path / "scripts" / "build", "")
+    (tmp_path / "build").mkdir()
+    (tmp_path / "build" / "reconciler").symlink_to(binary)
+    return tmp_path
+
+
+def type_in(commands, folder, url=None):
+    """Returns what each command printed. Like a reader, it lets jobs end before it goes on."""
+    def is_idle():
+        return all(job["finished"] for job in request("GET", url + "/jobs").json["jobs"])
+
+    env = clean_environment()
+    env["PATH"] = f"{folder}:{env['PATH']}"
+    outputs = []
+    for command in commands:
+        if url:
+            command = command.replace("http://127.0.0.1:8080", url)
+        outputs.append(subprocess.check_output(["bash", "-c", command], cwd=folder, env=env,
+                                               text=True, timeout=60))
+        if url:
+            wait_until(is_idle)
+    return outputs
+
+
+def test_the_first_screen(checkout):
+    start, test = (line.split()[0] for line in SCRIPTS)
+    assert test in (ROOT / ".ci" / "run").read_text()
+    log = checkout / "log"
+    with log.open("w") as output:
+        server = subprocess.Popen([checkout / start], env=clean_environment({"PORT": "0"}),
+                                  stdout=output, stderr=output)
+    try:
+        url = wait_until(lambda: re.search(r"Listening on (\S+)\n", log.read_text()))[1]
+        report, plan, _, job, reviews, undo = map(
+            json.loads, type_in(AGAINST_THE_EXAMPLE, checkout, url))
+        assert report["duplicates"] == 6
+        assert (plan["state"], len(plan["retired"])) == ("planned", 2)
+        assert (job["merged"], job["held"]) == (4, 2)
+        assert {review["reason"] for review in reviews["reviews"]} == {"strangers", "unchecked-key"}
+        assert request("GET", f"{url}/jobs/{undo['id']}").json["undone"] == 4
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+def test_the_audit_of_the_stack(checkout, serve, virtuoso):
+    virtuoso.load(ROOT / "examples" / "registry.trig")
+    before = virtuoso.dump()
+    # With a token set, local callers need it, as callers of a published port do.
+    server = serve("--endpoint", virtuoso.endpoint, env={"RECONCILER_TOKEN": "made-up"})
+    write_script(checkout / "docker", """case "$*" in
+        "compose up --build --wait") ;;
+        "compose exec -T reconciler reconciler token") echo made-up ;;
+        *) exit 1 ;;
+    esac""")
+    *_, job, plans = type_in(AGAINST_THE_STACK, checkout, server.url)
+    assert json.loads(job)["state"] == "done"
+    states = sorted(json.loads(line)["state"] for line in plans.splitlines())
+    assert states == ["held"] * 2 + ["planned"] * 4
+    assert virtuoso.dump() == before
+
+
+def test_the_commands_on_files(checkout):
+    plan, _, unique, golden = type_in(ON_FILES, checkout)
+    assert "4 merged, 2 held" in plan
+    assert "sameAs" in (checkout / "merged.trig").read_text()
+    assert [unique.count(name) for name in (",Koen,", ",Lies,", ",Dirk,")] == [1, 2, 2]
+    assert [golden.count(name) for name in (",Koen,", ",Lies,", ",Dirk,", ",Els,")] == [1] * 4
+
+
+@pytest.mark.parametrize("section", ["server", "log", "store", "merge", "journal", "profile",
+                                     "profile.guards", "tables", "mail"])
+def test_the_manual_has_one_row_for_each_setting(run, tmp_path, section):
+    (tmp_path / "wrong.toml").write_text(f"[{section}]\nunheard_of = 1")
+    refusal = run("serve", "--port", 0, "--config", "wrong.toml").stderr
+    accepted = set(refusal.split("there are: ")[1].strip().split(", ")) - {"guards"}
+    manual = "\n".join(page.read_text() for page in PAGES)
+    tables = re.findall(r"^\| Setting \|.*\n((?:\|.*\n)+)", manual, re.M)
+    first_cells = [row.split("|")[1] for table in tables for row in table.splitlines()]
+    documented = re.findall(rf"`{re.escape(section)}\.(\w+)`", " ".join(first_cells))
+    assert sorted(documented) == sorted(accepted)
+
+
+def test_the_example_settings_hold_every_group(serve):
+    server = serve("--load", ROOT / "examples" / "registry.trig",
+                   "--config", ROOT / "examples" / "reconciler.toml")
+    job = server.wait_for_job(server.post("/reconciliate").headers["Location"])
+    assert (job["merged"], job["held"]) == (0, 6)
+
+
+def test_the_manuals_profile_merges_customers(run, tmp_path):
+    page = (ROOT / "docs" / "configuration.md").read_text()
+    (tmp_path / "customers.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.S)[1])
+    (tmp_path / "customers.ttl").write_text("""
+        @prefix ex: <https://example.org/ns#> . @prefix schema: <http://schema.org/> .
+        ex:a a ex:Customer ; ex:customerNumber "C-17" ; schema:email "a@example.org" .
+        ex:b a ex:Customer ; ex:customerNumber "C17" ; schema:email "b@example.org" .""")
+    result = run("merge", "customers.ttl", "--config", "customers.toml")
+    assert "1 merged" in result.stderr
+    assert "a@example.org" in result.stdout and "b@example.org" in result.stdout
