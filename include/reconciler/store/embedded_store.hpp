@@ -26,6 +26,7 @@ class EmbeddedStore : public QuadStore {
   rdf::Terms aliases_in_use() override;
   rdf::QuadSet present(const rdf::Quads& quads) override;
   void apply(const rdf::Change& change) override;
+  void purge() override { database_.purge(); }
   void ping() override;
 
  private:

@@ -37,6 +37,9 @@ class QuadStore : public QuadSource {
   /// Applies what an earlier call claimed and did not do, with more care if the store knows how.
   virtual void repeat(const rdf::Change& change) { apply(change); }
 
+  /// Clears what was removed from any files of ours.
+  virtual void purge() {}
+
   /// Its URL without credentials; empty for the embedded store.
   virtual std::string address() const { return {}; }
   /// Throws unless the store answers.

@@ -91,7 +91,7 @@ void add_audit_routes(Router& router, service::Registry& registry) {
   router.add({"POST", "/merges/{id}/undo", Access::Token, {"dry-run"}},
              [&](const Request& request) {
                return Response::json(service::describe(
-                   service::undo_merge(registry, id_in(request), {request.flag("dry-run")})));
+                   service::undo_merge(registry, id_in(request), {is_dry_run(request)})));
              });
   router.add({"GET", "/resolve", Access::Token, {"iri"}},
              [&](const Request& request) { return resolve_iri(registry, request); });

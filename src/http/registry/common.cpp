@@ -26,6 +26,14 @@ int64_t id_in(const Request& request) {
   return id;
 }
 
+bool is_dry_run(const Request& request) {
+  if (request.body.find_first_not_of("{} \t\r\n") != std::string_view::npos) {
+    throw Error(Fault::WrongCall,
+                "This route takes no body; put options in the query, as in ?dry-run");
+  }
+  return request.flag("dry-run");
+}
+
 int64_t page_size(const Request& request) {
   return request.integer("limit", 1, 1000).value_or(100);
 }

@@ -13,6 +13,10 @@ using OrderedJson = nlohmann::ordered_json;
 /// The path's `{id}`. Throws `NotFound` if it is no number.
 int64_t id_in(const Request& request);
 
+/// `?dry-run`, on a route that takes no body. A body other than `{}` is refused, or else
+/// `curl -d dry-run=true` would run for real.
+bool is_dry_run(const Request& request);
+
 /// `?limit`, from 1 to 1000.
 int64_t page_size(const Request& request);
 

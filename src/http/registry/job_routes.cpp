@@ -49,7 +49,7 @@ void add_job_routes(Router& router, service::Registry& registry) {
   router.add(
       {"POST", "/jobs/{id}/undo", Access::Token, {"dry-run", "skip-conflicts"}},
       [&](const Request& request) {
-        const service::UndoOptions options{request.flag("dry-run"), request.flag("skip-conflicts")};
+        const service::UndoOptions options{is_dry_run(request), request.flag("skip-conflicts")};
         return job_accepted(registry, service::submit_undo(registry, id_in(request), options));
       });
 }

@@ -8,8 +8,8 @@ namespace {
 constexpr size_t kLargestDelta = 64 * kMiB;
 
 Response start_sweep(service::Registry& registry, const Request& request) {
-  const service::SweepOptions options{
-      request.flag("dry-run"), request.text("strategy").value_or(""), request.flag("retake")};
+  const service::SweepOptions options{is_dry_run(request), request.text("strategy").value_or(""),
+                                      request.flag("retake")};
   if (!request.authorised && (options.retake || !options.strategy.empty())) {
     throw Refusal(401,
                   "strategy and retake overrule what the operator chose, so they need the token");
@@ -33,7 +33,7 @@ Response show_key_plan(service::Registry& registry, const Request& request,
 }
 
 Response merge_one_key(service::Registry& registry, const Request& request) {
-  const bool dry_run = request.flag("dry-run");
+  const bool dry_run = is_dry_run(request);
   auto entry = service::reconcile_key(registry, request.path.at("rrn"), dry_run);
   if (dry_run) return show_key_plan(registry, request, std::move(entry));
   if (!entry || entry->status == state::Status::Done) return Response::empty();

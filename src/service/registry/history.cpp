@@ -96,6 +96,7 @@ int64_t erase_history(Registry& registry, const std::string& key_text, const rdf
     erasure.erase_person(iri);
   });
   registry.state.database.purge();
+  registry.store.purge();
   return erasure.count();
 }
 
@@ -107,6 +108,7 @@ void expire_history(Registry& registry) {
   registry.state.journal.expire(before);
   registry.state.reviews.expire(before);
   registry.state.database.purge();
+  registry.store.purge();
 }
 
 }  // namespace reconciler::service
