@@ -55,13 +55,13 @@ def container():
         yield folder
 
 
-def enter(container, command, env=None):
+def enter(container, command, *arguments, env=None):
     """Runs the entry point with the image's variables, and a shell in place of the program."""
     script = (ROOT / "docker" / "entrypoint").read_text()
     script = script.replace("/usr/bin/reconciler", "/bin/sh")
     script = script.replace("reconciler:reconciler", f"{NOBODY}:{NOBODY}")
     mounts = {"RECONCILER_DATA": f"{container}/data", "RECONCILER_CONFIG": f"{container}/config"}
-    return output_of("sh", "-c", script, "entrypoint", "-c", command, cwd=container,
+    return output_of("sh", "-c", script, "entrypoint", "-c", command, *arguments, cwd=container,
                      env=clean_environment(IMAGE_ENV | mounts | (env or {})))
 
 
@@ -87,7 +87,13 @@ def test_the_entry_point_gives_up_root(container, owner, user):
 def test_the_settings_file_overrides_the_images_defaults(container, settings, env, expected):
     (container / "config" / "reconciler.toml").write_text(settings)
     show = 'echo "${MU_SPARQL_ENDPOINT-unset}, ${RECONCILIATION_CRON_PATTERN-unset}"'
-    assert enter(container, show, env) == expected + "\n"
+    assert enter(container, show, env=env) == expected + "\n"
+
+
+@pytest.mark.parametrize("flag", [["--config", "other.toml"], ["--config=other.toml"]])
+def test_so_does_a_file_that_a_flag_names(container, flag):
+    (container / "other.toml").write_text("[merge]\nschedule = 'off'")
+    assert enter(container, 'echo "${RECONCILIATION_CRON_PATTERN-unset}"', *flag) == "unset\n"
 
 
 def test_the_program_takes_the_images_variables(serve, virtuoso, tmp_path):
