@@ -8,6 +8,7 @@
 
 #include "core/ascii.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/service/table_columns.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -92,6 +93,16 @@ Response dedupe_answer(service::TableService& tables, const Request& request) {
   });
 }
 
+Response table_columns_answer(const Request& request) {
+  check_table_type(request.media_type());
+  auto columns = nlohmann::json::array();
+  for (const auto& [name, role, examples] :
+       service::describe_columns(InputFile(request.body_file))) {
+    columns.push_back({{"name", name}, {"role", match::name_of(role)}, {"examples", examples}});
+  }
+  return Response::json(nlohmann::json{{"columns", columns}});
+}
+
 /// With the members that VertNet's clients look for.
 Response dedupe_error(int status, std::string_view detail) {
   nlohmann::json body = error_json(status, detail);
@@ -112,6 +123,10 @@ void add_table_routes(Router& router, service::TableService& tables) {
               .body = {.limit = kMaxUpload, .on_disk = true},
               .error = dedupe_error},
              [&tables](const Request& request) { return dedupe_answer(tables, request); });
+
+  router.add(
+      {.method = "POST", .path = "/api/v0/columns", .body = {.limit = kMaxUpload, .on_disk = true}},
+      table_columns_answer);
 
   // Mail programs add parameters of their own to links.
   router.add({.method = "GET",

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reconciler/base/input_file.hpp"
+#include "reconciler/match/role.hpp"
+
+namespace reconciler::service {
+
+struct TableColumn {
+  std::string name;
+  match::Role role = match::Role::Text;
+  std::vector<std::string> examples;  ///< The first few distinct cells that are short enough.
+};
+
+/// What the matcher takes each column for, judging by the table's first rows.
+std::vector<TableColumn> describe_columns(const InputFile& file);
+
+}  // namespace reconciler::service
