@@ -1,0 +1,88 @@
+// Calls the service. Paths are relative, so the page also works under a proxy's prefix.
+
+import { refresh } from "./navigation.js";
+
+const TOKEN = "reconciler-token";
+
+export class ApiError extends Error {
+  /**
+   * @param {number} status 0 if there was no answer.
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {number} status
+ */
+export const hasStatus = (error, status) => error instanceof ApiError && error.status === status;
+
+export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
+
+/** @param {string | null} token Kept until the tab closes; `null` forgets it. */
+export function setToken(token) {
+  if (token === null) sessionStorage.removeItem(TOKEN);
+  else sessionStorage.setItem(TOKEN, token);
+  refresh();
+}
+
+/**
+ * `path?query`, without the parameters that have no value.
+ * @param {string} path
+ * @param {Record<string, string | number | boolean | null | undefined>} query
+ */
+export function withQuery(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value || value === 0);
+  const pairs = given.map((pair) => pair.map((part) => encodeURIComponent(String(part))).join("="));
+  return pairs.length ? `${path}?${pairs.join("&")}` : path;
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Blob | object} [body] A file is sent as it is, all else as JSON.
+ */
+export async function call(method, path, body) {
+  const headers = new Headers();
+  if (hasToken()) headers.set("Authorization", `Bearer ${sessionStorage.getItem(TOKEN)}`);
+  if (body) headers.set("Content-Type", body instanceof Blob ? "text/plain" : "application/json");
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  const response = await fetch(path, { method, headers, body: sent }).catch(() => {
+    throw new ApiError(0, "The service did not answer. Check that it is running, then try again.");
+  });
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => null);
+  const detail = answer?.errors?.[0]?.detail ?? `The service answered ${response.status}.`;
+  throw new ApiError(response.status, detail);
+}
+
+/**
+ * @param {Parameters<typeof call>} request
+ * @returns {Promise<any>} `null` for an empty answer.
+ */
+async function json(...request) {
+  const text = await (await call(...request)).text();
+  return text ? JSON.parse(text) : null;
+}
+
+export const get = (/** @type {string} */ path) => json("GET", path);
+export const remove = (/** @type {string} */ path) => json("DELETE", path);
+
+/**
+ * @param {string} path
+ * @param {Blob | object} [body]
+ */
+export const post = (path, body) => json("POST", path, body);
+
+/**
+ * @param {string} path Of JSON Lines.
+ * @returns {Promise<any[]>}
+ */
+export async function getLines(path) {
+  const text = await (await call("GET", path)).text();
+  return text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
+}

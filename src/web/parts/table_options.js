@@ -1,0 +1,88 @@
+// The form that says how to look for a table's duplicates.
+
+import { withQuery } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { words } from "../lib/format.js";
+import { option } from "./controls.js";
+import { badge, card, dotted, table } from "./layout.js";
+
+const KINDS = [
+  ["strict", "Identical rows", "Every cell is the same."],
+  ["all", "Same key", "The columns that you tick are the same."],
+  ["fuzzy", "Fuzzy matching", "The same, despite typos and gaps."],
+];
+const ACTIONS = [
+  ["flag", "Flag", "Keep every row and mark the duplicates."],
+  ["remove", "Remove", "Keep the first row of each group."],
+  ["report", "Report", "Only list them, as JSON."],
+];
+
+/**
+ * @param {string} legend
+ * @param {string} name
+ * @param {string[][]} choices
+ * @param {string} chosen
+ */
+function radios(legend, name, choices, chosen) {
+  return h("fieldset", "choices", h("legend", "", legend), choices.map(([value, label, hint]) =>
+    option(h("input", { type: "radio", name, value, checked: value === chosen }), label, hint)));
+}
+
+/**
+ * The ticks are the key for "Same key", and otherwise the columns to compare.
+ * @param {TableColumn[]} columns
+ */
+export function tableOptions(columns) {
+  // The API's lists cannot name a column that has no name, or a quote in it.
+  const ticks = columns.map(({ name }) => h("input", { type: "checkbox", disabled: /^\s*$|"/.test(name) }));
+  const fold = h("input", { type: "checkbox" });
+  const foldOption = option(fold, "Overlook case, accents and spacing");
+  const hint = h("span", "muted");
+  const kinds = radios("What counts as a duplicate", "kind", KINDS, "fuzzy");
+  const actions = radios("What to do with them", "action", ACTIONS, "flag");
+  const chosen = (/** @type {Element} */ group) => group.querySelector(":checked")?.getAttribute("value");
+
+  function applyKind() {
+    const kind = chosen(kinds);
+    for (const [i, tick] of ticks.entries()) {
+      const isFuzzyId = kind === "fuzzy" && columns[i].role === "id";
+      tick.checked = kind !== "all" && (tick.disabled || !isFuzzyId);
+    }
+    hint.textContent = kind === "all" ? "Tick the columns of the key" : "Ticked columns are compared";
+    foldOption.hidden = kind === "fuzzy";
+  }
+  kinds.addEventListener("change", applyKind);
+  applyKind();
+
+  /** @param {boolean} ticked */
+  const namesOf = (ticked) => columns
+    .filter((_, i) => ticks[i].checked === ticked)
+    .map(({ name }) => `"${name}"`)
+    .join(",");
+
+  /** @param {Record<string, string | number>} more */
+  function route(more) {
+    const duplicates = chosen(kinds);
+    if (!namesOf(true)) throw new Error("Tick at least one column.");
+    return withQuery("api/v0/dedupe", {
+      action: chosen(actions),
+      duplicates,
+      ...(duplicates === "all" ? { key: namesOf(true) } : { ignore: namesOf(false) }),
+      fold: fold.checked && !foldOption.hidden && "case,accents,spacing",
+      ...more,
+    });
+  }
+
+  const rows = columns.map(({ name, role, examples }, i) => [
+    option(ticks[i], name || "(no name)"),
+    h("span", "muted", dotted(...examples)),
+    badge(words(role), role === "text" || role === "id" ? "plain" : "accent"),
+  ]);
+  return {
+    route,
+    element: [
+      h("div", "card padded stack", kinds, actions, foldOption),
+      card("Columns", hint, table(["Column", "Examples", "Role"], rows)),
+    ],
+  };
+}

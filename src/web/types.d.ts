@@ -1,0 +1,171 @@
+// The page's own shapes, and the parts of the API's answers that it reads.
+
+type Child = Node | string | null | undefined | false | Child[];
+
+interface Visit {
+  /** What stands for `*` in the route. */
+  ids: string[];
+  query: URLSearchParams;
+  /** Aborted when the view is left. */
+  signal: AbortSignal;
+}
+type View = (visit: Visit) => Promise<Child>;
+
+interface Job {
+  id: string;
+  kind: string;
+  state: "queued" | "running" | "done" | "failed" | "cancelled";
+  trigger: string;
+  created: string;
+  started: string | null;
+  finished: string | null;
+  progress: { done: number; total: number };
+  seconds_left?: number;
+  error?: string;
+  dry_run?: boolean;
+  strategy?: string;
+  retake?: boolean;
+  /** The job that an undo takes back. */
+  job?: string;
+  groups: number;
+  merged: number;
+  held: number;
+  failed: number;
+  rejected?: number;
+  undone?: number;
+  late_links?: number;
+  persons?: number;
+  sources?: number;
+  split?: number;
+  moved?: number;
+}
+
+interface Term {
+  type: "uri" | "bnode" | "literal";
+  value: string;
+  label?: string;
+  datatype?: string;
+  "xml:lang"?: string;
+}
+interface SourcedTerm extends Term {
+  member: string;
+  graph: string | null;
+}
+interface Contest {
+  field: string;
+  chosen: SourcedTerm[];
+  beaten: SourcedTerm[];
+}
+/** What one graph says about one member. */
+interface PersonRecord {
+  member: string;
+  graph: string | null;
+  values: Record<string, Term[]>;
+}
+interface Group {
+  id: string;
+  kind: string;
+  state: string;
+  key: string;
+  reason?: string;
+  message?: string;
+  members: string[];
+  records?: PersonRecord[];
+  fields?: Contest[];
+}
+interface Entry extends Group {
+  time: string | null;
+  trigger: string;
+  job: string | null;
+  review?: string;
+  undoes?: string;
+  expired?: boolean;
+  master: string | null;
+  retired: string[];
+  fields: Contest[];
+  links?: { subject: string; predicate: string; from: string; graph: string | null }[];
+  add?: string[];
+  remove?: string[];
+  moves?: { from: string; to: string }[];
+}
+interface Review extends Group, Partial<Explanation> {
+  created: string;
+  decided: string | null;
+  merge: string | null;
+  records: PersonRecord[];
+  /** Two sources of the single view, in place of `records`. */
+  pair?: { _id: string; system: string; master: string; source: Doc }[];
+  together?: boolean;
+}
+
+interface Evidence {
+  field: string;
+  first: string;
+  second: string;
+  agreement: string;
+  weight: number;
+}
+interface Explanation {
+  probability: number;
+  evidence: Evidence[];
+}
+
+/** A record of the single view, perhaps nested. */
+type Doc = Record<string, unknown>;
+interface SingleView {
+  sources: number;
+  masters: number;
+  fields: string[];
+  model: { roles: Record<string, string> } | null;
+}
+interface Master {
+  _id: string;
+  master: Doc;
+  sources: Doc[];
+}
+interface Membership extends Partial<Explanation> {
+  source: string;
+  system: string;
+  reason: "match" | "decision" | "alone";
+}
+interface Decision {
+  id: string;
+  kind: "merge" | "apart" | "pin";
+  created: string;
+  sources: string[];
+  others: string[];
+  field: string | null;
+  value: string | null;
+}
+interface FullMaster extends Master {
+  origins: Record<string, { value: string; sources: string[]; pin?: string }>;
+  reasons: Membership[];
+  decisions: Decision[];
+}
+
+interface Day {
+  day: string;
+  merged: number;
+  held: number;
+}
+interface Queue {
+  waiting: number;
+  set_aside: number;
+  items: { id: string; iri: string; attempts: number; error: string }[];
+}
+
+interface TableColumn {
+  name: string;
+  role: string;
+  examples: string[];
+}
+interface TableReport {
+  records: number;
+  warnings: string[];
+  file?: string;
+  strict_duplicates: { count: number };
+  partial_duplicates: { count: number };
+  fuzzy_duplicates?: { count: number };
+  columns: string[];
+  groups: { record: number; type: number; cells: string[] }[][];
+}

@@ -1,0 +1,93 @@
+import { call, get, post } from "../lib/api.js";
+import { isNumberField } from "../lib/documents.js";
+import { fill, h } from "../lib/dom.js";
+import { counted, fileSize } from "../lib/format.js";
+import { noteNumber } from "../lib/mask.js";
+import { button, saveAs } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { heading, later, loading, notice } from "../parts/layout.js";
+import { tableOptions } from "../parts/table_options.js";
+import { tableReport } from "../parts/table_report.js";
+
+const PREVIEW_GROUPS = 25;
+
+/** @param {(file: File) => void} open */
+function dropZone(open) {
+  const take = (/** @type {FileList | null | undefined} */ files) => files?.[0] && open(files[0]);
+  const input = h("input", { type: "file", class: "unseen", onchange: () => take(input.files) });
+  // Choosing the same file again, after mending it, must count as a change.
+  input.addEventListener("click", () => (input.value = ""));
+  const zone = h("label", "drop", input, icon("upload"),
+    h("strong", "", "Drop a table here, or choose a file"),
+    h("span", "muted", "CSV, TSV, JSON or JSON Lines, up to 2 GB"));
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    zone.addEventListener(type, (event) => {
+      event.preventDefault();
+      zone.classList.toggle("over", type === "dragover");
+      if (type === "drop") take(event.dataTransfer?.files);
+    });
+  }
+  return zone;
+}
+
+/**
+ * @param {File} file
+ * @param {(more: Record<string, number>) => string} route
+ */
+async function findDuplicates(file, route) {
+  const wholeReport = route({});
+  /** @type {TableReport} */
+  const report = await post(route({ preview: PREVIEW_GROUPS, pairs: 0 }), file);
+  // The link names the service as it sees itself, which behind a proxy may not be reachable.
+  const link = report.file?.slice(report.file.indexOf("api/v0/"));
+  const saveReport = async () => saveAs(await call("POST", wholeReport, file), "report.json");
+  const look = /** @type {const} */ ({ kind: "primary", icon: "download" });
+  return tableReport(report, link
+    ? h("a", { class: "button primary", href: link, download: "" }, icon("download"), "Download the table")
+    : button("Download the report", saveReport, look));
+}
+
+/** @param {File} file */
+async function workbench(file) {
+  /** @type {{columns: TableColumn[]}} */
+  const { columns } = await post("api/v0/columns", file);
+  if (columns.length === 0) throw new Error("It has no columns. Is it empty?");
+  for (const { name, examples } of columns) if (isNumberField(name)) examples.forEach(noteNumber);
+  const options = tableOptions(columns);
+  const result = h("div", "stack");
+
+  async function find() {
+    const found = findDuplicates(file, options.route);
+    fill(result, later(found, loading("Looking for duplicates…"),
+      (message) => notice("bad", "No result", message)));
+    await Promise.allSettled([found]);
+    result.scrollIntoView({ block: "start" });
+  }
+
+  // A result must not outlive the options that gave it.
+  const settings = h("div", { class: "stack", onchange: () => fill(result) }, options.element,
+    h("div", "action-bar",
+      h("span", "muted", "Your own file stays as it is."),
+      button("Find duplicates", find, { kind: "primary", icon: "search" })));
+  return [
+    h("div", "subheading", h("h2", "", file.name),
+      h("p", "muted", `${fileSize(file.size)} · ${counted(columns.length, "column")}`)),
+    settings,
+    result,
+  ];
+}
+
+/** @type {View} */
+export async function filesView() {
+  // Any closed route will do: the token is better asked for now than after a long upload.
+  await get("store");
+  const work = h("div", "stack");
+  const zone = dropZone((file) => fill(work,
+    later(workbench(file), loading(`Reading ${file.name}…`),
+      (message) => notice("bad", `${file.name} could not be read`, message))));
+  return [
+    heading("Files", { about: "Flag, remove or report the duplicate rows of a table." }),
+    zone,
+    work,
+  ];
+}

@@ -1,0 +1,94 @@
+import { get, getLines, withQuery } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { duration, moment, number, words } from "../lib/format.js";
+import { poll, refresh } from "../lib/navigation.js";
+import { withNumbersNoted } from "../lib/vocabulary.js";
+import { entryTable } from "../parts/entry.js";
+import { jobActions, STRATEGIES } from "../parts/job_actions.js";
+import { hasPlans, isActive, jobBadge, jobCounts, jobName, progressBar } from "../parts/job_summary.js";
+import { card, dotted, empty, heading, notice, stat, stats, tabs } from "../parts/layout.js";
+import { PAGE_SIZE, pager } from "../parts/pager.js";
+
+/** @param {Job} job */
+function jobFacts(job) {
+  const took = job.started && job.finished && Date.parse(job.finished) - Date.parse(job.started);
+  const strategy = job.strategy && STRATEGIES.find(([name]) => name === job.strategy)?.[1];
+  return dotted(
+    `Job ${job.id}`,
+    moment(job.started ?? job.created),
+    typeof took === "number" && `took ${duration(took / 1000)}`,
+    strategy && `keeps ${strategy.toLowerCase()}`,
+    job.dry_run && "changes nothing");
+}
+
+/** @param {Job} job */
+function jobFigures(job) {
+  const counts = jobCounts(job).map(({ count, label }) => stat(words(label), number(count)));
+  return [
+    isActive(job) && h("div", "card padded", progressBar(job)),
+    job.error && notice("bad", "The job failed", job.error),
+    stats(counts),
+  ];
+}
+
+/**
+ * @param {Job} job
+ * @param {string} current
+ */
+function stateTabs(job, current) {
+  /** @type {[string, string, unknown][]} */
+  const states = [
+    ["", "All", true],
+    job.dry_run ? ["planned", "Planned", job.merged] : ["done", "Done", job.merged || job.undone],
+    ["held", "Held", job.held],
+    ["rejected", "Kept apart", job.rejected],
+    ["failed", "Failed", job.failed],
+  ];
+  return tabs("States", states.filter(([, , any]) => any).map(([state, text]) =>
+    ({ text, href: withQuery(`#/jobs/${job.id}`, { state }), current: state === current })));
+}
+
+/**
+ * One page of the job's plans, however many it has.
+ * @param {Job} job
+ * @param {URLSearchParams} query
+ */
+async function plansCard(job, query) {
+  const state = query.get("state") ?? "";
+  const after = query.get("after");
+  /** @type {Entry[]} */
+  const found = await getLines(withQuery(`jobs/${job.id}/plan`, { state, after, limit: PAGE_SIZE + 1 }));
+  const plans = found.slice(0, PAGE_SIZE).map(withNumbersNoted);
+  const pageAddress = (/** @type {string=} */ cursor) =>
+    withQuery(`#/jobs/${job.id}`, { state, after: cursor });
+  return card(job.dry_run ? "Plans" : "Groups", stateTabs(job, state),
+    plans.length
+      ? entryTable(plans, (plan) => withQuery(`#/jobs/${job.id}/plans/${plan.id}`, { state }))
+      : empty("check", "Nothing to show", job.groups > 0 && !state
+        ? "This job's plans are no longer kept. Start a new dry run."
+        : "The job has no such groups."),
+    pager(pageAddress, after, found.length > PAGE_SIZE && plans.at(-1)?.id));
+}
+
+/** @type {View} */
+export async function jobView({ ids: [id], query, signal }) {
+  /** @type {Job} */
+  const job = await get(`jobs/${id}`);
+  const figures = h("div", "contents", jobFigures(job));
+  const state = h("span", "contents", jobBadge(job));
+  if (isActive(job)) {
+    poll(signal, 150, async () => {
+      const now = await get(`jobs/${id}`);
+      fill(figures, jobFigures(now));
+      fill(state, jobBadge(now));
+      if (isActive(now)) return 400;
+      if (!signal.aborted) refresh();
+    });
+  }
+  return [
+    heading(jobName(job),
+      { back: ["Jobs", "#/jobs"], badge: state, about: jobFacts(job), actions: jobActions(job) }),
+    figures,
+    !isActive(job) && hasPlans(job) && await plansCard(job, query),
+  ];
+}

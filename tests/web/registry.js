@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+
+import { duplicatePersons, HTML_NAME } from "./harness.js";
+
+export const registryTests = {
+  async "a dry run is read, run for real, and one merge undone"(start) {
+    const { service, tab, page } = await start();
+    const original = await service.quads();
+    await tab.visit("/", "Overview");
+    await tab.press("Start a dry run");
+    await page.getByLabel("When records disagree").selectOption("selectMajority");
+    await tab.assertAccessible();
+    await tab.confirm("Start");
+
+    await tab.follow("Koen");
+    await tab.sees("Links that move");
+    assert.match((await tab.texts(".halves .card"))[1], /councillor.*koen-2/s);
+    await page.keyboard.press("j");
+    await tab.heading("Lies Proefmans");
+    assert((await tab.texts(".comparison .kept")).some((text) => text.startsWith("Proefmans")));
+    assert.deepEqual(new Set(await tab.texts(".comparison del")), new Set(["L.", "Proefman"]));
+    await tab.assertAccessible();
+    assert.deepEqual(await service.quads(), original);
+
+    await tab.follow("Job 1");
+    await tab.press("Run for real");
+    await tab.confirm("Merge");
+    await tab.sees("Undo job");
+    await tab.assertAccessible();
+    assert.equal((await service.get("/report")).duplicates, 2);
+
+    await tab.follow("Merges");
+    await tab.follow("Lies Proefmans");
+    await tab.press("Undo");
+    await tab.confirm("Undo the merge");
+    await tab.sees("This merge was undone");
+    const aboutLies = (quads) => quads.filter((quad) => quad.includes("/lies-"));
+    assert.deepEqual(aboutLies(await service.quads()), aboutLies(original));
+  },
+
+  async "the overview follows a sweep that someone else starts, which is then undone"(start) {
+    const { service, tab, page } = await start();
+    const original = await service.quads();
+    await page.clock.install();
+    await tab.visit("/", "Overview");
+    await tab.sees("No jobs yet");
+    await service.runJob("/reconciliate");
+    await page.clock.fastForward(3000);
+    await tab.sees("4 merged · 2 held");
+    await page.locator(".stat", { hasText: /^Duplicates now2/ }).waitFor();
+    assert.match(await page.locator(".chart").getAttribute("aria-label"), /: 4 merged, 2 held$/);
+    await tab.assertAccessible();
+
+    await tab.follow("Sweep #1");
+    await tab.press("Undo job");
+    await tab.confirm("Undo the job");
+    await tab.sees("Undo of merge");
+    assert.deepEqual(await service.quads(), original);
+  },
+
+  async "an undo that conflicts says why"(start) {
+    const { service, tab } = await start();
+    await service.text("POST", "/reconciliate/71041212465");
+    const [{ master }] = (await service.get("/merges")).merges;
+    const newcomer = duplicatePersons(0, "Lies").replaceAll(/"\d{11}"/g, '"71041212465"');
+    await service.text("POST", "/data", newcomer, "application/n-quads");
+    await service.text("POST", "/reconciliate/71041212465");
+    await tab.visit("/merges", "Merges");
+    await tab.search(master);
+    await tab.sees("Merges of");
+    await tab.assertAccessible();
+    await tab.visit("/merges/1", "Lies Proefman");
+    await tab.press("Undo");
+    await tab.press("Undo the merge");
+    await tab.sees("builds on merge 1; undo it first");
+  },
+
+  async "national numbers stay masked, and out of the address, until asked for"(start) {
+    const { tab, page } = await start();
+    await tab.visit("/", "Overview");
+    await tab.search("02.01.15-044.69");
+    await tab.heading("Zoë Verzinsel");
+    const anySpelling = /2\W?01\W?15\W?044\W?69/g;
+    assert.doesNotMatch(await page.content(), anySpelling);
+
+    await page.getByRole("switch", { name: "Show numbers" }).click();
+    assert.deepEqual(new Set((await page.content()).match(anySpelling)), new Set(["2011504469", "2.01.15-044.69"]));
+    await page.getByRole("switch", { name: "Show numbers" }).click();
+    await tab.press("Merge now");
+    await tab.confirm("Merge");
+    await tab.sees("Merges of");
+    assert.doesNotMatch(page.url() + await page.content(), anySpelling);
+  },
+
+  async "a name made of HTML is shown as text"(start) {
+    const { service, tab, page } = await start({ quads: duplicatePersons(0, HTML_NAME, "<i>x</i>") });
+    await tab.visit(`/jobs/${await service.runJob("/reconciliate")}`, "Sweep");
+    await tab.follow(HTML_NAME);
+    await tab.heading(HTML_NAME);
+    assert.deepEqual(await tab.texts(".comparison del"), ["<i>x</i>"]);
+    assert.equal(await page.locator("main :is(img, b, i)").count(), 0);
+  },
+
+  async "plans come a page at a time"(start) {
+    const quads = Array.from({ length: 120 }, (_, i) => duplicatePersons(i, `Person ${i}`)).join("");
+    const { service, tab, page } = await start({ quads });
+    await tab.visit(`/jobs/${await service.runJob("/reconciliate?dry-run")}`, "Dry run");
+    const pages = [await tab.texts(".row-link")];
+    for (const key of ["j", "j", "k"]) {
+      await page.keyboard.press(key);
+      await page.getByRole("link", { name: pages.at(-1)[0], exact: true }).waitFor({ state: "detached" });
+      await tab.heading("Plans");
+      pages.push(await tab.texts(".row-link"));
+    }
+    assert.deepEqual(pages.map((names) => names.length), [50, 50, 20, 50]);
+    assert.equal(new Set(pages.flat()).size, 120);
+    assert.deepEqual(pages[3], pages[1]);
+  },
+};

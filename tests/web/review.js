@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+
+const ID = "http://data.example.org/id/";
+
+export const reviewTests = {
+  async "groups are decided from the keyboard, and a decision withdrawn"(start) {
+    const { service, tab, page } = await start();
+    await service.runJob("/reconciliate");
+    await tab.visit("/reviews", "Hilde Schetsmans · Piet Schetsmans");
+    await tab.sees("differ in: given name, birth date, gender");
+    await tab.assertAccessible();
+    await page.keyboard.press("r");
+    await page.keyboard.press("Enter");
+    await tab.heading("Jan Denkbeeld");
+    await page.keyboard.press("a");
+    await page.keyboard.press("Enter");
+    await tab.sees("Nothing is waiting");
+    assert.deepEqual(await service.get("/report"), { duplicates: 1, held: 0, rejected: 1 });
+
+    await tab.follow("Accepted");
+    await tab.press("Withdraw");
+    await tab.confirm("Withdraw");
+    await tab.sees("1 group waiting");
+    assert.deepEqual(await service.get("/report"), { duplicates: 2, held: 1, rejected: 1 });
+  },
+
+  async "the chosen members, master and value are the ones merged"(start) {
+    const { service, tab, page } = await start();
+    await service.runJob(`/jobs/${await service.runJob("/reconciliate")}/undo`);
+    await tab.visit("/reviews", "Review");
+    await tab.follow("Lies Proefman");
+    await page.getByRole("radio", { name: "Proefmans from Genk" }).waitFor();
+    await page.keyboard.press("2");
+    await page.locator("th.left-out", { hasText: "lies-2" }).waitFor();
+    await page.getByRole("radio", { name: "Master: L. Proefmans" }).check();
+    await page.locator("th.result", { hasText: "lies-3" }).waitFor();
+    await page.getByRole("radio", { name: "Lies from Gent" }).check();
+    await page.locator("td.result", { hasText: /^Lies$/ }).waitFor();
+    await tab.press("Accept");
+    await tab.sees("1 record will stay apart");
+    await tab.confirm("Merge");
+
+    const [merge] = (await service.get("/merges?limit=1")).merges;
+    assert.deepEqual([merge.master, merge.retired], [`${ID}lies-3`, [`${ID}lies-1`]]);
+    const firstName = merge.fields.find(({ field }) => field.endsWith("gebruikteVoornaam"));
+    assert.deepEqual(firstName.chosen.map(({ value }) => value), ["Lies"]);
+  },
+};
