@@ -1,7 +1,15 @@
 #include "host.hpp"
+#include "reconciler/http/single_view_routes.hpp"
 
 namespace reconciler::cli {
 
-void mount_single_view(Host& /*host*/) {}
+void mount_single_view(Host& host) {
+  const match::Settings settings = match::read_settings(host.settings().section("match"));
+  host.on_start([&host, settings] {
+    auto& registry = host.get<service::Registry>();
+    auto& view = host.make<service::view::SingleView>(registry, host.data_folder(), settings);
+    http::add_single_view_routes(host.router(), view);
+  });
+}
 
 }  // namespace reconciler::cli

@@ -5,10 +5,23 @@
 #include "reconciler/state/plan_codec.hpp"
 
 namespace reconciler::state {
+namespace {
+
+ReviewOverlap overlap_in(const sqlite::Row& row, size_t shared) {
+  return {row.number(0), row.text(1), kReviewStatuses.find(row.bytes(2)).value(),
+          row.text(3),   row.text(4), shared};
+}
+
+}  // namespace
 
 bool shows_the_same(const merge::Plan& a, const merge::Plan& b) {
   return a.records == b.records && rdf::TermSet(a.members.begin(), a.members.end()) ==
                                        rdf::TermSet(b.members.begin(), b.members.end());
+}
+
+ReviewKind* Reviews::kind_of(const Review& review) const {
+  const auto found = kinds_.find(review.kind);
+  return found == kinds_.end() ? nullptr : found->second;
 }
 
 std::vector<Review> Reviews::select(std::string_view condition,
@@ -122,14 +135,22 @@ std::vector<ReviewOverlap> Reviews::naming(const rdf::Terms& members) {
         "WHERE hash = ?",
         {static_cast<int64_t>(member.hash())}, [&](const sqlite::Row& row) {
           ReviewOverlap& overlap = by_id[row.number(0)];
-          overlap = {row.number(0), row.text(1), kReviewStatuses.find(row.bytes(2)).value(),
-                     row.text(3),   row.text(4), overlap.shared + 1};
+          overlap = overlap_in(row, overlap.shared + 1);
         });
   }
   std::vector<ReviewOverlap> overlaps;
   overlaps.reserve(by_id.size());
   for (auto& [id, overlap] : by_id) overlaps.push_back(std::move(overlap));
   return overlaps;
+}
+
+std::vector<ReviewOverlap> Reviews::of_kind(std::string_view kind) {
+  std::vector<ReviewOverlap> reviews;
+  database_.each(
+      "SELECT id, kind, status, topic, reason FROM reviews WHERE kind = ? AND status != "
+      "'superseded'",
+      {kind}, [&](const sqlite::Row& row) { reviews.push_back(overlap_in(row, 0)); });
+  return reviews;
 }
 
 std::map<Time, int64_t> Reviews::raised_by_day(Time since) {

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <set>
+
+#include "reconciler/match/settings.hpp"
+#include "reconciler/service/registry/registry.hpp"
+#include "reconciler/state/view_file.hpp"
+
+/// Source records, and the masters that they add up to. docs/single-view.md has the rules.
+namespace reconciler::service::view {
+
+using state::Serial;
+using state::Serials;
+
+struct Catalog;
+
+/// The use cases in this folder are functions of it, and may be called on any thread.
+class SingleView {
+ public:
+  /// Opens the file in `data_folder`, indexes it, and defines its kinds of job and of review.
+  SingleView(Registry& shared, const std::filesystem::path& data_folder, match::Settings rules);
+
+  /// Null before the first source.
+  std::shared_ptr<Catalog> catalog() const;
+
+  Registry& registry;  ///< For its jobs and reviews.
+  const match::Settings settings;
+  const std::filesystem::path path;
+  /// Shows what has been committed, and never waits for a write.
+  state::ViewFile reader;
+
+ private:
+  friend class Edit;
+
+  state::ViewFile writer_;
+  std::unique_ptr<state::ReviewKind> doubts_;
+
+  std::mutex writing_;
+  /// The sources that were written since a running sweep read the file. Nothing if none runs, or
+  /// if everything has been regrouped since.
+  std::optional<std::set<Serial>> missed_by_sweep_;
+  int64_t last_asked_sweep_ = 0;
+
+  mutable std::mutex catalog_mutex_;
+  std::shared_ptr<Catalog> catalog_;
+};
+
+/// Starts a job that learns the model again and regroups every source. Returns its id.
+int64_t submit_sweep(SingleView& view, bool dry_run, const std::string& trigger);
+
+}  // namespace reconciler::service::view

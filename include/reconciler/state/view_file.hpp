@@ -1,0 +1,137 @@
+#pragma once
+
+#include <optional>
+
+#include "reconciler/base/names.hpp"
+#include "reconciler/sqlite/database.hpp"
+#include "reconciler/state/time.hpp"
+
+namespace reconciler::state {
+
+/// A source's number in the file. It stays when the source is replaced, and is never used again.
+using Serial = int64_t;
+using Serials = std::vector<Serial>;
+
+struct Source {
+  Serial serial = 0;
+  std::string id;
+  std::string id_field;
+  std::string system;
+  int64_t shape = 0;     ///< The same for sources that came with the same fields.
+  std::string document;  ///< A JSON object on one line.
+  int64_t master = 0;    ///< 0 until it has been placed.
+};
+
+class SourceTable {
+ public:
+  using Visit = std::function<void(Source&&)>;
+
+  explicit SourceTable(sqlite::Database& database) : database_(database) {}
+
+  /// Adds it, or replaces the one with its serial. Returns the serial.
+  Serial put(const Source& source);
+  void remove(Serial serial);
+
+  std::optional<Source> find(std::string_view id);
+  std::optional<Source> find(Serial serial);
+  void each_of_master(int64_t master, const Visit& visit);
+  /// In the order of their serials.
+  void each(const Visit& visit);
+
+  /// Every field that a source has had, besides its id, in order of appearance.
+  std::vector<std::string> fields();
+  void add_field(std::string_view name);
+
+ private:
+  void select(std::string_view condition, const sqlite::Arguments& arguments, const Visit& visit);
+
+  sqlite::Database& database_;
+};
+
+/// Master ids. A retired id follows one source, its heir, to whichever master that is in.
+class MasterTable {
+ public:
+  explicit MasterTable(sqlite::Database& database) : database_(database) {}
+
+  int64_t create();
+  void assign(Serial source, int64_t master);
+  void retire(int64_t master, Serial heir);
+  /// Takes back into use the oldest retired id that follows this source. 0 if there is none.
+  int64_t revive(Serial heir);
+  void replace_heir(Serial heir, Serial successor);
+  void remove(int64_t master);
+
+  /// The id itself, or the living master that a retired one stands for; 0 if there is neither.
+  int64_t resolve(int64_t master);
+  /// 0 if there is no such source.
+  int64_t master_of(Serial source);
+  Serials members(int64_t master);
+  /// Living ids, ascending.
+  std::vector<int64_t> list(int64_t after, int64_t limit);
+  int64_t count();
+
+ private:
+  sqlite::Database& database_;
+};
+
+enum class DecisionKind { Merge, Apart, Pin };
+inline constexpr Names<DecisionKind, 3> kDecisionKinds = {{"merge", "apart", "pin"}};
+
+/// What a person decided: that `sources` and `others` are one, or are not; or a master's value.
+struct Decision {
+  int64_t id = 0;
+  DecisionKind kind = DecisionKind::Merge;
+  Serials sources;
+  Serials others;
+  int64_t review = 0;
+  int64_t master = 0;
+  std::string field;
+  std::string value;  ///< JSON.
+  Time created = 0;
+};
+using Decisions = std::vector<Decision>;
+
+/// Lists are oldest first.
+class DecisionTable {
+ public:
+  explicit DecisionTable(sqlite::Database& database) : database_(database) {}
+
+  void add(const Decision& decision);
+  void remove(int64_t id);
+
+  std::optional<Decision> find(int64_t id);
+  Decisions list(int64_t after = 0, int64_t limit = INT64_MAX);
+  Decisions naming(const Serials& sources);
+  Decisions of_review(int64_t review);
+  /// Those of a living master, and of the retired ids that lead to it.
+  Decisions pins_of(int64_t master);
+
+ private:
+  Decisions select(std::string_view condition, const sqlite::Arguments& arguments);
+
+  sqlite::Database& database_;
+};
+
+/// One connection to the single view's SQLite file. Others can read while one writes.
+class ViewFile {
+ public:
+  struct Tally {
+    int64_t sources = 0;
+    int64_t changes = 0;  ///< Sources added or replaced since the model was learned.
+  };
+
+  explicit ViewFile(const std::filesystem::path& file);
+
+  Tally tally();
+  void set_tally(Tally tally);
+  /// Empty before the first source.
+  std::string model();
+  void set_model(std::string_view saved);
+
+  sqlite::Database database;
+  SourceTable sources{database};
+  MasterTable masters{database};
+  DecisionTable decisions{database};
+};
+
+}  // namespace reconciler::state

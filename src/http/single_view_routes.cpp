@@ -1,0 +1,154 @@
+#include "reconciler/http/single_view_routes.hpp"
+
+#include <fmt/ranges.h>
+
+#include "reconciler/service/single_view/reading.hpp"
+#include "reconciler/service/single_view/writing.hpp"
+#include "registry/common.hpp"
+
+namespace reconciler::http {
+namespace {
+
+namespace view = service::view;
+using view::SingleView;
+
+constexpr BodyRule kSourcesBody = {1024 * kMiB, true};
+
+Response json_text(std::string text) { return Response::text(std::move(text), "application/json"); }
+
+Response post_sources(SingleView& single, const Request& request) {
+  const view::Receipt receipt = view::put_sources(
+      single, {request.body, request.text("id").value_or(""), request.text("system").value_or("")});
+  OrderedJson answer = {{"added", receipt.added},
+                        {"replaced", receipt.replaced},
+                        {"unchanged", receipt.unchanged},
+                        {"sources", OrderedJson::array()}};
+  for (const auto& [id, master] : receipt.placed) {
+    answer["sources"].push_back({{"_id", id}, {"master", std::to_string(master)}});
+  }
+  return Response::json(answer);
+}
+
+Response list_masters(SingleView& single, const Request& request) {
+  view::Search search{request.query, request.text("q").value_or(""),
+                      request.integer("after", 0, INT64_MAX).value_or(0), page_size(request)};
+  for (const char* name : {"q", "after", "limit"}) search.filters.erase(name);
+  const view::Found found = view::find_masters(single, search);
+  const OrderedJson next = found.next == 0
+                               ? OrderedJson()
+                               : OrderedJson(next_page("/masters", request, "after", found.next));
+  return json_text(
+      fmt::format(R"({{"masters":[{}],"next":{}}})", fmt::join(found.masters, ","), next.dump()));
+}
+
+Response show_master(SingleView& single, const Request& request) {
+  const int64_t living = view::require_master(single.reader, id_in(request));
+  if (living == id_in(request)) return json_text(view::describe_master(single, living));
+  // A merge can be withdrawn, so no client may remember the redirect.
+  return Response::json(OrderedJson{{"_id", std::to_string(living)}}, 308)
+      .with_header("Location", fmt::format("/masters/{}", living))
+      .with_header("Cache-Control", "no-store");
+}
+
+Response merge_into_master(SingleView& single, const Request& request) {
+  const nlohmann::json body = request.json();
+  const nlohmann::json other = body.is_object() ? body.value("master", nlohmann::json()) : nullptr;
+  const auto id =
+      other.is_string() ? nlohmann::json::parse(other.get<std::string>(), nullptr, false) : other;
+  if (!id.is_number_integer() || body.size() != 1) {
+    throw Error(Fault::BadInput, R"(The body must be {{"master": ID}})");
+  }
+  return json_text(view::describe_master(single, view::merge_masters(single, id_in(request), id)));
+}
+
+Response pin_master_value(SingleView& single, const Request& request) {
+  const nlohmann::json body = request.json();
+  if (body.size() != 2 || !body.contains("value") || !body.contains("field") ||
+      !body["field"].is_string()) {
+    throw Error(Fault::BadInput, R"(The body must be {{"field": NAME, "value": VALUE}})");
+  }
+  const int64_t master =
+      view::pin_value(single, id_in(request), body["field"].get<std::string>(), body["value"]);
+  return json_text(view::describe_master(single, master));
+}
+
+Response list_decisions(SingleView& single, const Request& request) {
+  auto decisions = single.reader.decisions.list(request.integer("after", 0, INT64_MAX).value_or(0),
+                                                page_size(request) + 1);
+  return Response::json(page_of(
+      "/decisions", "decisions", std::move(decisions), request, "after",
+      [&](const auto& decision) { return view::describe_decision(single.reader, decision); }));
+}
+
+void add_export_route(Router& router, SingleView& single, const std::string& name,
+                      decltype(view::export_masters)* write) {
+  router.add({"GET", "/export/" + name, Access::Token, {"format"}}, [&single, name, write](
+                                                                        const Request& request) {
+    const std::string format = request.text("format").value_or("jsonl");
+    if (format != "jsonl" && format != "csv") {
+      throw Error(Fault::WrongCall, "format must be jsonl or csv");
+    }
+    const bool csv = format == "csv";
+    const auto produce = [&single, write, csv](const Sink& sink) {
+      write(single, csv ? view::ExportFormat::Csv : view::ExportFormat::JsonLines, sink);
+    };
+    return Response::stream(csv ? "text/csv; charset=utf-8" : "application/x-ndjson", produce)
+        .with_header("Content-Disposition",
+                     fmt::format(R"(attachment; filename="{}.{}")", name, format));
+  });
+}
+
+void add_source_routes(Router& router, SingleView& single) {
+  router.add({"POST", "/sources", Access::Token, {"id", "system"}, false, kSourcesBody},
+             [&](const Request& request) { return post_sources(single, request); });
+  router.add({"GET", "/sources/{id}"}, [&](const Request& request) {
+    return json_text(
+        view::describe_source(view::require_source(single.reader, request.path.at("id"))));
+  });
+  router.add({"DELETE", "/sources/{id}"}, [&](const Request& request) {
+    view::delete_source(single, request.path.at("id"));
+    return Response::empty();
+  });
+  router.add({"POST", "/sources/{id}/take-out"}, [&](const Request& request) {
+    return json_text(view::describe_master(single, view::take_out(single, request.path.at("id"))));
+  });
+}
+
+void add_master_routes(Router& router, SingleView& single) {
+  router.add({.method = "GET", .path = "/masters", .any_parameters = true},
+             [&](const Request& request) { return list_masters(single, request); });
+  router.add({"GET", "/masters/{id}"},
+             [&](const Request& request) { return show_master(single, request); });
+  router.add({"POST", "/masters/{id}/merge"},
+             [&](const Request& request) { return merge_into_master(single, request); });
+  router.add({"POST", "/masters/{id}/pin"},
+             [&](const Request& request) { return pin_master_value(single, request); });
+  router.add({"POST", "/lookup", Access::Token, {"limit"}}, [&](const Request& request) {
+    const auto masters =
+        view::look_up(single, request.body, request.integer("limit", 1, 100).value_or(10));
+    return json_text(fmt::format(R"({{"masters":[{}]}})", fmt::join(masters, ",")));
+  });
+}
+
+}  // namespace
+
+void add_single_view_routes(Router& router, SingleView& single) {
+  add_source_routes(router, single);
+  add_master_routes(router, single);
+  add_export_route(router, single, "masters", view::export_masters);
+  add_export_route(router, single, "sources", view::export_sources);
+  router.add({"GET", "/decisions", Access::Token, {"after", "limit"}},
+             [&](const Request& request) { return list_decisions(single, request); });
+  router.add({"DELETE", "/decisions/{id}"}, [&](const Request& request) {
+    view::withdraw_decision(single, id_in(request));
+    return Response::empty();
+  });
+  router.add({"POST", "/sweep", Access::Token, {"dry-run"}}, [&](const Request& request) {
+    return job_accepted(single.registry,
+                        view::submit_sweep(single, request.flag("dry-run"), "request"));
+  });
+  router.add({"GET", "/single-view"},
+             [&](const Request&) { return Response::json(view::describe_view(single)); });
+}
+
+}  // namespace reconciler::http

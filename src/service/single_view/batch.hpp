@@ -1,0 +1,61 @@
+#pragma once
+
+#include "reconciler/match/records.hpp"
+#include "reconciler/service/single_view/single_view.hpp"
+
+namespace reconciler::service::view {
+
+using Rows = std::vector<uint32_t>;
+
+/// Stored sources as the matcher's records.
+class Batch {
+ public:
+  using Feed = std::function<void(const state::SourceTable::Visit&)>;
+
+  /// What is known of a row besides its document.
+  struct Member {
+    Serial serial;
+    int64_t master;
+    std::string id;
+  };
+
+  /// Rows are in the order of their systems, and otherwise in none.
+  explicit Batch(const Feed& feed);
+  explicit Batch(std::vector<state::Source> sources);
+  /// All the sources of these masters.
+  Batch(state::ViewFile& file, const std::vector<int64_t>& masters);
+
+  const match::Records& records() const { return records_; }
+  const std::vector<Member>& members() const { return members_; }
+  const Member& operator[](uint32_t row) const { return members_[row]; }
+  uint32_t size() const { return members_.size(); }
+
+  /// The names under which the sources have their ids.
+  const std::set<std::string>& id_fields() const { return id_fields_; }
+  const std::string& system(uint32_t row) const { return records_.sources()[records_.source(row)]; }
+  /// Searches all rows.
+  uint32_t row_of(Serial serial) const;
+  std::map<int64_t, Rows> rows_by_master() const;
+
+ private:
+  struct Part {
+    std::string lines;
+    std::vector<Member> members;
+    std::unique_ptr<table::Table> table;
+  };
+
+  /// By system and shape: in one table, fields that differ only in case would be two columns.
+  std::map<std::pair<std::string, int64_t>, Part> parts_;
+  std::set<std::string> id_fields_;
+  std::vector<Member> members_;
+  match::Records records_;
+};
+
+/// Calls `work` with all of the file's sources, a portion at a time.
+void in_portions(state::ViewFile& file,
+                 const std::function<void(std::vector<state::Source>)>& work);
+
+/// The spelling that all variants of a field's name share.
+std::string field_key(std::string_view name);
+
+}  // namespace reconciler::service::view

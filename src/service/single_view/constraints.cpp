@@ -1,0 +1,82 @@
+#include "constraints.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace reconciler::service::view {
+namespace {
+
+/// Takes constraints one by one, and passes over those that contradict what it has.
+class Constraints {
+ public:
+  void keep_apart(const Rows& rows, const Rows& others) {
+    for (const uint32_t row : rows) {
+      for (const uint32_t other : others) {
+        if (root_of(row) == root_of(other)) continue;
+        kept_from_[root_of(row)].push_back(other);
+        kept_from_[root_of(other)].push_back(row);
+        run.apart.emplace_back(row, other);
+      }
+    }
+  }
+
+  void keep_together(const Rows& rows) {
+    Rows firsts;  // One of each set of these rows that cannot be joined to the others.
+    for (const uint32_t row : rows) {
+      const auto joins = [&](uint32_t first) { return join(first, row); };
+      if (std::ranges::none_of(firsts, joins)) firsts.push_back(row);
+    }
+  }
+
+  match::Run run;
+
+ private:
+  uint32_t root_of(uint32_t row) const {
+    for (auto up = parents_.find(row); up != parents_.end(); up = parents_.find(row)) {
+      row = up->second;
+    }
+    return row;
+  }
+
+  bool join(uint32_t first, uint32_t second) {
+    const uint32_t into = root_of(first), from = root_of(second);
+    if (into == from) return true;
+    const Rows& shunned = kept_from_[from];
+    if (std::ranges::any_of(shunned, [&](uint32_t row) { return root_of(row) == into; })) {
+      return false;
+    }
+    std::ranges::copy(shunned, std::back_inserter(kept_from_[into]));
+    parents_[from] = into;
+    run.together.emplace_back(first, second);
+    return true;
+  }
+
+  std::unordered_map<uint32_t, uint32_t> parents_;
+  std::unordered_map<uint32_t, Rows> kept_from_;  ///< By root.
+};
+
+}  // namespace
+
+match::Run run_obeying(const state::Decisions& decisions,
+                       const std::vector<Batch::Member>& members) {
+  if (decisions.empty()) return {};
+  std::unordered_map<Serial, uint32_t> row_by_serial;
+  for (uint32_t row = 0; row < members.size(); ++row) row_by_serial[members[row].serial] = row;
+  const auto rows_of = [&](const Serials& serials, Rows rows = {}) {
+    for (const Serial serial : serials) {
+      if (row_by_serial.contains(serial)) rows.push_back(row_by_serial[serial]);
+    }
+    return rows;
+  };
+  Constraints constraints;
+  for (auto decision = decisions.rbegin(); decision != decisions.rend(); ++decision) {
+    if (decision->kind == state::DecisionKind::Apart) {
+      constraints.keep_apart(rows_of(decision->sources), rows_of(decision->others));
+    } else {
+      constraints.keep_together(rows_of(decision->others, rows_of(decision->sources)));
+    }
+  }
+  return std::move(constraints.run);
+}
+
+}  // namespace reconciler::service::view

@@ -1,0 +1,159 @@
+// What a person can decide: by hand, or on a doubtful pair.
+
+#include <nlohmann/json.hpp>
+
+#include "../matching.hpp"
+#include "edit.hpp"
+#include "reconciler/base/error.hpp"
+#include "reconciler/service/registry/review.hpp"
+#include "reconciler/service/single_view/reading.hpp"
+#include "reconciler/service/single_view/writing.hpp"
+#include "reconciler/telemetry/metrics.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+using state::Decision;
+using state::DecisionKind;
+
+Serials both_sides(const Decision& decision) {
+  Serials all = decision.sources;
+  all.insert(all.end(), decision.others.begin(), decision.others.end());
+  return all;
+}
+
+void record_decision(Edit& edit, const Decision& decision) {
+  edit.file.decisions.add(decision);
+  edit.afterwards([kind = std::string(state::kDecisionKinds(decision.kind))] {
+    telemetry::Counter("reconciler_decisions_total", "Decisions in the single view",
+                       {{"kind", kind}})
+        .add();
+  });
+}
+
+void decide_merge(Edit& edit, int64_t survivor, int64_t other, int64_t review) {
+  const Decision merge{.sources = edit.file.masters.members(survivor),
+                       .others = edit.file.masters.members(other),
+                       .review = review};
+  record_decision(edit, merge);
+  edit.regroup_around(both_sides(merge), {.survivor = survivor});
+}
+
+void take_back(Edit& edit, const Decision& decision) {
+  edit.file.decisions.remove(decision.id);
+  if (decision.review != 0) {
+    edit.afterwards([&edit, review = decision.review] { edit.reviews.remove(review); });
+  }
+  if (decision.kind == DecisionKind::Pin) return;
+  edit.regroup_around(both_sides(decision), {.leaving = decision.others});
+}
+
+class DoubtKind : public state::ReviewKind {
+ public:
+  explicit DoubtKind(SingleView& view) : view_(view) {}
+
+  nlohmann::ordered_json describe(const state::Review& review) override {
+    using Json = nlohmann::ordered_json;
+    const auto [first, second] = doubt_in(review);
+    const auto a = view_.reader.sources.find(first), b = view_.reader.sources.find(second);
+    if (!a || !b) return {{"members", Json::array()}, {"pair", Json::array()}};
+    Json described = {
+        {"members", Json::array({a->id, b->id})},
+        {"pair", Json::array({Json::parse(describe_source(*a)), Json::parse(describe_source(*b))})},
+        {"together", a->master == b->master}};
+    const Batch batch(std::vector{*a, *b});
+    const match::Comparer comparer(batch.records(), view_.catalog()->model);
+    described.update(
+        describe_evidence(comparer.explain(batch.row_of(first), batch.row_of(second))));
+    return described;
+  }
+
+  void decide(int64_t id, state::ReviewStatus status) override {
+    Edit::run(view_, [&](Edit& edit) {
+      const auto [first, second] = doubt_in(find_held_review(view_.registry, id));
+      const int64_t a = edit.file.masters.master_of(first), b = edit.file.masters.master_of(second);
+      if (a == 0 || b == 0) throw Error(Fault::Conflict, "A source of review {} is gone", id);
+      edit.afterwards([&edit, id, status] { edit.reviews.decide(id, status); });
+      const bool same = status == state::ReviewStatus::Accepted;
+      if (same && a != b) return decide_merge(edit, std::min(a, b), std::max(a, b), id);
+      record_decision(edit, {.kind = same ? DecisionKind::Merge : DecisionKind::Apart,
+                             .sources = {first},
+                             .others = {second},
+                             .review = id});
+      edit.regroup_around({first, second});
+    });
+  }
+
+  void withdraw(int64_t id) override {
+    Edit::run(view_, [&](Edit& edit) {
+      edit.afterwards([&edit, id] { edit.reviews.remove(id); });
+      for (const Decision& decision : edit.file.decisions.of_review(id)) take_back(edit, decision);
+    });
+  }
+
+ private:
+  SingleView& view_;
+};
+
+}  // namespace
+
+std::unique_ptr<state::ReviewKind> doubt_kind(SingleView& view) {
+  return std::make_unique<DoubtKind>(view);
+}
+
+int64_t merge_masters(SingleView& view, int64_t survivor, int64_t other) {
+  Edit::run(view, [&](Edit& edit) {
+    survivor = require_master(edit.file, survivor);
+    other = require_master(edit.file, other);
+    if (survivor == other) throw Error(Fault::Conflict, "Both are master {} already", survivor);
+    decide_merge(edit, survivor, other, 0);
+  });
+  return survivor;
+}
+
+int64_t take_out(SingleView& view, std::string_view source_id) {
+  int64_t master = 0;
+  Edit::run(view, [&](Edit& edit) {
+    const state::Source source = require_source(edit.file, source_id);
+    Serials others = edit.file.masters.members(source.master);
+    std::erase(others, source.serial);
+    if (others.empty()) {
+      throw Error(Fault::Conflict, "It is the only source of master {}", source.master);
+    }
+    record_decision(edit,
+                    {.kind = DecisionKind::Apart, .sources = {source.serial}, .others = others});
+    edit.place(source);
+    master = edit.file.masters.master_of(source.serial);
+  });
+  return master;
+}
+
+int64_t pin_value(SingleView& view, int64_t master, std::string_view field,
+                  const nlohmann::json& value) {
+  if (value.is_structured()) {
+    throw Error(Fault::BadInput, "value must be a text, a number, true, false or null");
+  }
+  Edit::run(view, [&](Edit& edit) {
+    master = require_master(edit.file, master);
+    const Decision pin{.kind = DecisionKind::Pin,
+                       .master = master,
+                       .field = require_field(edit.file, field),
+                       .value = value.dump()};
+    for (const Decision& earlier : edit.file.decisions.pins_of(master)) {
+      if (earlier.master == master && earlier.field == pin.field) take_back(edit, earlier);
+    }
+    record_decision(edit, pin);
+    edit.catalog().add_pin(edit.file, pin);
+  });
+  return master;
+}
+
+void withdraw_decision(SingleView& view, int64_t id) {
+  Edit::run(view, [&](Edit& edit) {
+    const auto decision = edit.file.decisions.find(id);
+    if (!decision) throw Error(Fault::NotFound, "There is no decision {}", id);
+    take_back(edit, *decision);
+  });
+}
+
+}  // namespace reconciler::service::view

@@ -1,0 +1,141 @@
+// Single things as the API shows them.
+
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "../matching.hpp"
+#include "catalog.hpp"
+#include "golden.hpp"
+#include "reconciler/base/error.hpp"
+#include "reconciler/service/single_view/reading.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+using Shown = nlohmann::ordered_json;
+
+/// A source is compared with at most this many others, so that a huge master takes linear time.
+constexpr size_t kMostCompared = 50;
+
+Shown shown_id(int64_t id) { return id == 0 ? Shown() : Shown(std::to_string(id)); }
+
+Shown origins_of(const Golden& golden) {
+  Shown origins = Shown::object();
+  for (const auto& [key, value] : golden.values()) {
+    Shown& origin = origins[value.field];
+    origin = {{"value", fmt::to_string(fmt::join(value.texts, "; "))}, {"sources", Shown::array()}};
+    for (const uint32_t row : value.origins) origin["sources"].push_back(golden.batch()[row].id);
+    if (value.pin != 0) origin["pin"] = shown_id(value.pin);
+  }
+  return origins;
+}
+
+Shown reasons_of(const Golden& golden, const state::Decisions& decisions,
+                 const match::Model& model) {
+  std::set<Serial> decided;
+  for (const state::Decision& decision : decisions) {
+    if (decision.kind != state::DecisionKind::Merge) continue;
+    decided.insert(decision.sources.begin(), decision.sources.end());
+    decided.insert(decision.others.begin(), decision.others.end());
+  }
+  const Batch& batch = golden.batch();
+  const match::Comparer comparer(batch.records(), model);
+  const auto compared =
+      std::span(golden.rows()).first(std::min<size_t>(batch.size(), kMostCompared));
+  Shown reasons = Shown::array();
+  for (const uint32_t row : golden.rows()) {
+    Shown reason = {{"source", batch[row].id}, {"system", batch.system(row)}, {"reason", "alone"}};
+    Rows others;
+    std::ranges::remove_copy(compared, std::back_inserter(others), row);
+    if (!others.empty()) {
+      reason["reason"] = decided.contains(batch[row].serial) ? "decision" : "match";
+      reason.update(describe_evidence(comparer.explain({&row, 1}, others)));
+    }
+    reasons.push_back(std::move(reason));
+  }
+  return reasons;
+}
+
+}  // namespace
+
+state::Source require_source(state::ViewFile& file, std::string_view id) {
+  auto source = file.sources.find(id);
+  if (!source) throw Error(Fault::NotFound, "There is no source '{}'", id);
+  return std::move(*source);
+}
+
+int64_t require_master(state::ViewFile& file, int64_t id) {
+  const int64_t living = file.masters.resolve(id);
+  if (living == 0) throw Error(Fault::NotFound, "There is no master {}", id);
+  return living;
+}
+
+std::string require_field(state::ViewFile& file, std::string_view name) {
+  const std::vector<std::string> fields = file.sources.fields();
+  const auto found = std::ranges::find(fields, field_key(name), field_key);
+  if (found != fields.end()) return *found;
+  throw Error(Fault::WrongCall, "No source has a field '{}'; the fields are: {}", name,
+              fmt::join(fields, ", "));
+}
+
+std::string describe_source(const state::Source& source) {
+  return fmt::format(R"({{"_id":{},"system":{},"master":"{}","source":{}}})",
+                     Shown(source.id).dump(), Shown(source.system).dump(), source.master,
+                     source.document);
+}
+
+std::string describe_master(SingleView& view, int64_t id) {
+  const auto catalog = view.catalog();
+  if (!catalog) throw Error(Fault::NotFound, "There is no master {}", id);
+  state::ViewFile& file = view.reader;
+  std::string text;
+  file.database.transaction([&] {
+    const Golden golden(file, view.settings, require_master(file, id));
+    state::Decisions decisions = file.decisions.naming(file.masters.members(golden.id()));
+    decisions.insert(decisions.end(), golden.pins().begin(), golden.pins().end());
+    Shown more = {{"origins", origins_of(golden)},
+                  {"reasons", reasons_of(golden, decisions, catalog->model)},
+                  {"decisions", Shown::array()}};
+    for (const state::Decision& decision : decisions) {
+      more["decisions"].push_back(describe_decision(file, decision));
+    }
+    text = golden.json(more);
+  });
+  return text;
+}
+
+Shown describe_decision(state::ViewFile& file, const state::Decision& decision) {
+  const auto ids_of = [&](const Serials& serials) {
+    Shown ids = Shown::array();
+    for (const Serial serial : serials) {
+      if (const auto source = file.sources.find(serial)) ids.push_back(source->id);
+    }
+    return ids;
+  };
+  const bool is_pin = decision.kind == state::DecisionKind::Pin;
+  return {{"id", shown_id(decision.id)},
+          {"kind", state::kDecisionKinds(decision.kind)},
+          {"created", state::iso_text(decision.created)},
+          {"review", shown_id(decision.review)},
+          {"sources", ids_of(decision.sources)},
+          {"others", ids_of(decision.others)},
+          {"master", shown_id(file.masters.resolve(decision.master))},
+          {"field", is_pin ? Shown(decision.field) : Shown()},
+          {"value", is_pin ? Shown::parse(decision.value) : Shown()}};
+}
+
+Shown describe_view(SingleView& view) {
+  Shown described = {{"sources", view.reader.tally().sources},
+                     {"masters", view.reader.masters.count()},
+                     {"fields", view.reader.sources.fields()},
+                     {"model", nullptr}};
+  if (const auto catalog = view.catalog()) {
+    Shown roles = Shown::object();
+    for (const auto& [column, role] : catalog->model.roles()) roles[column] = match::name_of(role);
+    described["model"] = {{"learned_from", catalog->model.learned_from()}, {"roles", roles}};
+  }
+  return described;
+}
+
+}  // namespace reconciler::service::view

@@ -1,0 +1,67 @@
+#include "doubts.hpp"
+
+#include <fmt/format.h>
+
+namespace reconciler::service::view {
+namespace {
+
+constexpr std::string_view kSourcePrefix = "urn:reconciler:source:";
+
+rdf::Term term_for(Serial source) {
+  return rdf::Term::iri(fmt::format("{}{}", kSourcePrefix, source));
+}
+
+void renew_doubts(state::State& state, const std::vector<state::ReviewOverlap>& reviews,
+                  const std::vector<Doubt>& doubts) {
+  const auto topic_of = [](const Doubt& doubt) {
+    return fmt::format("sources {} and {}", doubt.first, doubt.second);
+  };
+  std::set<std::string> wanted, present;
+  for (const Doubt& doubt : doubts) wanted.insert(topic_of(doubt));
+  state.database.transaction([&] {
+    for (const state::ReviewOverlap& review : reviews) {
+      present.insert(review.topic);
+      if (review.status == state::ReviewStatus::Held && !wanted.contains(review.topic)) {
+        state.reviews.remove(review.id);
+      }
+    }
+    for (const Doubt& doubt : doubts) {
+      if (present.contains(topic_of(doubt))) continue;
+      state.reviews.add({.kind = std::string(kDoubtKind),
+                         .topic = topic_of(doubt),
+                         .note = {"doubtful", "These two sources may or may not be the same."},
+                         .plan = {.members = {term_for(doubt.first), term_for(doubt.second)}}});
+    }
+  });
+}
+
+}  // namespace
+
+void renew_all_doubts(state::State& state, const std::vector<Doubt>& doubts) {
+  renew_doubts(state, state.reviews.of_kind(kDoubtKind), doubts);
+}
+
+void renew_doubts_among(state::State& state, const Serials& sources,
+                        const std::vector<Doubt>& doubts) {
+  if (sources.size() < 2) return;
+  rdf::Terms members;
+  for (const Serial source : sources) members.push_back(term_for(source));
+  auto reviews = state.reviews.naming(members);
+  std::erase_if(reviews, [](const state::ReviewOverlap& review) { return review.shared < 2; });
+  renew_doubts(state, reviews, doubts);
+}
+
+void drop_doubts_on(state::Reviews& reviews, Serial source, bool decided_too) {
+  for (const state::ReviewOverlap& review : reviews.naming({term_for(source)})) {
+    if (decided_too || review.status == state::ReviewStatus::Held) reviews.remove(review.id);
+  }
+}
+
+Doubt doubt_in(const state::Review& review) {
+  const auto serial = [&](size_t index) {
+    return std::stoll(review.plan.members.at(index).name().substr(kSourcePrefix.size()));
+  };
+  return {serial(0), serial(1)};
+}
+
+}  // namespace reconciler::service::view

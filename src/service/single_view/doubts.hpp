@@ -1,0 +1,26 @@
+#pragma once
+
+#include "reconciler/service/single_view/single_view.hpp"
+
+// Doubtful pairs as reviews. A review holds only two serials, and so no personal data; what it
+// shows is read from the sources when it is asked for.
+namespace reconciler::service::view {
+
+inline constexpr std::string_view kDoubtKind = "doubtful-pair";
+
+/// Two sources, the lower serial first.
+using Doubt = std::pair<Serial, Serial>;
+
+/// Makes these the held pairs.
+void renew_all_doubts(state::State& state, const std::vector<Doubt>& doubts);
+/// The same, only among these sources.
+void renew_doubts_among(state::State& state, const Serials& sources,
+                        const std::vector<Doubt>& doubts);
+/// Removes the reviews that name a source: the held ones, or all.
+void drop_doubts_on(state::Reviews& reviews, Serial source, bool decided_too);
+
+Doubt doubt_in(const state::Review& review);
+
+std::unique_ptr<state::ReviewKind> doubt_kind(SingleView& view);
+
+}  // namespace reconciler::service::view

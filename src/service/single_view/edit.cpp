@@ -1,0 +1,155 @@
+#include "edit.hpp"
+
+#include "constraints.hpp"
+#include "reconciler/match/comparer.hpp"
+#include "reconciler/telemetry/metrics.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+/// A candidate less likely than this cannot sway the matcher, so its master is not read.
+constexpr double kWorthRegrouping = 1e-5;
+
+std::vector<Doubt> doubts_in(const match::Clustering& clustering, const Batch& batch) {
+  std::vector<Doubt> doubts;
+  for (const match::DoubtfulPair& pair : clustering.doubtful) {
+    doubts.emplace_back(std::minmax(batch[pair.first].serial, batch[pair.second].serial));
+  }
+  return doubts;
+}
+
+}  // namespace
+
+Regrouping regroup(state::ViewFile& file, match::Settings settings,
+                   const std::function<void()>& pause) {
+  const Batch batch([&](const auto& visit) { file.sources.each(visit); });
+  for (const std::string& field : batch.id_fields()) {
+    settings.roles.push_back({field, match::Role::Id});
+  }
+  match::Run run = run_obeying(file.decisions.list(), batch.members());
+  run.progress = [&](std::string_view /*stage*/, double /*done*/) { pause(); };
+  const auto [model, clustering] = match::match(batch.records(), settings, run);
+  return {model, batch.members(), clustering.members(), doubts_in(clustering, batch)};
+}
+
+Edit::Edit(SingleView& view)
+    : file(view.writer_),
+      reviews(view.registry.state.reviews),
+      view_(view),
+      catalog_(view.catalog()) {}
+
+void Edit::run(SingleView& view, const std::function<void(Edit&)>& work) {
+  static const telemetry::Gauge kSources("reconciler_sources", "Sources in the single view");
+  const std::lock_guard lock(view.writing_);
+  Edit edit(view);
+  edit.file.database.transaction([&] { work(edit); });
+  {
+    const std::lock_guard catalog_lock(view.catalog_mutex_);
+    std::swap(view.catalog_, edit.catalog_);
+  }
+  kSources.set(edit.file.tally().sources);
+  for (const auto& step : edit.afterwards_) step();
+}
+
+void Edit::touch(const Serials& sources) {
+  if (view_.missed_by_sweep_) view_.missed_by_sweep_->insert(sources.begin(), sources.end());
+}
+
+Serials Edit::likely_partners(const state::Source& source) {
+  const Batch batch([&](const auto& visit) {
+    visit(state::Source(source));
+    for (const Serial serial : catalog_->candidates_for(file, source)) {
+      if (auto candidate = file.sources.find(serial)) visit(std::move(*candidate));
+    }
+  });
+  const match::Comparer comparer(batch.records(), catalog_->model);
+  const uint32_t own = batch.row_of(source.serial);
+  Serials partners;
+  for (uint32_t row = 0; row < batch.size(); ++row) {
+    if (row != own && comparer.explain(own, row).probability > kWorthRegrouping) {
+      partners.push_back(batch[row].serial);
+    }
+  }
+  return partners;
+}
+
+void Edit::place(const state::Source& source) {
+  Serials sources = likely_partners(source);
+  sources.push_back(source.serial);
+  catalog_->add(source);
+  regroup_around(sources, {.leaving = {source.serial}});
+}
+
+void Edit::regroup_around(const Serials& sources, const Precedence& precedence) {
+  const Batch batch([&](const auto& visit) {
+    std::set<int64_t> masters;
+    for (const Serial serial : sources) {
+      const int64_t master = file.masters.master_of(serial);
+      if (master == 0) visit(file.sources.find(serial).value());
+      if (master != 0 && masters.insert(master).second) file.sources.each_of_master(master, visit);
+    }
+  });
+  Serials all;
+  for (const Batch::Member& member : batch.members()) all.push_back(member.serial);
+  const match::Clustering clustering =
+      match::cluster(batch.records(), catalog_->model, view_.settings,
+                     run_obeying(file.decisions.naming(all), batch.members()));
+  Succession(batch.members(), clustering.members(), precedence).apply(file.masters);
+  touch(all);
+  afterwards([this, all, doubts = doubts_in(clustering, batch)] {
+    renew_doubts_among(view_.registry.state, all, doubts);
+  });
+}
+
+void Edit::adopt(const Regrouping& result, std::vector<Rows> groups,
+                 std::shared_ptr<Catalog> catalog) {
+  Succession(result.members, std::move(groups)).apply(file.masters);
+  file.set_model(result.model.save());
+  file.set_tally({.sources = file.tally().sources});
+  catalog_ = std::move(catalog);
+}
+
+void Edit::regroup_all() {
+  Regrouping result = regroup(file, view_.settings, [] {});
+  adopt(result, std::move(result.groups), nullptr);
+  catalog_ = std::make_shared<Catalog>(result.model, file, [] {});
+  afterwards([this, doubts = std::move(result.doubts)] {
+    end_sweep();
+    renew_all_doubts(view_.registry.state, doubts);
+  });
+}
+
+void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catalog) {
+  if (!view_.missed_by_sweep_) return;
+  const std::set<Serial> missed = std::move(*view_.missed_by_sweep_);
+  end_sweep();
+  std::vector<Rows> groups = result.groups;
+  for (Rows& group : groups) {
+    std::erase_if(group, [&](uint32_t row) { return missed.contains(result.members[row].serial); });
+  }
+  std::erase_if(groups, [](const Rows& group) { return group.empty(); });
+  adopt(result, std::move(groups), std::move(catalog));
+
+  std::vector<Doubt> doubts = result.doubts;
+  std::erase_if(doubts, [&](const Doubt& doubt) {
+    return missed.contains(doubt.first) || missed.contains(doubt.second);
+  });
+  afterwards([this, doubts] { renew_all_doubts(view_.registry.state, doubts); });
+  for (const Serial serial : missed) {
+    if (const auto source = file.sources.find(serial)) place(*source);
+  }
+  for (const state::Decision& decision : file.decisions.list()) {
+    if (decision.kind == state::DecisionKind::Pin) catalog_->add_pin(file, decision);
+  }
+}
+
+void Edit::ask_for_sweep() {
+  afterwards([this] {
+    int64_t& job = view_.last_asked_sweep_;
+    if (job == 0 || view_.registry.jobs.find(job).has_ended()) {
+      job = submit_sweep(view_, /*dry_run=*/false, "growth");
+    }
+  });
+}
+
+}  // namespace reconciler::service::view

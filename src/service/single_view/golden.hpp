@@ -1,0 +1,41 @@
+#pragma once
+
+#include "batch.hpp"
+#include "reconciler/match/master.hpp"
+
+namespace reconciler::service::view {
+
+/// A master with its values chosen and its pins applied.
+class Golden {
+ public:
+  struct Value {
+    std::string field;
+    std::vector<std::string> texts;  ///< Several only for `selectDistinct`.
+    Rows origins;
+    int64_t pin = 0;
+  };
+
+  /// The master must be a living one.
+  Golden(state::ViewFile& file, const match::Settings& settings, int64_t id);
+
+  int64_t id() const { return batch_[0].master; }
+  const Batch& batch() const { return batch_; }
+  /// By system, then by id.
+  const Rows& rows() const { return master_.rows; }
+  const state::Decisions& pins() const { return pins_; }
+  /// Those that are not blank, or are pinned, by `field_key`.
+  std::map<std::string, Value> values() const;
+
+  /// `{"_id", "master", "sources"}`, and then the members of `more`.
+  std::string json(const nlohmann::ordered_json& more) const;
+  std::string json() const;
+
+ private:
+  std::string values_json() const;
+
+  Batch batch_;
+  match::Master master_;
+  state::Decisions pins_;
+};
+
+}  // namespace reconciler::service::view

@@ -1,0 +1,65 @@
+#include "hash_index.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "reconciler/base/parallel.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+uint64_t packed(HashIndex::Entry entry) { return uint64_t{entry.key} << 32 | entry.serial; }
+
+/// A shard grows by an eighth, as doubling would leave much of the index empty.
+void make_room(std::vector<uint64_t>& shard) {
+  if (shard.size() == shard.capacity()) shard.reserve(shard.size() + shard.size() / 8 + 8);
+}
+
+}  // namespace
+
+void HashIndex::append(std::span<const Entry> entries) {
+  const std::unique_lock lock(mutex_);
+  for (const Entry entry : entries) {
+    auto& shard = shards_[entry.key % kShards];
+    make_room(shard);
+    shard.push_back(packed(entry));
+  }
+}
+
+void HashIndex::sort() {
+  parallel_for(kShards, [&](size_t index) {
+    auto& shard = shards_[index];
+    std::ranges::sort(shard);
+    shard.erase(std::unique(shard.begin(), shard.end()), shard.end());
+  });
+}
+
+void HashIndex::insert(std::span<const Entry> entries) {
+  const std::unique_lock lock(mutex_);
+  for (const Entry entry : entries) {
+    auto& shard = shards_[entry.key % kShards];
+    make_room(shard);
+    const auto place = std::ranges::lower_bound(shard, packed(entry));
+    if (place == shard.end() || *place != packed(entry)) shard.insert(place, packed(entry));
+  }
+}
+
+std::span<const uint64_t> HashIndex::range_of(uint32_t key) const {
+  return std::ranges::equal_range(shards_[key % kShards], key, {},
+                                  [](uint64_t entry) -> uint32_t { return entry >> 32; });
+}
+
+size_t HashIndex::count(uint32_t key) const {
+  const std::shared_lock lock(mutex_);
+  return range_of(key).size();
+}
+
+void HashIndex::find(uint32_t key, std::vector<int64_t>& serials, size_t most) const {
+  const std::shared_lock lock(mutex_);
+  const auto range = range_of(key);
+  for (const uint64_t entry : range.last(std::min(most, range.size()))) {
+    serials.push_back(static_cast<uint32_t>(entry));
+  }
+}
+
+}  // namespace reconciler::service::view

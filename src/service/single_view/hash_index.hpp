@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <shared_mutex>
+#include <span>
+#include <vector>
+
+namespace reconciler::service::view {
+
+/// Which sources have a key, in memory. Entries are never removed and keys are 32-bit hashes, so
+/// what it finds are only candidates. Safe to share between threads.
+class HashIndex {
+ public:
+  struct Entry {
+    uint32_t key;
+    uint32_t serial;
+  };
+
+  /// Quick, but `sort` must follow before any other call.
+  void append(std::span<const Entry> entries);
+  void sort();
+
+  void insert(std::span<const Entry> entries);
+  size_t count(uint32_t key) const;
+  /// Adds the `most` highest serials with this key to `serials`, ascending.
+  void find(uint32_t key, std::vector<int64_t>& serials, size_t most = SIZE_MAX) const;
+
+ private:
+  /// Enough to keep an insertion into a sorted shard quick at tens of millions of entries.
+  static constexpr uint32_t kShards = 4096;
+
+  std::span<const uint64_t> range_of(uint32_t key) const;
+
+  mutable std::shared_mutex mutex_;
+  std::vector<std::vector<uint64_t>> shards_{kShards};
+};
+
+}  // namespace reconciler::service::view

@@ -1,0 +1,83 @@
+// Ranks masters for a record that is not stored.
+
+#include <nlohmann/json.hpp>
+
+#include "../matching.hpp"
+#include "catalog.hpp"
+#include "golden.hpp"
+#include "posted.hpp"
+#include "reconciler/service/single_view/reading.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+struct Ranked {
+  int64_t master;
+  match::Explanation explanation;
+};
+
+/// Lower is better. Under a distance rule the score is a distance.
+double rank_of(const match::Explanation& explanation, const match::Model& model) {
+  return model.is_distance_rule() ? explanation.score : -explanation.score;
+}
+
+/// The `limit` best masters among those of the sources that `feed` gives, judged by those sources.
+std::vector<Ranked> rank_masters(const state::Source& record, const Batch::Feed& feed,
+                                 const match::Model& model, size_t limit) {
+  const Batch batch([&](const auto& visit) {
+    visit(state::Source(record));
+    feed(visit);
+  });
+  const match::Comparer comparer(batch.records(), model);
+  auto rows = batch.rows_by_master();
+  const Rows own = std::move(rows.extract(record.master).mapped());
+  std::vector<Ranked> ranked;
+  for (const auto& [master, theirs] : rows) {
+    match::Explanation explanation = comparer.explain(own, theirs);
+    // Left out are those for which the fields, taken together, speak against a match.
+    const bool plausible = model.is_distance_rule() || explanation.score > explanation.prior;
+    if (plausible) ranked.push_back({master, std::move(explanation)});
+  }
+  std::ranges::stable_sort(ranked, {},
+                           [&](const Ranked& it) { return rank_of(it.explanation, model); });
+  ranked.resize(std::min(ranked.size(), limit));
+  return ranked;
+}
+
+std::vector<Ranked> rank_candidates(state::ViewFile& file, const state::Source& record,
+                                    const Serials& candidates, const match::Model& model,
+                                    size_t limit) {
+  const auto each_candidate = [&](const auto& visit) {
+    for (const Serial serial : candidates) {
+      if (auto source = file.sources.find(serial)) visit(std::move(*source));
+    }
+  };
+  const auto likeliest = rank_masters(record, each_candidate, model, 2 * limit);
+  const auto each_of_their_sources = [&](const auto& visit) {
+    for (const Ranked& ranked : likeliest) file.sources.each_of_master(ranked.master, visit);
+  };
+  return rank_masters(record, each_of_their_sources, model, limit);
+}
+
+}  // namespace
+
+std::vector<std::string> look_up(SingleView& view, std::string_view bytes, size_t limit) {
+  const state::Source record = unstored_source(bytes);
+  const auto catalog = view.catalog();
+  if (!catalog) return {};
+  state::ViewFile& file = view.reader;
+  std::vector<std::string> masters;
+  file.database.transaction([&] {
+    const auto rank = [&](const Serials& candidates) {
+      return rank_candidates(file, record, candidates, catalog->model, limit);
+    };
+    auto ranked = rank(catalog->candidates_for(file, record));
+    if (ranked.empty()) ranked = rank(catalog->sharing_a_value(record));
+    for (const auto& [master, explanation] : ranked) {
+      masters.push_back(Golden(file, view.settings, master).json(describe_evidence(explanation)));
+    }
+  });
+  return masters;
+}
+
+}  // namespace reconciler::service::view

@@ -1,0 +1,114 @@
+#include "posted.hpp"
+
+#include <fmt/ranges.h>
+#include <simdjson.h>
+
+#include <nlohmann/json.hpp>
+#include <unordered_map>
+
+#include "reconciler/base/error.hpp"
+#include "reconciler/match/master.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+/// The position, from 1, of the first item of a JSON array that is no well-formed object; or 0.
+/// The table reader names a line, which says little about an array on one line.
+size_t first_bad_item(std::string_view bytes) {
+  using Event = nlohmann::json::parse_event_t;
+  if (!table::trimmed(bytes).starts_with('[')) return 0;
+  struct Stop {};
+  size_t position = 1;
+  const auto count = [&](int depth, Event event, const nlohmann::json& /*parsed*/) {
+    if (depth == 1 && (event == Event::value || event == Event::array_start)) throw Stop();
+    if (std::cmp_greater(depth, table::kMaxJsonDepth)) throw Stop();
+    const bool ends_item = depth == 1 && event == Event::object_end;
+    position += ends_item;
+    return !ends_item;
+  };
+  try {
+    return nlohmann::json::parse(bytes, count, false).is_discarded() ? position : 0;
+  } catch (const Stop&) {
+    return position;
+  }
+}
+
+table::Table read_body(std::string_view bytes) try {
+  if (table::trimmed(bytes).empty()) throw Error(Fault::WrongCall, "The body holds no records");
+  return {bytes, "The body"};
+} catch (const Error& error) {
+  const size_t position = error.fault() == Fault::BadInput ? first_bad_item(bytes) : 0;
+  if (position == 0) throw;
+  throw Error(Fault::BadInput, "Record {} cannot be read. {}", position, error.what());
+}
+
+}  // namespace
+
+Posted::Posted(const Upload& upload) : upload_(upload), table_(read_body(upload.bytes)) {
+  if (size() == 0) return;
+  records_.add(table_);
+  id_column_ = find_id_column();
+  shape_ = static_cast<int64_t>(
+      rdf::hash_of(fmt::format("{} {}", id_column_, fmt::join(records_.columns(), "\n"))));
+  check_records();
+}
+
+size_t Posted::find_id_column() const {
+  if (!upload_.id_field.empty()) return table_.layout().require(upload_.id_field);
+  // MongoDB exports an ObjectId as {"$oid": "..."}.
+  for (const std::string_view name : {"_id", "_id.$oid", "id"}) {
+    if (const auto column = table_.layout().find(name)) return *column;
+  }
+  refuse(0, "has no _id or id; name the field that identifies a record with ?id=FIELD");
+}
+
+void Posted::check_records() const {
+  const auto is_utf8 = [](std::string_view text) { return simdjson::validate_utf8(text); };
+  if (!is_utf8(table_.layout().header) || !is_utf8(upload_.system)) {
+    throw Error(Fault::BadInput, "The header or the system's name is not UTF-8");
+  }
+  std::unordered_map<std::string_view, size_t> rows(size());
+  for (size_t row = 0; row < size(); ++row) {
+    if (id(row).empty()) refuse(row, "has no " + table_.columns()[id_column_]);
+    if (id(row).size() > kMaxIdBytes) {
+      refuse(row, fmt::format("has an id of over {} bytes", kMaxIdBytes));
+    }
+    if (table_.raw(row).size() > kMaxSourceBytes) {
+      refuse(row, fmt::format("is over {} MiB", kMaxSourceBytes >> 20));
+    }
+    if (!is_utf8(table_.raw(row))) refuse(row, "is not UTF-8; save the file as UTF-8");
+    if (const auto [earlier, is_new] = rows.try_emplace(id(row), row); !is_new) {
+      refuse(row, fmt::format("has the same id as record {}", earlier->second + 1));
+    }
+  }
+}
+
+void Posted::refuse(size_t row, std::string_view problem) const {
+  throw Error(Fault::BadInput, "Record {} (line {}) {}", row + 1, table_.line(row), problem);
+}
+
+state::Source Posted::source(size_t row) const {
+  return {.id = std::string(id(row)),
+          .id_field = records_.columns()[id_column_],
+          .system = upload_.system,
+          .shape = shape_,
+          .document = match::source_json(records_, row)};
+}
+
+std::vector<std::string> Posted::fields() const {
+  std::vector<std::string> names = records_.columns();
+  if (!names.empty()) names.erase(names.begin() + id_column_);
+  return names;
+}
+
+state::Source unstored_source(std::string_view bytes) {
+  const table::Table table = read_body(bytes);
+  if (table.size() != 1) {
+    throw Error(Fault::BadInput, "The body must hold one record, not {}", table.size());
+  }
+  match::Records records;
+  records.add(table);
+  return {.document = match::source_json(records, 0)};
+}
+
+}  // namespace reconciler::service::view

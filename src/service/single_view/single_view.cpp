@@ -1,0 +1,94 @@
+#include "reconciler/service/single_view/single_view.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <nlohmann/json.hpp>
+
+#include "../matching.hpp"
+#include "edit.hpp"
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+const std::string kSweepKind = "single-view";
+
+void count_changes(const Regrouping& result, state::Job& job) {
+  const Succession succession(result.members, result.groups);
+  job.counts = {{"sources", result.members.size()}, {"groups", result.groups.size()},
+                {"merged", succession.merged},      {"split", succession.split},
+                {"moved", succession.moved},        {"held", result.doubts.size()}};
+}
+
+/// Reads, learns and indexes on a connection of its own, so that writes wait only at the end.
+void sweep_snapshot(SingleView& view, JobRun& run) {
+  const bool dry_run = run.options().at("dry_run");
+  const auto pause = occasional_checkpoint(run);
+  std::optional<Regrouping> result;
+  std::shared_ptr<Catalog> catalog;
+  state::ViewFile snapshot(view.path);
+  snapshot.database.transaction([&] {
+    Edit::run(view, [&](Edit& edit) {
+      run.job.total = 3 * snapshot.tally().sources;  // The first read fixes the snapshot.
+      if (!dry_run) edit.begin_sweep();
+    });
+    if (run.job.total == 0) return;
+    result = regroup(snapshot, view.settings, pause);
+    count_changes(*result, run.job);
+    run.job.done = run.job.total * 2 / 3;
+    if (!dry_run) catalog = std::make_shared<Catalog>(result->model, snapshot, pause);
+  });
+  if (catalog) Edit::run(view, [&](Edit& edit) { edit.finish_sweep(*result, catalog); });
+  run.job.done = run.job.total;
+}
+
+void sweep_view(SingleView& view, JobRun& run) {
+  const auto end = [&] { Edit::run(view, [](Edit& edit) { edit.end_sweep(); }); };
+  try {
+    sweep_snapshot(view, run);
+  } catch (...) {
+    end();
+    throw;
+  }
+  end();
+}
+
+std::optional<match::Model> stored_model(state::ViewFile& file) try {
+  return match::Model::load(file.model());
+} catch (const Error& error) {
+  if (error.fault() != Fault::BadInput) throw;
+  return std::nullopt;
+}
+
+}  // namespace
+
+SingleView::SingleView(Registry& shared, const std::filesystem::path& data_folder,
+                       match::Settings rules)
+    : registry(shared),
+      settings(std::move(rules)),
+      path(data_folder / "single-view.db"),
+      reader(path),
+      writer_(path),
+      doubts_(doubt_kind(*this)) {
+  if (const auto model = stored_model(reader)) {
+    catalog_ = std::make_shared<Catalog>(*model, reader, [] {});
+  }
+  Edit::run(*this, [&](Edit& edit) {
+    if (catalog_ || edit.file.tally().sources == 0) return;
+    spdlog::warn("The single view's model cannot be read, so it is learned again");
+    edit.regroup_all();
+  });
+  registry.jobs.define(kSweepKind, [this](JobRun& run) { sweep_view(*this, run); });
+  registry.state.reviews.define(std::string(kDoubtKind), *doubts_);
+}
+
+std::shared_ptr<Catalog> SingleView::catalog() const {
+  const std::lock_guard lock(catalog_mutex_);
+  return catalog_;
+}
+
+int64_t submit_sweep(SingleView& view, bool dry_run, const std::string& trigger) {
+  return view.registry.jobs.submit(kSweepKind, {{"dry_run", dry_run}}, trigger);
+}
+
+}  // namespace reconciler::service::view

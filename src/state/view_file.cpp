@@ -1,0 +1,239 @@
+#include "reconciler/state/view_file.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace reconciler::state {
+namespace {
+
+// docs/single-view.md describes this format. A released step never changes: add one.
+const sqlite::Format kViewFormat = {0x52454356, {R"(
+  CREATE TABLE sources (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, id_field TEXT, system TEXT,
+    shape INTEGER, document TEXT);
+  CREATE TABLE fields (name TEXT);
+
+  CREATE TABLE masters (id INTEGER PRIMARY KEY AUTOINCREMENT, heir INTEGER);
+  CREATE INDEX masters_by_heir ON masters (heir) WHERE heir IS NOT NULL;
+  CREATE TABLE members (source INTEGER PRIMARY KEY, master INTEGER);
+  CREATE INDEX members_by_master ON members (master);
+
+  CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, review INTEGER, master INTEGER, field TEXT,
+    value TEXT, created INTEGER);
+  CREATE INDEX decisions_by_master ON decisions (master);
+  CREATE INDEX decisions_by_review ON decisions (review);
+  CREATE TABLE decided_sources (
+    decision INTEGER REFERENCES decisions ON DELETE CASCADE, source INTEGER, is_other INTEGER,
+    PRIMARY KEY (decision, source)) WITHOUT ROWID;
+  CREATE INDEX decided_sources_by_source ON decided_sources (source);
+
+  CREATE TABLE tally (sources INTEGER, changes INTEGER);
+  INSERT INTO tally VALUES (0, 0);
+  CREATE TABLE model (saved TEXT);
+  INSERT INTO model VALUES ('');
+)"}};
+
+std::vector<int64_t> numbers_from(sqlite::Database& database, std::string_view sql,
+                                  const sqlite::Arguments& arguments) {
+  std::vector<int64_t> numbers;
+  database.each(sql, arguments, [&](const sqlite::Row& row) { numbers.push_back(row.number(0)); });
+  return numbers;
+}
+
+}  // namespace
+
+void SourceTable::select(std::string_view condition, const sqlite::Arguments& arguments,
+                         const Visit& visit) {
+  database_.each(fmt::format("SELECT serial, id, id_field, system, shape, document, master "
+                             "FROM sources LEFT JOIN members ON source = serial {}",
+                             condition),
+                 arguments, [&](const sqlite::Row& row) {
+                   visit({row.number(0), row.text(1), row.text(2), row.text(3), row.number(4),
+                          row.text(5), row.number(6)});
+                 });
+}
+
+Serial SourceTable::put(const Source& source) {
+  return database_.insert(
+      "REPLACE INTO sources VALUES (nullif(?, 0), ?, ?, ?, ?, ?)",
+      {source.serial, source.id, source.id_field, source.system, source.shape, source.document});
+}
+
+void SourceTable::remove(Serial serial) {
+  database_.execute("DELETE FROM sources WHERE serial = ?", {serial});
+  database_.execute("DELETE FROM members WHERE source = ?", {serial});
+  database_.execute("DELETE FROM decided_sources WHERE source = ?", {serial});
+}
+
+std::optional<Source> SourceTable::find(std::string_view id) {
+  std::optional<Source> found;
+  select("WHERE id = ?", {id}, [&](Source&& source) { found = std::move(source); });
+  return found;
+}
+
+std::optional<Source> SourceTable::find(Serial serial) {
+  std::optional<Source> found;
+  select("WHERE serial = ?", {serial}, [&](Source&& source) { found = std::move(source); });
+  return found;
+}
+
+void SourceTable::each_of_master(int64_t master, const Visit& visit) {
+  select("WHERE master = ?", {master}, visit);
+}
+
+void SourceTable::each(const Visit& visit) { select("ORDER BY serial", {}, visit); }
+
+std::vector<std::string> SourceTable::fields() {
+  std::vector<std::string> names;
+  database_.each("SELECT name FROM fields ORDER BY rowid", {},
+                 [&](const sqlite::Row& row) { names.push_back(row.text(0)); });
+  return names;
+}
+
+void SourceTable::add_field(std::string_view name) {
+  database_.execute("INSERT INTO fields VALUES (?)", {name});
+}
+
+int64_t MasterTable::create() { return database_.insert("INSERT INTO masters DEFAULT VALUES"); }
+
+void MasterTable::assign(Serial source, int64_t master) {
+  database_.execute("REPLACE INTO members VALUES (?, ?)", {source, master});
+}
+
+void MasterTable::retire(int64_t master, Serial heir) {
+  database_.execute("UPDATE masters SET heir = ? WHERE id = ?", {heir, master});
+}
+
+int64_t MasterTable::revive(Serial heir) {
+  const int64_t id = database_.number("SELECT id FROM masters WHERE heir = ? ORDER BY id", {heir});
+  if (id != 0) database_.execute("UPDATE masters SET heir = NULL WHERE id = ?", {id});
+  return id;
+}
+
+void MasterTable::replace_heir(Serial heir, Serial successor) {
+  database_.execute("UPDATE masters SET heir = ? WHERE heir = ?", {successor, heir});
+}
+
+void MasterTable::remove(int64_t master) {
+  database_.execute(
+      "DELETE FROM masters WHERE id = ?1 OR heir IN (SELECT source FROM members WHERE master = ?1)",
+      {master});
+}
+
+int64_t MasterTable::resolve(int64_t master) {
+  return database_.number(
+      "SELECT coalesce(master, id) FROM masters LEFT JOIN members ON source = heir WHERE id = ?",
+      {master});
+}
+
+int64_t MasterTable::master_of(Serial source) {
+  return database_.number("SELECT master FROM members WHERE source = ?", {source});
+}
+
+Serials MasterTable::members(int64_t master) {
+  return numbers_from(database_, "SELECT source FROM members WHERE master = ? ORDER BY source",
+                      {master});
+}
+
+std::vector<int64_t> MasterTable::list(int64_t after, int64_t limit) {
+  return numbers_from(database_,
+                      "SELECT id FROM masters WHERE id > ? AND heir IS NULL ORDER BY id LIMIT ?",
+                      {after, limit});
+}
+
+int64_t MasterTable::count() {
+  return database_.number("SELECT count(*) FROM masters WHERE heir IS NULL");
+}
+
+Decisions DecisionTable::select(std::string_view condition, const sqlite::Arguments& arguments) {
+  Decisions decisions;
+  database_.each(
+      fmt::format("SELECT id, kind, review, master, field, value, created FROM decisions WHERE {}",
+                  condition),
+      arguments, [&](const sqlite::Row& row) {
+        const auto side = [&](int64_t is_other) {
+          return numbers_from(
+              database_, "SELECT source FROM decided_sources WHERE decision = ? AND is_other = ?",
+              {row.number(0), is_other});
+        };
+        decisions.push_back({row.number(0), kDecisionKinds.find(row.bytes(1)).value(), side(0),
+                             side(1), row.number(2), row.number(3), row.text(4), row.text(5),
+                             row.number(6)});
+      });
+  return decisions;
+}
+
+void DecisionTable::add(const Decision& decision) {
+  const int64_t id = database_.insert("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                                      {kDecisionKinds(decision.kind), decision.review,
+                                       decision.master, decision.field, decision.value, now()});
+  for (const int64_t is_other : {0, 1}) {
+    for (const Serial source : is_other != 0 ? decision.others : decision.sources) {
+      database_.execute("INSERT INTO decided_sources VALUES (?, ?, ?)", {id, source, is_other});
+    }
+  }
+}
+
+void DecisionTable::remove(int64_t id) {
+  database_.execute("DELETE FROM decisions WHERE id = ?", {id});
+}
+
+std::optional<Decision> DecisionTable::find(int64_t id) {
+  Decisions found = select("id = ?", {id});
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
+Decisions DecisionTable::list(int64_t after, int64_t limit) {
+  return select("id > ? ORDER BY id LIMIT ?", {after, limit});
+}
+
+Decisions DecisionTable::naming(const Serials& sources) {
+  std::set<int64_t> ids;
+  for (const Serial source : sources) {
+    database_.each("SELECT decision FROM decided_sources WHERE source = ?", {source},
+                   [&](const sqlite::Row& row) { ids.insert(row.number(0)); });
+  }
+  Decisions decisions;
+  for (const int64_t id : ids) decisions.push_back(select("id = ?", {id}).at(0));
+  return decisions;
+}
+
+Decisions DecisionTable::of_review(int64_t review) { return select("review = ?", {review}); }
+
+Decisions DecisionTable::pins_of(int64_t master) {
+  return select(R"(master IN (SELECT ?1 UNION ALL SELECT id FROM members CROSS JOIN masters
+                                ON heir = source WHERE master = ?1) ORDER BY id)",
+                {master});
+}
+
+ViewFile::ViewFile(const std::filesystem::path& file) : database(file, kViewFormat) {
+  // Only emptying the log can wait for another connection, and a long export must not hold it up.
+  database.execute("PRAGMA busy_timeout = 200");
+}
+
+ViewFile::Tally ViewFile::tally() {
+  Tally tally;
+  database.each("SELECT sources, changes FROM tally", {}, [&](const sqlite::Row& row) {
+    tally = {row.number(0), row.number(1)};
+  });
+  return tally;
+}
+
+void ViewFile::set_tally(Tally tally) {
+  database.execute("UPDATE tally SET sources = ?, changes = ?", {tally.sources, tally.changes});
+}
+
+std::string ViewFile::model() {
+  std::string saved;
+  database.each("SELECT saved FROM model", {},
+                [&](const sqlite::Row& row) { saved = row.text(0); });
+  return saved;
+}
+
+void ViewFile::set_model(std::string_view saved) {
+  database.execute("UPDATE model SET saved = ?", {saved});
+}
+
+}  // namespace reconciler::state
