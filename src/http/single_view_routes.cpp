@@ -115,7 +115,7 @@ void add_source_routes(Router& router, SingleView& single) {
 }
 
 void add_master_routes(Router& router, SingleView& single) {
-  router.add({.method = "GET", .path = "/masters", .any_parameters = true},
+  router.add({"GET", "/masters", Access::Token, {"q", "after", "limit"}, /*any_parameters=*/true},
              [&](const Request& request) { return list_masters(single, request); });
   router.add({"GET", "/masters/{id}"},
              [&](const Request& request) { return show_master(single, request); });
