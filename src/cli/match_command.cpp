@@ -100,7 +100,7 @@ void write_matches(const MatchCall& call, const MatchInput& input, const match::
   }
   if (call.format == "clusters") return write_clusters(input, clustering, output);
   if (call.format == "doubtful") return write_doubtful(input, clustering, output);
-  const match::MasterBuilder masters(input.records(), settings.master, model.id_column());
+  const match::MasterBuilder masters(input.records(), settings.master, model.id_columns());
   if (call.format == "golden") return write_golden(input, clustering, masters, output);
   write_documents(input, clustering, masters, call.trace, output);
 }
@@ -124,7 +124,7 @@ void run_match(const MatchCall& call) {
   check_match_names(settings, input.records());
   OutputFile output(call.output);
   const match::Matching matching = find_matches(call, settings, input.records());
-  input.use_id_column(matching.model.id_column());
+  input.use_id_columns(matching.model.id_columns());
   const auto truth = call.truth.empty() ? std::vector<uint32_t>() : input.read_truth(call.truth);
   write_matches(call, input, settings, matching, output);
   if (!call.save_model.empty()) {

@@ -21,13 +21,18 @@ MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions
   }
 }
 
-void MatchInput::use_id_column(const std::optional<std::string>& name) {
-  id_column_ = name ? records_.find(*name) : std::nullopt;
+void MatchInput::use_id_columns(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (const auto column = records_.find(name)) id_columns_.push_back(*column);
+  }
 }
 
 std::string MatchInput::id_of(uint32_t row) const {
-  const auto id = id_column_ ? table::trimmed(records_.cell(row, *id_column_)) : "";
-  return id.empty() ? std::to_string(row - first_rows_[records_.source(row)] + 1) : std::string(id);
+  for (const size_t column : id_columns_) {
+    if (const auto id = table::trimmed(records_.cell(row, column)); !id.empty())
+      return std::string(id);
+  }
+  return std::to_string(row - first_rows_[records_.source(row)] + 1);
 }
 
 std::string MatchInput::name_of(uint32_t row) const {

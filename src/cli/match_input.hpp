@@ -18,7 +18,7 @@ class MatchInput {
   const std::deque<table::Table>& tables() const { return tables_; }
   const match::Records& records() const { return records_; }
 
-  void use_id_column(const std::optional<std::string>& name);
+  void use_id_columns(const std::vector<std::string>& names);
   /// The record's id, or else its row number from 1; with several sources, after "SOURCE:".
   std::string name_of(uint32_t row) const;
   /// The row with this name. The source may be left out where that is unambiguous.
@@ -33,7 +33,7 @@ class MatchInput {
   std::deque<table::Table> tables_;
   match::Records records_;
   std::vector<size_t> first_rows_;  ///< By source.
-  std::optional<size_t> id_column_;
+  std::vector<size_t> id_columns_;
 };
 
 }  // namespace reconciler::cli

@@ -25,6 +25,24 @@ uint64_t picked_word(std::string_view text, uint32_t draw) {
   return picked;
 }
 
+uint64_t part_hash(const Value& value, const KeyPart& part) {
+  if (value.hash == 0 || part.kind == KeyPart::kWhole) return value.hash;
+  const std::string_view text = value.text();
+  if (part.kind == KeyPart::kWord) return picked_word(text, part.size);
+  const size_t size = std::min<size_t>(part.size, text.size());
+  return hash_of(text.substr(part.kind == KeyPart::kHead ? 0 : text.size() - size, size));
+}
+
+uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule) {
+  uint64_t sum = 0;
+  for (const KeyPart& part : rule) {
+    const uint64_t hash = part_hash(records.value(record, part.field), part);
+    if (hash == 0) return 0;
+    sum += hash;
+  }
+  return mix(sum) | 1;
+}
+
 /// Runs of at least two entries with one key.
 std::vector<std::span<Keyed>> blocks_of(std::span<Keyed> entries) {
   std::vector<std::span<Keyed>> blocks;
@@ -49,19 +67,7 @@ size_t largest_affordable(std::span<const std::span<Keyed>> blocks, size_t budge
 
 std::vector<RowPair> pairs_under(const KeyRule& rule, const Encoded& records,
                                  std::span<const uint32_t> members, size_t budget) {
-  std::vector<Keyed> entries;
-  entries.reserve(members.size());
-  constexpr size_t kValuesAhead = 24, kTextsAhead = 12;
-  for (size_t i = 0; i < members.size(); ++i) {
-    for (const KeyPart& part : rule) {
-      if (i + kValuesAhead >= members.size()) break;
-      prefetch(&records.value(members[i + kValuesAhead], part.field));
-      if (part.kind != KeyPart::kWhole)
-        prefetch(records.value(members[i + kTextsAhead], part.field).data);
-    }
-    const uint32_t record = members[i];
-    if (const uint64_t key = key_of(records, record, rule)) entries.push_back({key, record});
-  }
+  auto entries = keys_under(rule, records, members);
   sort_by_hash(entries, std::less());
   const auto blocks = blocks_of(entries);
   const size_t largest = largest_affordable(blocks, budget);
@@ -94,22 +100,22 @@ Buckets<uint32_t> partners_under(std::span<const KeyRule> rules, const Encoded& 
 
 }  // namespace
 
-uint64_t part_hash(const Value& value, const KeyPart& part) {
-  if (value.hash == 0 || part.kind == KeyPart::kWhole) return value.hash;
-  const std::string_view text = value.text();
-  if (part.kind == KeyPart::kWord) return picked_word(text, part.size);
-  const size_t size = std::min<size_t>(part.size, text.size());
-  return hash_of(text.substr(part.kind == KeyPart::kHead ? 0 : text.size() - size, size));
-}
-
-uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule) {
-  uint64_t sum = 0;
-  for (const KeyPart& part : rule) {
-    const uint64_t hash = part_hash(records.value(record, part.field), part);
-    if (hash == 0) return 0;
-    sum += hash;
+std::vector<Keyed> keys_under(const KeyRule& rule, const Encoded& records,
+                              std::span<const uint32_t> members) {
+  constexpr size_t kValuesAhead = 24, kTextsAhead = 12;
+  std::vector<Keyed> entries;
+  entries.reserve(members.size());
+  for (size_t i = 0; i < members.size(); ++i) {
+    for (const KeyPart& part : rule) {
+      if (i + kValuesAhead >= members.size()) break;
+      prefetch(&records.value(members[i + kValuesAhead], part.field));
+      if (part.kind != KeyPart::kWhole)
+        prefetch(records.value(members[i + kTextsAhead], part.field).data);
+    }
+    if (const uint64_t key = key_of(records, members[i], rule))
+      entries.push_back({key, members[i]});
   }
-  return mix(sum) | 1;
+  return entries;
 }
 
 Candidates::Candidates(const Encoded& records, std::span<const uint32_t> members,

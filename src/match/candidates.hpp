@@ -8,11 +8,9 @@
 
 namespace reconciler::match {
 
-/// The hash of a part of a value, or 0 if it has none.
-uint64_t part_hash(const Value& value, const KeyPart& part);
-
-/// A record's key under a rule, or 0 if it lacks a part. The parts may have changed places.
-uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule);
+/// The keys of those `members` that have all of a rule's parts. The parts may have changed places.
+std::vector<Keyed> keys_under(const KeyRule& rule, const Encoded& records,
+                              std::span<const uint32_t> members);
 
 /// For each record, the later records that share a key with it, ascending.
 class Candidates {

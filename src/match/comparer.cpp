@@ -40,10 +40,10 @@ std::vector<uint64_t> Comparer::keys(uint32_t row) const {
   if (const auto& rule = parameters.distance_rule) {
     if (const uint64_t key = distance_key(*rule, state_->records, row)) keys.push_back(key);
   }
+  const uint32_t record = state_->encoded.record_of(row);
   for (size_t rule = 0; rule < parameters.key_rules.size(); ++rule) {
-    const uint64_t key =
-        key_of(state_->encoded, state_->encoded.record_of(row), parameters.key_rules[rule]);
-    if (key != 0) keys.push_back(mix(key + rule));
+    for (const Keyed& entry : keys_under(parameters.key_rules[rule], state_->encoded, {&record, 1}))
+      keys.push_back(mix(entry.key + rule));
   }
   return keys;
 }

@@ -1,7 +1,7 @@
 #include "distance_rule.hpp"
 
 #include <algorithm>
-#include <mutex>
+#include <unordered_map>
 
 #include "disjoint_sets.hpp"
 #include "hashing.hpp"
@@ -14,6 +14,7 @@ namespace {
 
 /// Keeps a sum that is the threshold on paper from missing it by rounding.
 constexpr double kRounding = 1e-9;
+constexpr size_t kRecordsInStep = 256;
 
 std::string_view cell_named(const Records& records, uint32_t row, std::optional<size_t> column) {
   return column ? table::trimmed(records.cell(row, *column)) : "";
@@ -23,18 +24,18 @@ std::string_view cell_named(const Records& records, uint32_t row, std::optional<
 class Spelled {
  public:
   struct Text {
-    std::string_view text;
+    std::string text;      ///< Without letter case.
     uint64_t letters = 0;  ///< One bit for each code point, shared by many.
     double length = 0;
   };
 
-  Spelled(const DistanceRule& rule, const Records& records, std::span<const uint32_t> rows)
+  Spelled(const DistanceRule& rule, const Records& records, std::span<const Keyed> rows)
       : limit_(rule.threshold + kRounding), texts_(rows.size() * rule.weights.size()) {
     for (const auto& [name, weight] : rule.weights) {
       const auto column = records.find(name);
       for (size_t i = 0; i < rows.size(); ++i) {
         Text& text = texts_[i * rule.weights.size() + weights_.size()];
-        text.text = cell_named(records, rows[i], column);
+        text.text = text::fold(cell_named(records, rows[i].item, column), {.letter_case = true});
         for (const char32_t point : text::code_points(text.text)) {
           text.letters |= uint64_t{1} << point % 61;
           ++text.length;
@@ -85,7 +86,49 @@ uint64_t discriminator_key(const DistanceRule& rule, const Records& records, uin
                            std::optional<size_t> column) {
   if (rule.discriminator.empty()) return 1;
   const std::string_view value = cell_named(records, row, column);
-  return value.empty() ? 0 : hash_of(value);
+  return value.empty() ? 0 : hash_of(text::fold(value, {.letter_case = true}));
+}
+
+/// The rows that may be compared, by discriminator and then by content.
+std::vector<Keyed> sorted_by_block(const DistanceRule& rule, const Records& records) {
+  std::vector<Keyed> sorted;
+  const auto discriminator = records.find(rule.discriminator);
+  for (uint32_t row = 0; row < records.size(); ++row) {
+    if (const auto key = discriminator_key(rule, records, row, discriminator))
+      sorted.push_back({key, row});
+  }
+  std::vector<std::optional<size_t>> columns;
+  columns.reserve(rule.weights.size());
+  for (const auto& [name, weight] : rule.weights) columns.push_back(records.find(name));
+  sort_by_hash(sorted, [&](uint32_t a, uint32_t b) {
+    for (const auto column : columns) {
+      const auto x = cell_named(records, a, column), y = cell_named(records, b, column);
+      if (x != y) return x < y;
+    }
+    return a < b;
+  });
+  return sorted;
+}
+
+/// The close pairs that start at the first few `places` of `sorted`: all, or enough to connect
+/// them.
+std::vector<RowPair> links_from(std::span<const uint32_t> places, std::span<const Keyed> sorted,
+                                const Spelled& spelled, bool all) {
+  const size_t starts = std::min(kRecordsInStep, places.size());
+  const auto key = [&](size_t i) { return sorted[places[i]].key; };
+  size_t reach = starts;
+  while (reach < places.size() && key(reach) == key(starts - 1)) ++reach;
+  DisjointSets connected(reach);
+  std::vector<RowPair> links;
+  for (uint32_t a = 0; a < starts; ++a) {
+    for (uint32_t b = a + 1; b < reach && key(b) == key(a); ++b) {
+      if (!spelled.are_close(places[a], places[b])) continue;
+      if (!all && connected.find(a) == connected.find(b)) continue;
+      connected.join(a, b);
+      links.emplace_back(sorted[places[a]].item, sorted[places[b]].item);
+    }
+  }
+  return links;
 }
 
 /// Joins rows, unless that would put together what must stay apart.
@@ -130,51 +173,26 @@ uint64_t distance_key(const DistanceRule& rule, const Records& records, uint32_t
 
 Clustering link_by_distance(const DistanceRule& rule, const Records& records, bool one_per_source,
                             const Run& run, const Workers& workers) {
-  std::vector<Keyed> order;
-  const auto discriminator = records.find(rule.discriminator);
-  for (uint32_t row = 0; row < records.size(); ++row) {
-    if (const auto key = discriminator_key(rule, records, row, discriminator))
-      order.push_back({key, row});
-  }
-  std::vector<std::optional<size_t>> columns;
-  for (const auto& [name, weight] : rule.weights) columns.push_back(records.find(name));
-  const auto compare_rows = [&](uint32_t a, uint32_t b) {
-    for (const auto column : columns) {
-      if (const int sign = cell_named(records, a, column).compare(cell_named(records, b, column)))
-        return sign;
-    }
-    return 0;
-  };
-  sort_by_hash(order, [&](uint32_t a, uint32_t b) { return compare_rows(a, b) < 0; });
-
   GuardedSets sets(records, one_per_source, run);
-  std::vector<uint32_t> rows;
-  std::vector<uint64_t> keys;
-  std::vector<std::pair<size_t, uint32_t>> copies;
-  for (const auto& [key, row] : order) {
-    if (!sets.is_guarded() && !rows.empty() && keys.back() == key &&
-        compare_rows(rows.back(), row) == 0) {
-      copies.emplace_back(rows.size() - 1, row);
-    } else {
-      rows.push_back(row);
-      keys.push_back(key);
-    }
-  }
-  const Spelled spelled(rule, records, rows);
-  for (const auto& [original, row] : copies) {
-    if (!spelled.is_blank(original)) sets.join(rows[original], row);
+  const auto sorted = sorted_by_block(rule, records);
+  const Spelled spelled(rule, records, sorted);
+  // Unless some links may be refused, one of several equal records can stand for them all.
+  std::vector<uint32_t> distinct;
+  for (uint32_t i = 0; i < sorted.size(); ++i) {
+    if (spelled.is_blank(i)) continue;
+    const bool repeats = i > 0 && !sets.is_guarded() && sorted[i - 1].key == sorted[i].key &&
+                         std::ranges::equal(spelled[i - 1], spelled[i], {}, &Spelled::Text::text,
+                                            &Spelled::Text::text);
+    if (repeats) sets.join(sorted[i - 1].item, sorted[i].item);
+    if (!repeats) distinct.push_back(i);
   }
 
-  constexpr size_t kStep = 256;
-  std::vector<std::vector<RowPair>> close((rows.size() + kStep - 1) / kStep);
-  workers.each("comparing", close.size(), [&](size_t step) {
-    for (size_t a = step * kStep; a < std::min(rows.size(), (step + 1) * kStep); ++a) {
-      for (size_t b = a + 1; b < rows.size() && keys[b] == keys[a]; ++b) {
-        if (spelled.are_close(a, b)) close[step].emplace_back(rows[a], rows[b]);
-      }
-    }
+  std::vector<std::vector<RowPair>> links((distinct.size() + kRecordsInStep - 1) / kRecordsInStep);
+  workers.each("comparing", links.size(), [&](size_t step) {
+    links[step] = links_from(std::span(distinct).subspan(step * kRecordsInStep), sorted, spelled,
+                             sets.is_guarded());
   });
-  for (const auto& pairs : close) {
+  for (const auto& pairs : links) {
     for (const auto& [a, b] : pairs) sets.join(a, b);
   }
   Clustering result{.confidence = std::vector<float>(records.size(), 1)};
@@ -187,15 +205,14 @@ Explanation explain_distance(const DistanceRule& rule, const Records& records,
   std::optional<Explanation> closest;
   for (const uint32_t a : first) {
     for (const uint32_t b : second) {
-      const Spelled spelled(rule, records, std::array{a, b});
+      const Spelled spelled(rule, records, std::array{Keyed{0, a}, Keyed{0, b}});
       const uint64_t key = distance_key(rule, records, a);
       const bool compared = key != 0 && key == distance_key(rule, records, b);
       Explanation pair{.probability = compared && spelled.are_close(0, 1) ? 1.0 : 0.0};
       for (const auto& [name, weight] : rule.weights) {
         const size_t field = pair.fields.size();
         const double distance = spelled.distance(0, 1, field);
-        pair.fields.push_back({name, std::string(spelled[0][field].text),
-                               std::string(spelled[1][field].text),
+        pair.fields.push_back({name, spelled[0][field].text, spelled[1][field].text,
                                distance == 0 ? "same" : "different", distance});
         pair.score += distance;
       }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -41,6 +42,13 @@ Document* place_at(Document& root, const std::vector<Document>& path) {
     node = key.is_string() ? &(*node)[key.get<std::string>()] : &(*node)[key.get<size_t>()];
   }
   return node->is_null() ? node : nullptr;
+}
+
+void append_member(std::string& object, std::string_view name, std::string_view value) {
+  if (object.size() > 1) object += ',';
+  table::append_json_string(object, name);
+  object += ':';
+  table::append_json_string(object, value);
 }
 
 class MasterDocument {
@@ -90,6 +98,16 @@ class MasterDocument {
 }  // namespace
 
 std::string master_json(const Records& records, const Master& master) {
+  const auto is_plain = [&](const MasterField& field) {
+    return field.values.empty() || (field.selector != select::Selector::Distinct && field.selector != select::Selector::Average && !records.document(field.values[0].origins[0]));
+  };
+  if (std::ranges::all_of(master.fields, is_plain)) {
+    std::string json = "{";
+    for (const MasterField& field : master.fields) {
+      if (!field.values.empty()) append_member(json, records.columns()[field.column], field.values[0].text);
+    }
+    return json + '}';
+  }
   MasterDocument document(records);
   for (const MasterField& field : master.fields) {
     if (!field.values.empty()) document.add(field);
@@ -107,12 +125,9 @@ std::string source_json(const Records& records, uint32_t row) {
   }
   json = "{";
   for (const uint32_t column : records.columns_of(row)) {
-    if (json.size() > 1) json += ',';
-    table::append_json_string(json, records.columns()[column]);
-    json += ':';
-    table::append_json_string(json, records.cell(row, column));
-  }
-  return json + '}';
+    append_member(json, records.columns()[column], records.cell(row, column));
+}
+return json + '}';
 }
 
 }  // namespace reconciler::match

@@ -66,11 +66,10 @@ void Encoded::number_records(const Records& records, const Parameters& parameter
                              const Workers& workers) {
   std::vector<Keyed> order(records.size());
   workers.in_chunks("ordering", order.size(), [&](size_t, size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) order[row].item = row;
     for (const FieldValues& field : fields_) {
-      for (size_t row = begin; row < end; ++row) {
-        const Value& value = field.values[field.of_row[row]];
-        order[row] = {mix(order[row].key + value.hash), static_cast<uint32_t>(row)};
-      }
+      for (size_t row = begin; row < end; ++row)
+        order[row].key = mix(order[row].key + field.values[field.of_row[row]].hash);
     }
   });
   const auto id_role = std::ranges::find(parameters.roles, Role::Id, &ColumnRole::role);

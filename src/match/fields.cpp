@@ -4,9 +4,27 @@
 #include <numeric>
 
 #include "inference.hpp"
+#include "priors.hpp"
+#include "reconciler/text/fold.hpp"
 
 namespace reconciler::match {
 namespace {
+
+/// Of a very wide table, only this many columns are considered.
+constexpr size_t kMostColumns = 4 * kMaxFields;
+/// Columns of unknown meaning are taken for one field when they share this much of their values.
+constexpr double kLeastOverlap = 0.2;
+
+/// The share of the smaller column's distinct values that the other has too.
+double overlap_of(const Spellings& a, const Spellings& b) {
+  const auto fold = [](std::string_view text) { return hash_of(text::fold_words(text)); };
+  HashCounts in_a;
+  for (const auto text : std::span(a.texts).subspan(1)) in_a[fold(text)] = 1;
+  size_t shared = 0;
+  for (const auto text : std::span(b.texts).subspan(1)) shared += in_a.at(fold(text));
+  return static_cast<double>(shared) /
+         static_cast<double>(std::min(a.texts.size(), b.texts.size()));
+}
 
 class FieldPlanner {
  public:
@@ -21,8 +39,10 @@ class FieldPlanner {
   std::vector<Field> plan() {
     add_split_dates();
     for (const size_t column : order_) add_column(column);
+    keep_the_most_telling(kMostColumns);
+    join_alternatives();
     for (const size_t column : with_role(Role::FullName)) add_full_name(column);
-    keep_the_most_telling();
+    keep_the_most_telling(kMaxFields);
     return std::move(fields_);
   }
 
@@ -34,12 +54,17 @@ class FieldPlanner {
     return found;
   }
 
+  const Spellings& column_of(const Reading& reading) const {
+    return columns_[records_.require(reading.columns[0])];
+  }
+
   void add_split_dates() {
     const auto years = with_role(Role::BirthYear), months = with_role(Role::BirthMonth),
                days = with_role(Role::BirthDay);
     for (size_t i = 0; i < std::min({years.size(), months.size(), days.size()}); ++i) {
-      add("birth date", Role::BirthDate,
-          {{roles_[years[i]].column, roles_[months[i]].column, roles_[days[i]].column}});
+      const Reading parts{
+          {roles_[years[i]].column, roles_[months[i]].column, roles_[days[i]].column}};
+      fields_.push_back({"birth date", Role::BirthDate, {parts}});
       taken_.insert(taken_.end(), {years[i], months[i], days[i]});
     }
   }
@@ -55,7 +80,7 @@ class FieldPlanner {
     }
     Reading reading{{name}};
     if (is_date(role)) reading.date_order = infer_date_order(columns_[column]);
-    add(name, role, std::move(reading));
+    fields_.push_back({name, role, {std::move(reading)}});
   }
 
   /// Where there are columns for its pieces too, a full name only fills their gaps.
@@ -64,43 +89,60 @@ class FieldPlanner {
     const auto add_piece = [&](Role role, Piece piece) {
       const auto field = std::ranges::find(fields_, role, &Field::role);
       if (field != fields_.end()) return field->readings.push_back({{name}, piece});
-      add(name + ": " + std::string(name_of(role)), role, {{name}, piece});
+      fields_.push_back({name + ": " + std::string(name_of(role)), role, {{{name}, piece}}});
     };
     add_piece(Role::GivenName, Piece::Given);
     add_piece(Role::MiddleName, Piece::Middle);
     add_piece(Role::FamilyName, Piece::Family);
   }
 
-  void add(std::string name, Role role, Reading reading) {
-    for (Field& field : fields_) {
-      const bool alike = field.role == role && role != Role::Text && role != Role::Number;
-      if (alike && std::ranges::none_of(field.readings, [&](const Reading& other) {
-            return occur_together(reading.columns[0], other.columns[0]);
-          })) {
-        return field.readings.push_back(std::move(reading));
+  /// Whether both have values, but no record has a value for both.
+  bool exclude_each_other(const Field& first, const Field& second) const {
+    for (const Reading& one : first.readings) {
+      for (const Reading& other : second.readings) {
+        const Spellings &a = column_of(one), &b = column_of(other);
+        if (a.texts.size() == 1 || b.texts.size() == 1 || occur_together(a, b)) return false;
       }
     }
-    fields_.push_back({.name = std::move(name), .role = role, .readings = {std::move(reading)}});
+    return !first.readings.empty() && !second.readings.empty();
   }
 
-  bool occur_together(const std::string& first, const std::string& second) const {
-    const Spellings &a = columns_[records_.require(first)], &b = columns_[records_.require(second)];
-    if (a.texts.size() == 1 || b.texts.size() == 1) return true;  // An empty column shows nothing.
-    for (size_t row = 0; row < records_.size(); ++row) {
-      if (a.of_row[row] != 0 && b.of_row[row] != 0) return true;
+  /// How likely two fields are one under two names; below `kLeastOverlap` they are not.
+  double kinship(const Field& a, const Field& b) const {
+    const bool same_role =
+        (a.role == b.role && !is_open(a.role)) || (is_date(a.role) && is_date(b.role));
+    if ((!same_role && !is_open(a.role) && !is_open(b.role)) || !exclude_each_other(a, b)) return 0;
+    return overlap_of(column_of(a.readings[0]), column_of(b.readings[0])) +
+           (same_role ? kLeastOverlap : 0);
+  }
+
+  /// Makes one field of columns that different sources use for the same thing.
+  void join_alternatives() {
+    std::vector<std::tuple<double, size_t, size_t>> pairs;
+    for (size_t b = 0; b < fields_.size(); ++b) {
+      for (size_t a = 0; a < b; ++a) {
+        const double likeness = kinship(fields_[a], fields_[b]);
+        if (likeness >= kLeastOverlap) pairs.emplace_back(-likeness, a, b);
+      }
     }
-    return false;
+    std::ranges::sort(pairs);
+    for (const auto& [unlikeness, a, b] : pairs) {
+      if (!exclude_each_other(fields_[a], fields_[b])) continue;
+      if (is_open(fields_[a].role)) fields_[a].role = fields_[b].role;
+      std::ranges::move(std::exchange(fields_[b].readings, {}),
+                        std::back_inserter(fields_[a].readings));
+    }
+    std::erase_if(fields_, [](const Field& field) { return field.readings.empty(); });
   }
 
   /// Known roles go first, then the columns with the most distinct values.
-  void keep_the_most_telling() {
-    if (fields_.size() <= kMaxFields) return;
+  void keep_the_most_telling(size_t count) {
+    if (fields_.size() <= count) return;
     std::ranges::stable_sort(fields_, std::greater(), [&](const Field& field) {
-      const size_t distinct = columns_[records_.require(field.readings[0].columns[0])].texts.size();
-      return std::pair(distinct > 1 && field.role != Role::Text && field.role != Role::Number,
-                       distinct);
+      const size_t distinct = column_of(field.readings[0]).texts.size();
+      return std::pair(distinct > 1 && !is_open(field.role), distinct);
     });
-    fields_.resize(kMaxFields);
+    fields_.resize(count);
   }
 
   const Records& records_;

@@ -148,27 +148,28 @@ Role role_of_column(std::string_view header, const ValueSample& sample,
   return role_from_values(sample, nicknames);
 }
 
-bool is_unique_within_sources(const Records& records, const Spellings& column) {
-  if (column.counts[0] > 0 || std::ranges::max(column.counts) > records.sources().size()) {
-    return false;
-  }
-  if (column.texts.size() == records.size() + 1) return true;
-  HashCounts seen;
-  for (size_t row = 0; row < records.size(); ++row) {
-    if (seen[mix(uint64_t{records.source(row)} << 32 | column.of_row[row])]++ > 0) return false;
-  }
-  return true;
+/// An id that its header does not give away: a code that every record has and no two share.
+bool could_be_id(const Records& records, const Spellings& column, const ColumnRole& inferred) {
+  const bool named_so = text::fold_letters(inferred.column).ends_with("id");
+  const bool open = inferred.role == Role::Text || (inferred.role == Role::Phone && named_so);
+  return open && (named_so || records.size() >= kRowsToTellUnique) &&
+         column.texts.size() == records.size() + 1 && ValueSample(column).mostly(looks_like_code);
 }
 
-/// An id that its header does not give away: a code that no two records share.
-bool could_be_id(const Records& records, const Spellings& column, const ColumnRole& inferred) {
-  const bool named_so = is_among("id", text::fold_words(inferred.column)) ||
-                        text::fold_letters(inferred.column).ends_with("id");
-  const bool open = inferred.role == Role::Text || (inferred.role == Role::Phone && named_so);
-  // Between sources, a shared code is more likely to be evidence than an accident.
-  return open && (named_so || records.size() >= kRowsToTellUnique) &&
-         column.texts.size() == records.size() + 1 && is_unique_within_sources(records, column) &&
-         ValueSample(column).mostly(looks_like_code);
+/// Leaves each record one id: a column that the user named, or else the first. The rest is ignored.
+void settle_ids(std::vector<ColumnRole>& roles, std::span<const Spellings> columns,
+                std::span<const size_t> named) {
+  std::vector<size_t> order(named.begin(), named.end()), kept;
+  for (size_t i = 0; i < roles.size(); ++i) order.push_back(i);
+  for (const size_t i : order) {
+    if (roles[i].role != Role::Id || std::ranges::count(kept, i) > 0) continue;
+    const auto clashes = [&](size_t other) { return occur_together(columns[i], columns[other]); };
+    if (std::ranges::any_of(kept, clashes)) {
+      roles[i].role = Role::Ignore;
+    } else {
+      kept.push_back(i);
+    }
+  }
 }
 
 /// How far a column's values foretell gender, from 0 to 1.
@@ -242,6 +243,7 @@ std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spel
   workers.each("inferring roles", columns.size(), [&](size_t i) {
     const std::string& name = records.columns()[i];
     roles[i] = {name, role_of_column(name, ValueSample(columns[i]), nicknames)};
+    if (could_be_id(records, columns[i], roles[i])) roles[i].role = Role::Id;
   });
   settle_bare_names(roles, columns);
   find_given_names(roles, columns);
@@ -253,24 +255,14 @@ std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spel
     if (entry.role == Role::Name && std::ranges::any_of(roles, is_person)) entry.role = Role::Text;
   }
 
-  std::vector<bool> overridden(roles.size());
-  std::optional<size_t> id;
+  std::vector<size_t> named;
   for (const auto& [column, role] : overrides) {
     const auto index = records.find(column);
     if (!index) continue;
     roles[*index].role = role;
-    overridden[*index] = true;
-    if (role == Role::Id) id = index;
+    named.push_back(*index);
   }
-  for (size_t i = 0; i < roles.size() && !id; ++i) {
-    if (roles[i].role == Role::Id) id = i;
-  }
-  for (size_t i = 0; i < roles.size(); ++i) {
-    if (!overridden[i] && could_be_id(records, columns[i], roles[i])) roles[i].role = Role::Id;
-    if (roles[i].role != Role::Id) continue;
-    if (!id) id = i;
-    if (id != i) roles[i].role = Role::Ignore;
-  }
+  settle_ids(roles, columns, named);
   return roles;
 }
 

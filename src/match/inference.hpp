@@ -9,7 +9,7 @@
 
 namespace reconciler::match {
 
-/// A role for each column, from its name and its values. At most one has the role `Id`.
+/// A role for each column, from its name and its values.
 std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spellings> columns,
                                     std::span<const ColumnRole> overrides,
                                     const Nicknames& nicknames, const Workers& workers);

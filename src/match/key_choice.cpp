@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
+#include <unordered_map>
 
 #include "candidates.hpp"
-#include "fields.hpp"
 
 namespace reconciler::match {
 namespace {
@@ -17,60 +16,96 @@ constexpr uint32_t kWordDraws = 3;
 /// With fewer matches than this to go by, keys are not narrowed down.
 constexpr double kMatchesToChooseBy = 100;
 
+/// The share of the matches that a rule must add for one comparison a record, or for a million.
+constexpr double kLeastYield = 0.002;
+/// Of making and sorting a record's key, in comparisons.
+constexpr double kCostOfKey = 0.25;
+
 uint64_t bit(size_t index) { return uint64_t{1} << index; }
 
 double pairs_among(size_t records) {
   return std::max(1.0, static_cast<double>(records) * (static_cast<double>(records) - 1) / 2);
 }
 
-/// Sampled pairs that have the same parts in common.
-struct Pattern {
-  uint64_t parts = 0;
-  double pairs = 0;
-  double unfound = 0;  ///< Its matches, discounted for each chosen rule that finds them.
-};
-
-}  // namespace
-
-KeyChooser::KeyChooser(const Encoded& records, std::span<const Field> fields,
-                       std::span<const uint32_t> sample)
-    : records_(records), sample_(sample) {
-  for (uint32_t field = 0; field < fields.size(); ++field) add_part({field});
+/// Whole values first, then their halves, and some words of those that have many.
+std::vector<KeyPart> possible_parts(const Encoded& records, std::span<const Field> fields,
+                                    std::span<const uint32_t> sample) {
+  constexpr size_t kLookedAt = 2000;
+  std::vector<KeyPart> parts(fields.size());
   for (uint32_t field = 0; field < fields.size(); ++field) {
-    size_t filled = 1, bytes = 0, wordy = 0;
-    for (const uint32_t record : sample) {
-      const Value& value = records.value(record, field);
+    parts[field].field = field;
+    size_t filled = 0, bytes = 0, wordy = 0;
+    for (size_t i = 0; i < sample.size() && filled < kLookedAt; ++i) {
+      const Value& value = records.value(sample[i], field);
       filled += value.hash != 0;
       bytes += value.size;
       wordy += value.has_words;
     }
-    if (bytes < 2 * filled || fields[field].role == Role::Gender) continue;
+    const Role role = fields[field].role;
+    if (bytes <= 3 * filled || role == Role::Gender) continue;
     const auto half = std::clamp<uint32_t>((bytes / filled + 1) / 2, 3, 12);
-    add_part({field, KeyPart::kHead, half});
-    if (fields[field].role != Role::Email) add_part({field, KeyPart::kTail, half});
-    if (wordy * 2 < filled || fields[field].role == Role::Address) continue;
-    for (uint32_t draw = 0; draw < kWordDraws; ++draw) add_part({field, KeyPart::kWord, draw});
+    parts.push_back({field, KeyPart::kHead, half});
+    if (role != Role::Email) parts.push_back({field, KeyPart::kTail, half});
+    if (wordy * 2 < filled || role == Role::Address) continue;
+    for (uint32_t draw = 0; draw < kWordDraws; ++draw)
+      parts.push_back({field, KeyPart::kWord, draw});
   }
+  return parts;
 }
 
-void KeyChooser::add_part(KeyPart part) {
-  if (parts_.size() == kMostParts) return;
-  std::vector<uint32_t> hashes;
+/// Sampled pairs that have the same parts in common.
+struct Pattern {
+  uint64_t parts = 0;
+  double pairs = 0;
+  double matches = 0;  ///< Those that no chosen rule finds yet.
+};
+
+}  // namespace
+
+/// A sum for every rule of two parts, or of one part taken twice.
+class KeyChooser::RuleTable {
+ public:
+  double at(size_t first, size_t second) const { return sums_[first][second]; }
+
+  /// Adds to each rule that can be made from `parts`.
+  void add(Mask parts, double amount) {
+    for (Mask first = parts; first != 0; first &= first - 1) {
+      for (Mask second = first; second != 0; second &= second - 1) {
+        sums_[std::countr_zero(first)][std::countr_zero(second)] += amount;
+      }
+    }
+  }
+
+ private:
+  std::array<std::array<double, kMostParts>, kMostParts> sums_ = {};
+};
+
+KeyChooser::KeyChooser(const Encoded& records, std::span<const Field> fields,
+                       std::span<const uint32_t> sample, const Workers& workers)
+    : records_(records), sample_(sample), place_in_sample_(records.size()) {
+  for (uint32_t place = 0; place < sample.size(); ++place) place_in_sample_[sample[place]] = place;
+  const auto parts = possible_parts(records, fields, sample);
+  parts_.resize(std::min(parts.size(), kMostParts));
+  workers.each("choosing keys", parts_.size(), [&](size_t i) { parts_[i] = measured(parts[i]); });
+}
+
+KeyChooser::Part KeyChooser::measured(KeyPart part) const {
+  std::vector<uint32_t> hashes(sample_.size());
+  for (const auto& [key, record] : keys_under({part}, records_, sample_))
+    hashes[place_in_sample_[record]] = key;
   HashCounts seen;
-  size_t colliding = 0;
-  for (const uint32_t record : sample_) {
-    const uint64_t hash = part_hash(records_.value(record, part.field), part);
-    hashes.push_back(hash);
+  size_t colliding = 1;
+  for (const uint32_t hash : hashes) {
     if (hash != 0) colliding += seen[hash]++;
   }
-  parts_.push_back({part,
-                    (static_cast<double>(colliding) + 1) / (pairs_among(sample_.size()) + 1000),
-                    std::move(hashes)});
+  // A few records are no proof that a part is common.
+  constexpr double kImaginedPairs = 1000;
+  return {part, static_cast<double>(colliding) / (pairs_among(sample_.size()) + kImaginedPairs),
+          std::move(hashes)};
 }
 
 KeyChooser::Mask KeyChooser::shared_parts(const JudgedPair& pair) const {
-  const size_t a = std::ranges::lower_bound(sample_, pair.first) - sample_.begin();
-  const size_t b = std::ranges::lower_bound(sample_, pair.second) - sample_.begin();
+  const size_t a = place_in_sample_[pair.first], b = place_in_sample_[pair.second];
   Mask shared = 0;
   for (size_t i = 0; i < parts_.size(); ++i) {
     const auto& hashes = parts_[i].hashes;
@@ -117,58 +152,51 @@ std::vector<KeyRule> KeyChooser::broad_rules() const {
   return rules;
 }
 
+KeyChooser::Mask KeyChooser::best_yielding(const RuleTable& seen, const RuleTable& gain) const {
+  const auto records = static_cast<double>(records_.size());
+  double best_yield = kLeastYield / std::max(records, 1e6);
+  Mask best = 0;
+  for (size_t i = 0; i < parts_.size(); ++i) {
+    for (size_t j = i; j < parts_.size(); ++j) {
+      const KeyPart &first = parts_[i].part, &second = parts_[j].part;
+      if (i != j && first.field == second.field && second.kind != KeyPart::kWord) continue;
+      // The parts may go together more often than chance has it, which the sample then shows.
+      // What it shows is halved, as other rules will bring many of those pairs too.
+      const double sampled = seen.at(i, j) / pairs_among(sample_.size());
+      const double share = std::max(collides(bit(i) | bit(j)), sampled) - sampled / 2;
+      const double cost = records * kCostOfKey + share * pairs_among(records_.size());
+      if (gain.at(i, j) / cost <= best_yield) continue;
+      best_yield = gain.at(i, j) / cost;
+      best = bit(i) | bit(j);
+    }
+  }
+  return best;
+}
+
 std::vector<KeyRule> KeyChooser::best_rules(std::span<const JudgedPair> pairs) const {
-  std::map<Mask, Pattern> by_parts;
+  std::unordered_map<Mask, size_t> place;
+  std::vector<Pattern> patterns;
   double matches = 0;
   for (const JudgedPair& pair : pairs) {
-    const Mask parts = shared_parts(pair);
-    Pattern& pattern = by_parts[parts];
-    pattern = {parts, pattern.pairs + 1, pattern.unfound + pair.match};
+    const auto [entry, added] = place.try_emplace(shared_parts(pair), patterns.size());
+    if (added) patterns.push_back({entry->first});
+    patterns[entry->second].pairs += 1;
+    patterns[entry->second].matches += pair.match;
     matches += pair.match;
   }
   if (matches < kMatchesToChooseBy) return broad_rules();
 
-  // Sums over the patterns for every rule of one part or two, as [first part][second part].
-  using Table = std::array<std::array<double, kMostParts>, kMostParts>;
-  const auto add = [](Table& table, Mask parts, double amount) {
-    for (Mask first = parts; first != 0; first &= first - 1) {
-      for (Mask second = first; second != 0; second &= second - 1) {
-        table[std::countr_zero(first)][std::countr_zero(second)] += amount;
-      }
-    }
-  };
-  Table seen = {}, gain = {};
-  for (const auto& [parts, pattern] : by_parts) {
-    add(seen, parts, pattern.pairs);
-    add(gain, parts, pattern.unfound / matches);
+  RuleTable seen, gain;
+  for (const Pattern& pattern : patterns) {
+    seen.add(pattern.parts, pattern.pairs);
+    gain.add(pattern.parts, pattern.matches / matches);
   }
-
-  const auto records = static_cast<double>(records_.size());
-  // A rule must find this share of the matches for each comparison that it costs.
-  const double least_yield = 0.002 / std::max(records, 1e6);
   std::vector<KeyRule> rules;
-  while (rules.size() < kMostRules) {
-    Mask best = 0;
-    double best_yield = least_yield;
-    for (size_t i = 0; i < parts_.size(); ++i) {
-      for (size_t j = i; j < parts_.size(); ++j) {
-        const Mask parts = bit(i) | bit(j);
-        if (i != j && parts_[i].part.field == parts_[j].part.field &&
-            parts_[j].part.kind != KeyPart::kWord)
-          continue;
-        const double share = std::max(collides(parts), seen[i][j] / pairs_among(sample_.size()));
-        const double strangers =
-            std::max(0.0, share - seen[i][j] / pairs_among(sample_.size()) * 0.5);
-        const double yield = gain[i][j] / (records / 4 + strangers * pairs_among(records_.size()));
-        if (yield > best_yield) std::tie(best_yield, best) = std::pair(yield, parts);
-      }
-    }
-    if (best == 0) break;
+  for (Mask best = 0; rules.size() < kMostRules && (best = best_yielding(seen, gain)) != 0;) {
     rules.push_back(rule_of(best));
-    for (auto& [parts, pattern] : by_parts) {
-      if ((parts & best) != best) continue;
-      add(gain, parts, -pattern.unfound / matches);
-      pattern.unfound = 0;
+    for (Pattern& pattern : patterns) {
+      if ((pattern.parts & best) != best || pattern.matches == 0) continue;
+      gain.add(pattern.parts, -std::exchange(pattern.matches, 0) / matches);
     }
   }
   return rules;

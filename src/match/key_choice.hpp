@@ -18,7 +18,7 @@ struct JudgedPair {
 class KeyChooser {
  public:
   KeyChooser(const Encoded& records, std::span<const Field> fields,
-             std::span<const uint32_t> sample);
+             std::span<const uint32_t> sample, const Workers& workers);
 
   /// Many rules, to find the sample's matches before anything is known about them.
   std::vector<KeyRule> broad_rules() const;
@@ -34,13 +34,17 @@ class KeyChooser {
   /// A set of parts, one bit each.
   using Mask = uint64_t;
 
-  void add_part(KeyPart part);
+  class RuleTable;
+
+  Part measured(KeyPart part) const;
+  Mask best_yielding(const RuleTable& seen, const RuleTable& gain) const;
   Mask shared_parts(const JudgedPair& pair) const;
   double collides(Mask parts) const;
   KeyRule rule_of(Mask parts) const;
 
   const Encoded& records_;
   std::span<const uint32_t> sample_;
+  std::vector<uint32_t> place_in_sample_;
   std::vector<Part> parts_;
 };
 

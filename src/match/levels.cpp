@@ -21,7 +21,7 @@ bool are_far_apart(const Value& a, const Value& b) {
   const int shared = count_bits(a.bigrams & b.bigrams);
   const int by_chance = a.bigram_count * b.bigram_count / 64;
   const auto [fewer, more] = std::minmax(a.bigram_count, b.bigram_count);
-  return more - shared > 3 && (shared - by_chance) * 3 <= fewer - by_chance;
+  return more - shared > 3 && (shared - by_chance) * 4 <= fewer - by_chance;
 }
 
 /// The number of edits, or more than `most`.

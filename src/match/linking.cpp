@@ -12,11 +12,14 @@ namespace {
 /// Up to this many records, keys are not needed.
 constexpr size_t kCompareAllUpTo = 300;
 
+/// A weak link still shows where to look, as pooled values may match where no one record does.
+constexpr float kWeakestLink = -5;
+
 /// The pairs that one key rule may bring: the matches that are expected, and some to spare.
 size_t pairs_per_rule(const Parameters& parameters, size_t records) {
   const auto count = static_cast<double>(records);
   const double matches = std::min(parameters.match_odds * count / 2, 100.0) * count;
-  return static_cast<size_t>(matches * 1.0 + std::max(count, 1e6) * 0.25);
+  return static_cast<size_t>(matches + std::max(count, 1e6) / 4);
 }
 
 class Linker {
@@ -93,7 +96,7 @@ class Linker {
       visit_pairs<RowPair>(records_, pairs, [&](size_t i) {
         const auto [first, second] = pairs[i];
         const auto score = static_cast<float>(scorer_.score(first, second));
-        if (score > -7.0 && unit_of_[first] != unit_of_[second]) {
+        if (score > kWeakestLink && unit_of_[first] != unit_of_[second]) {
           edges[chunk].push_back({unit_of_[first], unit_of_[second], score});
         }
       });

@@ -53,10 +53,11 @@ auto natural_order(std::string_view id) {
 }  // namespace
 
 MasterBuilder::MasterBuilder(const Records& records, const MasterRules& rules,
-                             const std::optional<std::string>& id_column)
-    : records_(records),
-      id_column_(id_column ? records.find(*id_column) : std::nullopt),
-      selectors_(records.columns().size(), rules.otherwise) {
+                             std::span<const std::string> id_columns)
+    : records_(records), selectors_(records.columns().size(), rules.otherwise) {
+  for (const std::string& name : id_columns) {
+    if (const auto column = records.find(name)) id_columns_.push_back(*column);
+  }
   for (const auto& [name, selector] : rules.selectors) {
     if (const auto column = records.find(name)) selectors_[*column] = selector;
   }
@@ -68,19 +69,22 @@ MasterBuilder::MasterBuilder(const Records& records, const MasterRules& rules,
   if (recency && !rules.recency_column.empty()) times_ = moments_of(records, *recency);
 }
 
-bool MasterBuilder::comes_first(uint32_t a, uint32_t b) const {
-  if (records_.source(a) != records_.source(b)) return records_.source(a) < records_.source(b);
-  if (!id_column_) return a < b;
-  return std::pair(natural_order(records_.cell(a, *id_column_)), a) <
-         std::pair(natural_order(records_.cell(b, *id_column_)), b);
+std::string_view MasterBuilder::id_of(uint32_t row) const {
+  for (const size_t column : id_columns_) {
+    if (const auto id = table::trimmed(records_.cell(row, column)); !id.empty()) return id;
+  }
+  return {};
 }
 
 Master MasterBuilder::build(std::span<const uint32_t> rows) const {
   Master master{.rows = {rows.begin(), rows.end()}};
-  std::ranges::sort(master.rows, [&](uint32_t a, uint32_t b) { return comes_first(a, b); });
+  std::ranges::sort(master.rows, {}, [&](uint32_t row) {
+    return std::tuple(records_.source(row), natural_order(id_of(row)), row);
+  });
   master.fields.reserve(selectors_.size());
   for (size_t column = 0; column < selectors_.size(); ++column) {
-    if (column != id_column_) master.fields.push_back(build_field(column, master.rows));
+    if (std::ranges::count(id_columns_, column) == 0)
+      master.fields.push_back(build_field(column, master.rows));
   }
   return master;
 }

@@ -23,10 +23,10 @@ std::vector<double> count_sizes(const Clustering& clustering) {
   constexpr size_t kLargest = 64;
   std::vector<uint32_t> size_of(clustering.cluster.size());
   for (const uint32_t cluster : clustering.cluster) ++size_of[cluster];
-  std::vector<double> counts(kLargest + 1), sizes(kLargest + 1);
+  std::vector<double> counts(kLargest + 1), sizes(kLargest + 1, 1);
   for (const uint32_t size : size_of) ++counts[std::min<size_t>(size, kLargest)];
   for (size_t size = 1; size <= kLargest; ++size) {
-    sizes[size] = size <= 2 ? 1 : std::min(1.0, sizes[size - 1] / 4);
+    if (size > 2) sizes[size] = std::min(1.0, sizes[size - 1] / 4);
     const size_t from = size - size / 4, to = std::min(kLargest, size + size / 4);
     for (size_t near = from; near <= to; ++near) {
       sizes[size] += counts[near] / static_cast<double>(to - from + 1);
@@ -77,7 +77,7 @@ Learned learn_and_encode(const Records& records, const Settings& settings, const
   count_values(values, parameters.fields, workers);
   const Encoded& encoded = learned.records.emplace(records, std::move(values), parameters, workers);
   train(parameters, encoded, settings.one_per_source, workers);
-  for (int i = 0; i < 1.0 && records.size() >= kSizesFrom && records.size() <= kSizesUpTo; ++i) {
+  if (records.size() >= kSizesFrom && records.size() <= kSizesUpTo) {
     parameters.cluster_sizes =
         count_sizes(link_records(parameters, encoded, settings.one_per_source, run, workers));
   }

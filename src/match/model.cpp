@@ -113,10 +113,18 @@ std::string Model::save() const {
 
 const std::vector<ColumnRole>& Model::roles() const { return parameters_->roles; }
 
+std::vector<std::string> Model::id_columns() const {
+  std::vector<std::string> names;
+  for (const auto& [column, role] : roles()) {
+    if (role == Role::Id) names.push_back(column);
+  }
+  return names;
+}
+
 std::optional<std::string> Model::id_column() const {
-  const auto found = std::ranges::find(roles(), Role::Id, &ColumnRole::role);
-  if (found == roles().end()) return std::nullopt;
-  return found->column;
+  const auto names = id_columns();
+  if (names.empty()) return std::nullopt;
+  return names[0];
 }
 
 bool Model::is_distance_rule() const { return parameters_->distance_rule.has_value(); }

@@ -9,8 +9,7 @@
 namespace reconciler::match {
 namespace {
 
-/// A record with a link this strong, and none to another cluster, is not looked at again.
-constexpr double kSureScore = 9;
+constexpr double kSureScore = 9, kLikelyScore = 3, kUnlikelyScore = -2;
 constexpr double kDoubtfulFrom = 0.1;
 constexpr double kDoubtfulBelow = 0.9;
 constexpr int kMostRounds = 3;
@@ -44,9 +43,9 @@ class Neighbourhood {
   }
 
   void solve() {
-    for (const double threshold : {8.0, 3.0}) join_clusters(threshold, false);
+    for (const double threshold : {kSureScore, kLikelyScore}) join_clusters(threshold, false);
     for (int round = 0; round < kMostRounds; ++round) {
-      join_clusters(0.0, true);
+      join_clusters(0, true);
       doubtful_.clear();
       bool moved = false;
       for (uint32_t unit = 0; unit < names_.size(); ++unit) moved |= place(unit);
@@ -170,10 +169,11 @@ class Neighbourhood {
     cluster.signature -= mix(unit);
   }
 
+  /// Whether a unit is sure of its cluster, and has no link worth following to another.
   bool is_settled(uint32_t unit) const {
     const auto links = links_[unit];
     const auto leads_away = [&](const Link& link) {
-      return link.score > -2.0 && cluster_of_[link.unit] != cluster_of_[unit];
+      return link.score > kUnlikelyScore && cluster_of_[link.unit] != cluster_of_[unit];
     };
     return links[0].score > kSureScore && std::ranges::none_of(links, leads_away);
   }

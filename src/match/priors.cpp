@@ -1,5 +1,6 @@
 #include "priors.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace reconciler::match {
@@ -14,7 +15,7 @@ struct RolePrior {
 RolePrior prior_of(Role role) {
   switch (role) {
     case Role::GivenName:
-      return {0.002, 0.005, 0.04};
+      return {0.0004, 0.005, 0.04};
     case Role::MiddleName:
       return {0.03, 0.02, 0.04};
     case Role::FamilyName:
@@ -22,7 +23,7 @@ RolePrior prior_of(Role role) {
     case Role::Name:
       return {0.005, 0.0005, 0.04};
     case Role::BirthDate:
-      return {0.002, 0.0001, 0.04};
+      return {0.001, 0.0001, 0.04};
     case Role::Date:
       return {0.05, 0.0005, 0.04};
     case Role::Gender:
@@ -54,11 +55,10 @@ LevelRates completed(LevelRates rates, Level rest) {
 
 Rates prior_rates(Role role) {
   const auto [differs, collides, shared] = prior_of(role);
-  const double weak = std::min(differs / 2, 0.02);
+  const double weak = std::clamp(differs / 2, 0.001, 0.02);
   const double near = std::min(collides, 0.002);
   const double nickname = role == Role::GivenName ? 0.05 : 0.02;
-  // Same, variant, typo, lookalike, typos, initial, contained, swapped, strayed, similar, faint,
-  // different.
+  // In the order of `Level`.
   const LevelRates match = {0,     nickname, 0.06, weak, 0.015, 0.02,   0.03,
                             0.015, weak,     weak, weak, weak,  differs};
   const LevelRates chance = {collides,  near / 2, near,  near, near * 4, near * 2, near,

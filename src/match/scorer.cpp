@@ -12,6 +12,12 @@ namespace {
 constexpr double kImaginedRecords = 100;
 /// The score of copies, at least.
 constexpr double kCopyScore = 5;
+/// Bounds on what cluster sizes add to a score, so that evidence can always outweigh them.
+constexpr double kLeastForSizes = -3, kMostForJoiningRecord = 5, kMostForJoiningGroups = 1;
+/// How often relatives show a level that is usual for them.
+constexpr double kUsualRate = 0.1;
+/// Keeps the product over all fields within a double.
+constexpr double kGreatestRatio = 1e9;
 
 /// The level for values that are found in each other's sibling field. A blank there cannot object.
 Level crossing(bool one_way, bool other_way, bool has_blank) {
@@ -94,7 +100,7 @@ Scorer::FieldWeights Scorer::weights_of(const Field& field) {
   const double per_record = 1 / (static_cast<double>(field.filled) + kImaginedRecords);
   // The chance that another entity has a value that no other record was seen with.
   const double unseen = std::max(kImaginedRecords * per_record * field.chance[kSame],
-                                 std::min(field.chance[kSame], 1.0 * per_record));
+                                 std::min(field.chance[kSame], per_record));
   FieldWeights weights;
   for (size_t context = 0; context < kContexts; ++context) {
     const Rates& rates = field.rates[context];
@@ -103,10 +109,12 @@ Scorer::FieldWeights Scorer::weights_of(const Field& field) {
       const double like_same =
           level == kDifferent ? 0 : std::min(1.0, rates.match[level] / rates.match[kSame]);
       const double chance = (level == kSame ? 0 : field.chance[level]) + like_same * unseen;
-      const double kept = std::min(1.0, rates.chance[level] / field.chance[level]);
+      // A context that never showed a rare level is no proof that it is rarer there.
+      const double kept = std::clamp(rates.chance[level] / field.chance[level],
+                                     level == kDifferent ? 0.001 : 0.25, 1.0);
       const double implied = std::max(0.0, rates.chance[level] - field.chance[level]);
       weights[context][level] = {
-          (chance * kept + implied) / rates.match[level],
+          std::max((chance * kept + implied) / rates.match[level], 1 / kGreatestRatio),
           like_same * per_record * kept * (1 - implied) / rates.match[level]};
     }
   }
@@ -133,10 +141,13 @@ void Scorer::observe(uint32_t a, uint32_t b, Observation* observations) const {
   }
 }
 
-void Scorer::include(Likelihoods& total, size_t field, Context context, double ratio) const {
-  const double shared = parameters_.fields[field].rates[context].shared;
+void Scorer::include(Likelihoods& total, size_t index, Context context, Level level,
+                     double ratio) const {
+  const Field& field = parameters_.fields[index];
+  const Rates& rates = field.rates[context];
   total.match *= ratio;
-  total.relatives *= shared * ratio + 1 - shared;
+  total.relatives *= is_usual_for_relatives(field, level) ? ratio * kUsualRate / rates.match[level]
+                                                          : rates.shared * ratio + 1 - rates.shared;
 }
 
 Likelihoods Scorer::weigh(const Observation* observations) const {
@@ -144,7 +155,8 @@ Likelihoods Scorer::weigh(const Observation* observations) const {
   for (size_t field = 0; field < weights_.size(); ++field) {
     if (observations[field].level == kMissing) continue;
     const Context context = context_of(parameters_.fields[field], observations);
-    include(total, field, context, ratio(field, context, observations[field]));
+    include(total, field, context, observations[field].level,
+            ratio(field, context, observations[field]));
   }
   return total;
 }
@@ -201,8 +213,8 @@ Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, cons
   finding.ratio = (sum / total) * (sum / total);
   // A difference that both sides repeat is unlikely to be a slip.
   if (finding.ratio < 1 && most_a + most_b > 2) {
-    finding.ratio = std::pow(finding.ratio, 1 + 0.5 * std::log(std::min(most_a, most_b)) +
-                                                0.1 * std::log(std::max(most_a, most_b)));
+    const auto [fewer, more] = std::minmax(most_a, most_b);
+    finding.ratio = std::pow(finding.ratio, 1 + std::log(fewer) / 2 + std::log(more) / 10);
   }
   return finding;
 }
@@ -220,7 +232,7 @@ double Scorer::score(Group a, Group b, Finding* findings) const {
     }
     const Context context = context_of(parameters_.fields[field], findings);
     findings[field] = compare_pools(field, context, first, second);
-    include(total, field, context, findings[field].ratio);
+    include(total, field, context, findings[field].level, findings[field].ratio);
   }
   const double score = log_odds(total);
   const bool copies = a.size() + b.size() == 2 && records_.are_copies(a[0], b[0]);
@@ -233,7 +245,8 @@ double Scorer::size_prior(size_t a, size_t b) const {
   const auto clusters = [&](size_t size) { return sizes[std::min(size, sizes.size() - 1)]; };
   // The odds if the number of clusters of each size were Poisson, the smaller taken as one record.
   const double odds = static_cast<double>(a + b) * clusters(a + b) / (clusters(a) * clusters(b));
-  return std::clamp(std::log(odds / parameters_.match_odds), -3.0, std::min(a, b) > 1 ? 0.0 : 5.0);
+  const double most = std::min(a, b) > 1 ? kMostForJoiningGroups : kMostForJoiningRecord;
+  return std::clamp(std::log(odds / parameters_.match_odds), kLeastForSizes, most);
 }
 
 }  // namespace reconciler::match

@@ -39,6 +39,12 @@ Context context_of(const Field& field, const Compared* compared) {
   return closest == kDifferent ? kParentDiffers : kNoParent;
 }
 
+/// Twins have near identifiers, and a line of products has like names with other numbers.
+inline bool is_usual_for_relatives(const Field& field, Level level) {
+  if (field.role == Role::Name) return level == kOtherNumber;
+  return field.role == Role::Identifier && level != kSame && level < kDifferent;
+}
+
 /// Calls `visit(index)` for each pair, having fetched its records from memory a few pairs earlier.
 template <class Pair, class Visit>
 void visit_pairs(const Encoded& records, std::span<const Pair> pairs, Visit visit) {
@@ -87,7 +93,7 @@ class Scorer {
   class Pool;
 
   static FieldWeights weights_of(const Field& field);
-  void include(Likelihoods& total, size_t field, Context context, double ratio) const;
+  void include(Likelihoods& total, size_t field, Context context, Level level, double ratio) const;
   double log_odds(Likelihoods likelihoods) const;
   Finding compare_pools(size_t field, Context context, const Pool& a, const Pool& b) const;
 

@@ -36,6 +36,13 @@ Spellings spellings_of(const Records& records, size_t column) {
   return spellings;
 }
 
+bool occur_together(const Spellings& a, const Spellings& b) {
+  for (size_t row = 0; row < a.of_row.size(); ++row) {
+    if (a.of_row[row] != 0 && b.of_row[row] != 0) return true;
+  }
+  return false;
+}
+
 std::vector<Spellings> collect_spellings(const Records& records, const Workers& workers) {
   std::vector<Spellings> columns(records.columns().size());
   workers.each("reading", columns.size(),

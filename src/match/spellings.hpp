@@ -18,6 +18,9 @@ struct Spellings {
 
 Spellings spellings_of(const Records& records, size_t column);
 
+/// Whether some record has a cell in both.
+bool occur_together(const Spellings& a, const Spellings& b);
+
 /// One for each column.
 std::vector<Spellings> collect_spellings(const Records& records, const Workers& workers);
 

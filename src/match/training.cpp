@@ -12,19 +12,18 @@
 namespace reconciler::match {
 namespace {
 
+constexpr int kRounds = 14;
+constexpr size_t kRecordsToStartLenient = 100;
+constexpr double kLenientStart = 0.02;
+
 // How many pairs each prior counts for.
 constexpr double kMatchPriorPairs = 50;
-constexpr double kChancePriorPairs = 500;
+constexpr double kChancePriorPairs = 5000;
+constexpr double kOddsPriorPairs = 500;
 constexpr double kContextPriorPairs = 5;
 
 /// Relatives who share a personal field, as twins do a birth date, are at most this common.
 constexpr double kMostSharedPersonal = 0.05;
-
-bool is_anchor(Role role) {
-  return role == Role::GivenName || role == Role::Name || role == Role::BirthDate;
-}
-
-bool is_open(Role role) { return role == Role::Text || role == Role::Number || role == Role::Date; }
 
 double sum_of(const LevelRates& rates) { return std::accumulate(rates.begin(), rates.end(), 0.0); }
 
@@ -33,6 +32,13 @@ LevelRates smoothed(const LevelRates& counts, const LevelRates& prior, double pr
   const double total = sum_of(counts) + prior_pairs;
   for (size_t i = 0; i < kLevels; ++i) rates[i] = (counts[i] + prior[i] * prior_pairs) / total;
   return rates;
+}
+
+/// A few pairs of twins must not teach, all by themselves, that given names often differ.
+LevelRates trusted(LevelRates matches, Role role) {
+  constexpr double kUntrustedPairs = 3;
+  if (is_anchor(role)) matches[kDifferent] = std::max(0.0, matches[kDifferent] - kUntrustedPairs);
+  return matches;
 }
 
 /// Without a limit, a family or a product line could pass for one badly recorded entity.
@@ -44,6 +50,7 @@ void limit_conflicts(LevelRates& match) {
   limit(kFaint, 0.1);
   limit(kOtherNumber, 0.005);
   limit(kDifferent, 0.15);
+  match[kDifferent] = std::max(match[kDifferent], 1e-4);  // Nor is any conflict beyond appeal.
 }
 
 void add_to(LevelRates& sum, const LevelRates& part) {
@@ -93,20 +100,24 @@ class Trainer {
     std::iota(live_.begin(), live_.end(), 0);
     count_all_pairs();
     // Until it is known which fields repeat each other, only what unrelated pairs do is learned.
-    update_chance(Expectation{.fields = decltype(Expectation::fields)(fields_.size())});
+    update_chance(nothing_expected());
     update_chance(expect(true));
     choose_parents();
     update_chance(expect(true));
-    for (int round = 0; round < 12.0; ++round) {
+    for (int round = 0; round < kRounds; ++round) {
       if (round == 1) drop_hopeless_pairs();
       if (round == 3) choose_parents();
-      const Expectation expectation = expect(round < 1.0);
+      const Expectation expectation = expect(round == 0);
       update_chance(expectation);
       update_matches(expectation);
     }
   }
 
  private:
+  Expectation nothing_expected() const {
+    return {.fields = decltype(Expectation::fields)(fields_.size())};
+  }
+
   void count_all_pairs() {
     all_.assign(fields_.size(), {});
     for (size_t pair = 0; pair < sample_.pairs.size(); ++pair) {
@@ -118,7 +129,8 @@ class Trainer {
     }
   }
 
-  /// Whether the fields that agree carry about as much information as those that differ.
+  /// Whether the fields that agree carry more information than those that differ. One of unknown
+  /// meaning may well differ in a match, as an order date does, so it objects half as much.
   bool mostly_agrees(const Observation* seen, std::span<const double> information) const {
     double balance = 0;
     for (size_t field = 0; field < fields_.size(); ++field) {
@@ -129,11 +141,12 @@ class Trainer {
     return balance > 0;
   }
 
+  /// While `wary`, only pairs that mostly agree can be matches.
   Expectation expect(bool wary) {
     const Scorer scorer(parameters_, records_);
     std::vector<double> information;
     for (const Field& field : fields_) information.push_back(-std::log(field.chance[kSame]));
-    Expectation total{.fields = decltype(Expectation::fields)(fields_.size())};
+    Expectation total = nothing_expected();
     std::vector<Expectation> parts(Workers::chunk_count(live_.size()), total);
     unrelated_.resize(sample_.candidates);
     workers_.in_chunks("learning", live_.size(), [&](size_t chunk, size_t begin, size_t end) {
@@ -169,6 +182,7 @@ class Trainer {
       Tally& tally = into.fields[field][context];
       tally.matches[level] += match;
       tally.relatives[level] += relatives;
+      if (is_usual_for_relatives(fields_[field], level)) continue;
       tally.shared += relatives * if_shared / (if_shared + 1 - shared);
     }
   }
@@ -204,20 +218,21 @@ class Trainer {
       Field& field = fields_[index];
       const Rates prior = prior_rates(field.role);
       LevelRates overall = {};
-      for (const Tally& tally : expectation.fields[index]) add_to(overall, tally.matches);
+      for (const Tally& tally : expectation.fields[index])
+        add_to(overall, trusted(tally.matches, field.role));
       overall = smoothed(overall, prior.match, kMatchPriorPairs);
       for (size_t context = 0; context < kContexts; ++context) {
         const Tally& tally = expectation.fields[index][context];
         Rates& rates = field.rates[context];
-        rates.match = smoothed(tally.matches, overall, kMatchPriorPairs);
+        rates.match = smoothed(trusted(tally.matches, field.role), overall, kMatchPriorPairs);
         if (is_anchor(field.role)) limit_conflicts(rates.match);
         rates.shared = (tally.shared + prior.shared * kMatchPriorPairs) /
                        (sum_of(tally.relatives) + kMatchPriorPairs);
-        if (is_personal(field.role)) rates.shared = std::min(rates.shared, 0.05);
+        if (is_personal(field.role)) rates.shared = std::min(rates.shared, kMostSharedPersonal);
       }
     }
     const double unrelated = sample_.all_pairs - expectation.matches - expectation.relatives;
-    const auto odds = [&](double pairs) { return (pairs + 2) / (unrelated + kChancePriorPairs); };
+    const auto odds = [&](double pairs) { return (pairs + 2) / (unrelated + kOddsPriorPairs); };
     parameters_.match_odds = odds(expectation.matches);
     if (parameters_.relative_odds > 0) parameters_.relative_odds = odds(expectation.relatives);
   }
@@ -247,11 +262,15 @@ class Trainer {
 void set_priors(Parameters& parameters) {
   bool named = false;
   for (Field& field : parameters.fields) {
-    field.rates.fill(prior_rates(field.role));
+    Rates rates = prior_rates(field.role);
+    // Starting strict, a noisy file's worst records would be taken for twins and stay so.
+    if (parameters.records >= kRecordsToStartLenient)
+      rates.match[kDifferent] = std::max(rates.match[kDifferent], kLenientStart);
+    field.rates.fill(rates);
     field.chance = field.rates[0].chance;
     named |= is_anchor(field.role);
   }
-  parameters.match_odds = 1 / (static_cast<double>(parameters.records) + kChancePriorPairs / 2);
+  parameters.match_odds = 1 / (static_cast<double>(parameters.records) + kOddsPriorPairs / 2);
   parameters.relative_odds = named ? parameters.match_odds : 0;
 }
 
@@ -261,7 +280,7 @@ void train(Parameters& parameters, const Encoded& records, bool one_per_source,
            const Workers& workers) {
   set_priors(parameters);
   const auto members = sample_records(records.size());
-  const KeyChooser chooser(records, parameters.fields, members);
+  const KeyChooser chooser(records, parameters.fields, members, workers);
   PairSample sample = sample_pairs(parameters, records, members, chooser.broad_rules(), workers);
   Trainer(parameters, records, sample, one_per_source, workers).run();
   parameters.key_rules = chooser.best_rules({sample.pairs.data(), sample.candidates});

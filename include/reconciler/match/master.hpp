@@ -33,16 +33,20 @@ class MasterBuilder {
  public:
   /// Rules for columns or sources that the records lack have no effect.
   MasterBuilder(const Records& records, const MasterRules& rules,
-                const std::optional<std::string>& id_column);
+                std::span<const std::string> id_columns);
+  MasterBuilder(const Records& records, const MasterRules& rules,
+                const std::optional<std::string>& id_column)
+      : MasterBuilder(records, rules,
+                      id_column ? std::span(&*id_column, 1) : std::span<const std::string>()) {}
 
   Master build(std::span<const uint32_t> rows) const;
 
  private:
-  bool comes_first(uint32_t a, uint32_t b) const;
+  std::string_view id_of(uint32_t row) const;
   MasterField build_field(size_t column, std::span<const uint32_t> rows) const;
 
   const Records& records_;
-  std::optional<size_t> id_column_;
+  std::vector<size_t> id_columns_;
   std::vector<select::Selector> selectors_;  ///< By column.
   std::vector<double> weights_;              ///< By source.
   std::vector<int64_t> times_;               ///< By row; empty without a recency column.

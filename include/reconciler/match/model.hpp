@@ -26,6 +26,8 @@ class Model {
   std::string save() const;
 
   const std::vector<ColumnRole>& roles() const;
+  /// There are several only if sources have different names for it.
+  std::vector<std::string> id_columns() const;
   std::optional<std::string> id_column() const;
   /// Whether it is a configured `DistanceRule`, whose scores are distances.
   bool is_distance_rule() const;

@@ -13,7 +13,7 @@
 namespace reconciler::match {
 
 /// Single-View's model: records are joined when the weighted sum of their fields' Levenshtein
-/// distances, each divided by the longer length, is at most the threshold.
+/// distances, each divided by the longer length, is at most the threshold. Letter case is ignored.
 struct DistanceRule {
   std::map<std::string, double> weights;  ///< By column. They add up to one.
   double threshold = 0.1;

@@ -1,0 +1,54 @@
+#include <gtest/gtest.h>
+
+#include "match/sample.hpp"
+
+namespace reconciler::match {
+namespace {
+
+std::string roles_in(const std::string& text, const Settings& settings = {}) {
+  const Model model = learn(Sample({text}).records, settings);
+  std::string names;
+  for (const ColumnRole& entry : model.roles())
+    (names += names.empty() ? "" : " ") += name_of(entry.role);
+  return names;
+}
+
+TEST(Roles, ComeFromHeadersInSeveralLanguages) {
+  const std::string row = "\n1,Ada,Byron,10/12/1815,Ockham,1000\n";
+  for (const std::string header : {"rec_id,firstName,Last Name,DOB,birth_place,zip",
+                                   "ID,voornaam,naam,geboortedatum,woonplaats,postcode",
+                                   "id,Prénom,Nom,date de naissance,ville,code postal",
+                                   "id,Vorname,Nachname,Geburtstag,Ort,PLZ",
+                                   "id,nombre,apellido,fecha_nacimiento,ciudad,cp"}) {
+    EXPECT_EQ(roles_in(header + row), "id given_name family_name birth_date place postcode")
+        << header;
+  }
+}
+
+TEST(Roles, ComeFromValuesUnderOpaqueHeaders) {
+  EXPECT_EQ(roles_in("a,b,c,d,e,f,g,h\n"
+                     "Mary,1961-04-02,2024-01-05,F,12 Larch Road,m@x.example,+32 9 233 41 17,4.5\n"
+                     "Peter,1970-06-12,2023-11-30,M,Kerkstraat 8,p@x.example,09 233 41 18,12.25\n"),
+            "given_name birth_date date gender address email phone number");
+}
+
+TEST(Roles, ANameIsAPersonsOnlyIfItsValuesAre) {
+  EXPECT_EQ(roles_in("name,by,bm,bd\nMary Ann Lee,1961,4,2\n"),
+            "full_name birth_year birth_month birth_day");
+  EXPECT_EQ(roles_in("name,phone_type\nBlue Lotus Cafe,mobile\n"), "name text");
+}
+
+TEST(Roles, ACodeThatNeverRepeatsIsTheId) {
+  std::string text = "ref,colour\n";
+  for (int row = 0; row < 30; ++row) text += "k-" + std::to_string(row) + ",red\n";
+  EXPECT_EQ(roles_in(text), "id text");
+}
+
+TEST(Roles, CanBeOverridden) {
+  EXPECT_EQ(
+      roles_in("id,code,phone\n1,x,2\n", {.roles = {{"Code", Role::Id}, {"phone", Role::Ignore}}}),
+      "ignore id ignore");
+}
+
+}  // namespace
+}  // namespace reconciler::match
