@@ -99,12 +99,15 @@ class MasterDocument {
 
 std::string master_json(const Records& records, const Master& master) {
   const auto is_plain = [&](const MasterField& field) {
-    return field.values.empty() || (field.selector != select::Selector::Distinct && field.selector != select::Selector::Average && !records.document(field.values[0].origins[0]));
+    return field.values.empty() || (field.selector != select::Selector::Distinct &&
+                                    field.selector != select::Selector::Average &&
+                                    !records.document(field.values[0].origins[0]));
   };
   if (std::ranges::all_of(master.fields, is_plain)) {
     std::string json = "{";
     for (const MasterField& field : master.fields) {
-      if (!field.values.empty()) append_member(json, records.columns()[field.column], field.values[0].text);
+      if (!field.values.empty())
+        append_member(json, records.columns()[field.column], field.values[0].text);
     }
     return json + '}';
   }
@@ -126,8 +129,8 @@ std::string source_json(const Records& records, uint32_t row) {
   json = "{";
   for (const uint32_t column : records.columns_of(row)) {
     append_member(json, records.columns()[column], records.cell(row, column));
-}
-return json + '}';
+  }
+  return json + '}';
 }
 
 }  // namespace reconciler::match

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "dependence.hpp"
+#include "estimation.hpp"
 #include "pair_sample.hpp"
 #include "priors.hpp"
 
@@ -13,76 +14,6 @@ namespace reconciler::match {
 namespace {
 
 constexpr int kRounds = 14;
-constexpr size_t kRecordsToStartLenient = 100;
-constexpr double kLenientStart = 0.02;
-
-// How many pairs each prior counts for.
-constexpr double kMatchPriorPairs = 50;
-constexpr double kChancePriorPairs = 5000;
-constexpr double kOddsPriorPairs = 500;
-constexpr double kContextPriorPairs = 5;
-
-/// Relatives who share a personal field, as twins do a birth date, are at most this common.
-constexpr double kMostSharedPersonal = 0.05;
-
-double sum_of(const LevelRates& rates) { return std::accumulate(rates.begin(), rates.end(), 0.0); }
-
-LevelRates smoothed(const LevelRates& counts, const LevelRates& prior, double prior_pairs) {
-  LevelRates rates;
-  const double total = sum_of(counts) + prior_pairs;
-  for (size_t i = 0; i < kLevels; ++i) rates[i] = (counts[i] + prior[i] * prior_pairs) / total;
-  return rates;
-}
-
-/// A few pairs of twins must not teach, all by themselves, that given names often differ.
-LevelRates trusted(LevelRates matches, Role role) {
-  constexpr double kUntrustedPairs = 3;
-  if (is_anchor(role)) matches[kDifferent] = std::max(0.0, matches[kDifferent] - kUntrustedPairs);
-  return matches;
-}
-
-/// Without a limit, a family or a product line could pass for one badly recorded entity.
-void limit_conflicts(LevelRates& match) {
-  const auto limit = [&](Level level, double most) {
-    match[kSame] += std::max(0.0, match[level] - most);
-    match[level] = std::min(match[level], most);
-  };
-  limit(kFaint, 0.1);
-  limit(kOtherNumber, 0.005);
-  limit(kDifferent, 0.15);
-  match[kDifferent] = std::max(match[kDifferent], 1e-4);  // Nor is any conflict beyond appeal.
-}
-
-void add_to(LevelRates& sum, const LevelRates& part) {
-  for (size_t i = 0; i < kLevels; ++i) sum[i] += part[i];
-}
-
-/// The expected numbers of pairs, for one field in one context.
-struct Tally {
-  LevelRates matches = {};
-  LevelRates relatives = {};
-  double shared = 0;
-};
-
-struct Expectation {
-  std::vector<std::array<Tally, kContexts>> fields;
-  double matches = 0;
-  double relatives = 0;
-
-  void add(const Expectation& other) {
-    matches += other.matches;
-    relatives += other.relatives;
-    for (size_t field = 0; field < fields.size(); ++field) {
-      for (size_t context = 0; context < kContexts; ++context) {
-        Tally& sum = fields[field][context];
-        const Tally& part = other.fields[field][context];
-        add_to(sum.matches, part.matches);
-        add_to(sum.relatives, part.relatives);
-        sum.shared += part.shared;
-      }
-    }
-  }
-};
 
 class Trainer {
  public:
@@ -99,28 +30,43 @@ class Trainer {
     live_.resize(sample_.candidates);
     std::iota(live_.begin(), live_.end(), 0);
     count_all_pairs();
+    estimate_chance(fields_, all_, Expectation(fields_.size()));
+    const double missed = set_drawn_matches_aside();
+    count_all_pairs();
     // Until it is known which fields repeat each other, only what unrelated pairs do is learned.
-    update_chance(nothing_expected());
-    update_chance(expect(true));
+    estimate_chance(fields_, all_, Expectation(fields_.size()));
+    estimate_chance(fields_, all_, expect(true));
     choose_parents();
-    update_chance(expect(true));
+    estimate_chance(fields_, all_, expect(true));
     for (int round = 0; round < kRounds; ++round) {
       if (round == 1) drop_hopeless_pairs();
       if (round == 3) choose_parents();
-      const Expectation expectation = expect(round == 0);
-      update_chance(expectation);
-      update_matches(expectation);
+      Expectation expectation = expect(round == 0);
+      expectation.matches += missed;
+      estimate_chance(fields_, all_, expectation);
+      estimate_matches(parameters_, sample_.all_pairs, expectation);
     }
   }
 
  private:
-  Expectation nothing_expected() const {
-    return {.fields = decltype(Expectation::fields)(fields_.size())};
+  /// Drawn pairs are taken for unrelated, but those of a huge entity are not, and would teach that
+  /// all fields repeat each other. Gives the number of matches that they stand for, if it is clear.
+  double set_drawn_matches_aside() {
+    constexpr double kBeyondChance = 14, kEnoughDraws = 10;
+    const auto information = information_of_fields();
+    double draws = 0;
+    for (size_t pair = sample_.candidates; pair < sample_.pairs.size(); ++pair) {
+      if (agreement(sample_.of(pair), information) < kBeyondChance) continue;
+      sample_.pairs[pair].match = 1;
+      ++draws;
+    }
+    return draws < kEnoughDraws ? 0 : draws * sample_.drawn_weight;
   }
 
   void count_all_pairs() {
     all_.assign(fields_.size(), {});
     for (size_t pair = 0; pair < sample_.pairs.size(); ++pair) {
+      if (pair >= sample_.candidates && sample_.pairs[pair].match > 0) continue;
       const Observation* seen = sample_.of(pair);
       for (size_t field = 0; field < fields_.size(); ++field) {
         if (seen[field].level == kMissing) continue;
@@ -129,24 +75,30 @@ class Trainer {
     }
   }
 
-  /// Whether the fields that agree carry more information than those that differ. One of unknown
+  std::vector<double> information_of_fields() const {
+    std::vector<double> information(fields_.size());
+    std::ranges::transform(fields_, information.begin(),
+                           [](const Field& field) { return -std::log(field.chance[kSame]); });
+    return information;
+  }
+
+  /// The information of the fields that agree, less that of those that differ. One of unknown
   /// meaning may well differ in a match, as an order date does, so it objects half as much.
-  bool mostly_agrees(const Observation* seen, std::span<const double> information) const {
+  double agreement(const Observation* seen, std::span<const double> information) const {
     double balance = 0;
     for (size_t field = 0; field < fields_.size(); ++field) {
+      const double objection = is_open(fields_[field].role) ? 0.5 : 1;
       if (seen[field].level < kSimilar) balance += information[field];
-      if (seen[field].level == kDifferent)
-        balance -= information[field] * (is_open(fields_[field].role) ? 0.5 : 1);
+      if (seen[field].level == kDifferent) balance -= information[field] * objection;
     }
-    return balance > 0;
+    return balance;
   }
 
   /// While `wary`, only pairs that mostly agree can be matches.
   Expectation expect(bool wary) {
     const Scorer scorer(parameters_, records_);
-    std::vector<double> information;
-    for (const Field& field : fields_) information.push_back(-std::log(field.chance[kSame]));
-    Expectation total = nothing_expected();
+    const auto information = information_of_fields();
+    Expectation total(fields_.size());
     std::vector<Expectation> parts(Workers::chunk_count(live_.size()), total);
     unrelated_.resize(sample_.candidates);
     workers_.in_chunks("learning", live_.size(), [&](size_t chunk, size_t begin, size_t end) {
@@ -156,7 +108,7 @@ class Trainer {
         const Likelihoods likelihoods = scorer.weigh(seen);
         const bool barred =
             (one_per_source_ && records_.source(pair.first) == records_.source(pair.second)) ||
-            (wary && !mostly_agrees(seen, information));
+            (wary && agreement(seen, information) <= 0);
         const double match = barred ? 0 : parameters_.match_odds * likelihoods.match;
         const double relatives = parameters_.relative_odds * likelihoods.relatives;
         const double sum = 1 + match + relatives;
@@ -191,52 +143,6 @@ class Trainer {
     std::erase_if(live_, [&](uint32_t pair) { return unrelated_[pair] > 1 - 1e-5; });
   }
 
-  void update_chance(const Expectation& expectation) {
-    for (size_t index = 0; index < fields_.size(); ++index) {
-      Field& field = fields_[index];
-      std::array<LevelRates, kContexts> unrelated;
-      LevelRates overall = {};
-      for (size_t context = 0; context < kContexts; ++context) {
-        const Tally& tally = expectation.fields[index][context];
-        for (size_t level = 0; level < kLevels; ++level) {
-          unrelated[context][level] = std::max(
-              0.0, all_[index][context][level] - tally.matches[level] - tally.relatives[level]);
-        }
-        add_to(overall, unrelated[context]);
-      }
-      field.chance = smoothed(overall, prior_rates(field.role).chance, kChancePriorPairs);
-      for (size_t context = 0; context < kContexts; ++context) {
-        field.rates[context].chance =
-            context == kNoParent ? field.chance
-                                 : smoothed(unrelated[context], field.chance, kContextPriorPairs);
-      }
-    }
-  }
-
-  void update_matches(const Expectation& expectation) {
-    for (size_t index = 0; index < fields_.size(); ++index) {
-      Field& field = fields_[index];
-      const Rates prior = prior_rates(field.role);
-      LevelRates overall = {};
-      for (const Tally& tally : expectation.fields[index])
-        add_to(overall, trusted(tally.matches, field.role));
-      overall = smoothed(overall, prior.match, kMatchPriorPairs);
-      for (size_t context = 0; context < kContexts; ++context) {
-        const Tally& tally = expectation.fields[index][context];
-        Rates& rates = field.rates[context];
-        rates.match = smoothed(trusted(tally.matches, field.role), overall, kMatchPriorPairs);
-        if (is_anchor(field.role)) limit_conflicts(rates.match);
-        rates.shared = (tally.shared + prior.shared * kMatchPriorPairs) /
-                       (sum_of(tally.relatives) + kMatchPriorPairs);
-        if (is_personal(field.role)) rates.shared = std::min(rates.shared, kMostSharedPersonal);
-      }
-    }
-    const double unrelated = sample_.all_pairs - expectation.matches - expectation.relatives;
-    const auto odds = [&](double pairs) { return (pairs + 2) / (unrelated + kOddsPriorPairs); };
-    parameters_.match_odds = odds(expectation.matches);
-    if (parameters_.relative_odds > 0) parameters_.relative_odds = odds(expectation.relatives);
-  }
-
   void choose_parents() {
     Dependence dependence(fields_.size());
     for (size_t pair = 0; pair < sample_.pairs.size(); ++pair) {
@@ -256,23 +162,8 @@ class Trainer {
   const Workers& workers_;
   std::vector<uint32_t> live_;  ///< The candidates that may still be matches or relatives.
   std::vector<float> unrelated_;
-  std::vector<std::array<LevelRates, kContexts>> all_;  ///< The number of pairs of any kind.
+  std::vector<PairCounts> all_;  ///< The number of pairs of any kind.
 };
-
-void set_priors(Parameters& parameters) {
-  bool named = false;
-  for (Field& field : parameters.fields) {
-    Rates rates = prior_rates(field.role);
-    // Starting strict, a noisy file's worst records would be taken for twins and stay so.
-    if (parameters.records >= kRecordsToStartLenient)
-      rates.match[kDifferent] = std::max(rates.match[kDifferent], kLenientStart);
-    field.rates.fill(rates);
-    field.chance = field.rates[0].chance;
-    named |= is_anchor(field.role);
-  }
-  parameters.match_odds = 1 / (static_cast<double>(parameters.records) + kOddsPriorPairs / 2);
-  parameters.relative_odds = named ? parameters.match_odds : 0;
-}
 
 }  // namespace
 
