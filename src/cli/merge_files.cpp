@@ -1,3 +1,5 @@
+#include <future>
+
 #include "merge_flags.hpp"
 #include "progress.hpp"
 #include "reconciler/base/error.hpp"
@@ -36,11 +38,19 @@ void load_rdf_files(const MergeFlags& flags, LoadedFiles& loaded) {
 
 void write_rdf(const LoadedFiles& loaded, rdf::Syntax syntax, OutputFile& output) {
   using enum store::MemoryStore::Order;
-  rdf::Writer writer(
-      syntax, [&](std::string_view bytes) { output.write(bytes); }, loaded.prefixes);
+  // The kernel takes as long to store a piece as we take to spell the next.
+  std::future<void> storing = std::async(std::launch::deferred, [] {});
+  const auto store_in_background = [&](std::string_view bytes) {
+    std::string piece(bytes);
+    storing.get();
+    storing = std::async(std::launch::async,
+                         [&output, piece = std::move(piece)] { output.write(piece); });
+  };
+  rdf::Writer writer(syntax, store_in_background, loaded.prefixes);
   loaded.store.each(rdf::is_line_based(syntax) ? AsAdded : ByGraphAndSubject,
                     [&](const rdf::Quad& quad) { writer.write(quad); });
   writer.finish();
+  storing.get();
 }
 
 }  // namespace

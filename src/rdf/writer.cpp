@@ -9,7 +9,7 @@
 namespace reconciler::rdf {
 namespace {
 
-constexpr size_t kFlushSize = 1 << 18;
+constexpr size_t kFlushSize = 1 << 20;
 
 bool is_simple_local_name(std::string_view name) {
   return !name.starts_with('-') && std::all_of(name.begin(), name.end(), [](unsigned char byte) {

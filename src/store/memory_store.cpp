@@ -78,6 +78,7 @@ rdf::Quads MemoryStore::mentioning(const rdf::Terms& resources) {
     for (Id row = entry.last_toward; row; row = rows_[row].earlier_toward) found.push_back(row);
   }
   merge::sort_unique(found);
+  for (const Id row : found) terms_[rows_[row].object].term.prefetch();
   rdf::Quads quads;
   quads.reserve(found.size());
   for (const Id row : found) {

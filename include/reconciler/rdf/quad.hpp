@@ -22,7 +22,7 @@ struct Quad {
 };
 
 struct QuadHash {
-  size_t operator()(const Quad& quad) const noexcept { return quad.hash(); }
+  size_t operator()(const Quad& quad) const { return quad.hash(); }
 };
 
 using Quads = std::vector<Quad>;

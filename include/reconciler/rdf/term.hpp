@@ -63,6 +63,9 @@ class Term {
   /// Whether `value()` can be written between its delimiters as it is.
   bool needs_no_escapes() const { return text_->needs_no_escapes; }
 
+  /// Starts fetching the text into the processor's cache.
+  void prefetch() const { __builtin_prefetch(text_); }
+
   // Both are part of the stored formats.
   std::string_view encoded() const { return text_ ? std::string_view(bytes(), text_->size) : ""; }
   uint64_t hash() const { return text_ ? text_->hash : 0; }
@@ -111,8 +114,9 @@ constexpr bool is_forbidden_in_iri(unsigned char byte) {
          byte == '|' || byte == '^' || byte == '`' || byte == '\\';
 }
 
+/// Not `noexcept`, which makes libstdc++ keep each hash in its node, a cache miss nearer.
 struct TermHash {
-  size_t operator()(const Term& term) const noexcept { return term.hash(); }
+  size_t operator()(const Term& term) const { return term.hash(); }
 };
 
 using Terms = std::vector<Term>;
