@@ -11,7 +11,7 @@ from tests.tools.program import ROOT, clean_environment, request, wait_until
 README = (ROOT / "README.md").read_text()
 BLOCKS = [block.replace("\\\n", "").splitlines()
           for block in re.findall(r"```sh\n(.*?)```", README, re.S)]
-SCRIPTS, AGAINST_THE_EXAMPLE, AGAINST_THE_STACK, ON_FILES = BLOCKS
+SCRIPTS, AGAINST_THE_EXAMPLE, AGAINST_THE_STACK, SINGLE_VIEW, ON_FILES = BLOCKS
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -85,6 +85,11 @@ def test_the_audit_of_the_stack(checkout, serve, virtuoso):
     states = sorted(json.loads(line)["state"] for line in plans.splitlines())
     assert states == ["held"] * 2 + ["planned"] * 4
     assert virtuoso.dump() == before
+
+
+def test_the_single_view(checkout, serve):
+    _, masters = type_in(SINGLE_VIEW, checkout, serve().url)
+    assert len(json.loads(masters)["masters"]) == 7
 
 
 def test_the_commands_on_files(checkout):
