@@ -1,7 +1,6 @@
 #include "reconciler/rdf/change.hpp"
 
-#include <algorithm>
-#include <array>
+#include <charconv>
 
 #include "reconciler/rdf/vocabulary.hpp"
 
@@ -14,12 +13,20 @@ Quads Change::removals() const {
 }
 
 bool is_fragile(const Term& term) {
+  // Virtuoso shows an rdf:XMLLiteral as a plain literal.
+  if (term.kind() == Term::Kind::Plain) return term.value().find('<') != std::string_view::npos;
   if (term.kind() != Term::Kind::Typed) return false;
-  static constexpr std::array<std::string_view, 8> kRobust = {
-      "string", "date", "dateTime", "boolean", "integer", "int", "long", "anyURI"};
-  const std::string_view datatype = term.annotation();
-  return !datatype.starts_with(kXsd) ||
-         std::count(kRobust.begin(), kRobust.end(), datatype.substr(kXsd.size())) == 0;
+  if (!term.annotation().starts_with(kXsd)) return true;
+  const std::string_view type = term.annotation().substr(kXsd.size());
+  const std::string_view text = term.value();
+  // Virtuoso loads ill-typed and oversized values from a file, but refuses them in SPARQL.
+  if (type == "boolean") return text != "true" && text != "false" && text != "1" && text != "0";
+  if (type == "integer" || type == "int" || type == "long") {
+    int64_t number = 0;
+    const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
+    return problem != std::errc() || end != text.end();
+  }
+  return type != "string" && type != "date" && type != "dateTime" && type != "anyURI";
 }
 
 std::vector<Move> trace_moves(const Quads& additions, const Quads& sources) {

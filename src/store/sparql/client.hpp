@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 
@@ -27,6 +28,9 @@ class SparqlClient {
   size_t connections() const { return options_.connections; }
   /// Runs `request` for each index below `count`, on all connections at once.
   void in_parallel(size_t count, const std::function<void(size_t)>& request) const;
+
+  /// Set once the store has answered the branches of a UNION out of order, as it may.
+  std::atomic<bool> reorders_unions = false;
 
  private:
   enum class Verb { Query, Update };

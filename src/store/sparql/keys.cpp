@@ -56,7 +56,9 @@ std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::str
       "BIND(ENCODE_FOR_URI(STR(?key)) AS ?text) BIND(SUBSTR(MD5(?text), 1, 2) AS ?bundle) }} "
       "GROUP BY ?bundle }}",
       pattern);
-  const Rows rows = select_whole(client, {"count", "pairs"}, bundles);
+  const auto whole = select_at_once(client, {"count", "pairs"}, bundles);
+  if (!whole) return std::nullopt;  // Virtuoso cannot sort such long rows into pages.
+  const Rows& rows = *whole;
   KeyedPersons persons;
   for (size_t index = 0; index < rows.size(); ++index) {
     size_t count = 0;

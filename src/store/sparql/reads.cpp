@@ -16,14 +16,13 @@ constexpr std::string_view kAnyQuad = "GRAPH ?g { ?s ?p ?o }";
 /// Reads the fragile literals of these subjects through STR, which is exact where results are not.
 void add_exact_literals(SparqlClient& client, const rdf::Terms& subjects, rdf::QuadSet& quads) {
   const auto pattern = [](std::span<const rdf::Term> terms) {
-    return restricted("?s", terms,
-                      fmt::format("{} BIND(STR(?o) AS ?text) FILTER(isLiteral(?o))", kAnyQuad));
+    return restricted("?s", terms, fmt::format("{} BIND(STR(?o) AS ?text)", kAnyQuad));
   };
   const Rows rows = select_whole(client, {"s", "p", "o", "g", "text"}, subjects, pattern);
   for (size_t index = 0; index < rows.size(); ++index) {
     const auto row = rows[index];
     if (!rdf::is_fragile(row[2])) continue;
-    const auto exact = rdf::Term::make(rdf::Term::Kind::Typed, row[4].value(), row[2].annotation());
+    const auto exact = rdf::Term::make(row[2].kind(), row[4].value(), row[2].annotation());
     quads.insert({row[0], row[1], exact, row[3]});
   }
 }

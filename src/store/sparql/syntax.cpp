@@ -73,6 +73,12 @@ std::string sparql_string(std::string_view text) {
 
 std::string restricted(std::string_view variable, std::span<const rdf::Term> terms,
                        std::string_view pattern) {
+  // Virtuoso finds nothing for a blank node that is alone in a list, unless it is an expression.
+  if (terms.size() == 1 && terms.front().is_blank()) {
+    sparql(terms.front());  // Throws if the store has no name for it.
+    return fmt::format("{{ {} FILTER({} IN (IRI({}))) }}", pattern, variable,
+                       sparql_string(terms.front().value()));
+  }
   const bool as_values = std::all_of(terms.begin(), terms.end(), is_writable);
   std::string list;
   for (const rdf::Term& term : terms) {

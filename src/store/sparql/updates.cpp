@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
 
 namespace reconciler::store {
@@ -43,8 +44,10 @@ class Template {
 };
 
 std::string is_object_of(const rdf::Quad& quad) {
+  const std::string_view type = quad.object.annotation();
   return fmt::format(" FILTER(STR(?o) = {} && STR(DATATYPE(?o)) = {})",
-                     sparql_string(quad.object.value()), sparql_string(quad.object.annotation()));
+                     sparql_string(quad.object.value()),
+                     sparql_string(type.empty() ? rdf::kXsdString : type));
 }
 
 void append_data(Operations& operations, std::string_view verb, const ByGraph& graphs,

@@ -25,12 +25,23 @@ class MarkedQuery {
     names_ = fmt::format("?{}", fmt::join(variables_, " ?"));
     select_ =
         fmt::format("SELECT {} ?end WHERE {{ {} UNION {{ BIND(1 AS ?end) }} }}", names_, pattern);
+    for (const std::string& name : variables_) {
+      // Virtuoso cannot sort on a text of more than 1,900 bytes.
+      order_ += name == "o" || name == "text" ? fmt::format(" MD5(STR(?{}))", name) : " ?" + name;
+    }
     variables_.emplace_back("end");
   }
 
   std::optional<Rows> at_once() const {
-    Rows rows = client_.select(select_, variables_);
-    return has_end(rows) ? std::optional(without_end(std::move(rows))) : std::nullopt;
+    const bool sorted = client_.reorders_unions;
+    Rows rows = client_.select(sorted ? select_ + " ORDER BY ?end" : select_, variables_);
+    if (has_end(rows)) return without_end(std::move(rows));
+    for (size_t row = 0; row < rows.size() && !sorted; ++row) {
+      if (!rows[row].back()) continue;
+      client_.reorders_unions = true;
+      return at_once();
+    }
+    return std::nullopt;
   }
 
   Rows in_pages() const {
@@ -59,9 +70,8 @@ class MarkedQuery {
     for (size_t overlap = 0; !has_end(all);) {
       // Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
       Rows page = client_.select(
-          fmt::format(
-              "SELECT {0} ?end WHERE {{ {{ {1} ORDER BY ?end {0} }} }} LIMIT {2} OFFSET {3}",
-              names_, select_, kPageRows, all.size() - overlap),
+          fmt::format("SELECT {0} ?end WHERE {{ {{ {1} ORDER BY ?end{4} }} }} LIMIT {2} OFFSET {3}",
+                      names_, select_, kPageRows, all.size() - overlap, order_),
           variables_);
       if (page.size() <= overlap) return std::nullopt;
       if (overlap == 1 &&
@@ -79,13 +89,13 @@ class MarkedQuery {
   Variables variables_;
   std::string names_;
   std::string select_;
+  std::string order_;
 };
 
 Rows select_portion(SparqlClient& client, const Variables& variables,
                     std::span<const rdf::Term> terms, const PatternFor& pattern_for) {
   if (terms.size() == 1) return select_whole(client, variables, pattern_for(terms));
-  if (auto rows = MarkedQuery(client, variables, pattern_for(terms)).at_once())
-    return std::move(*rows);
+  if (auto rows = select_at_once(client, variables, pattern_for(terms))) return std::move(*rows);
   const size_t half = terms.size() / 2;
   Rows rows = select_portion(client, variables, terms.first(half), pattern_for);
   append_rows(rows, select_portion(client, variables, terms.subspan(half), pattern_for));
@@ -93,6 +103,11 @@ Rows select_portion(SparqlClient& client, const Variables& variables,
 }
 
 }  // namespace
+
+std::optional<Rows> select_at_once(SparqlClient& client, const Variables& variables,
+                                   const std::string& pattern) {
+  return MarkedQuery(client, variables, pattern).at_once();
+}
 
 Rows select_whole(SparqlClient& client, const Variables& variables, const std::string& pattern) {
   const MarkedQuery query(client, variables, pattern);

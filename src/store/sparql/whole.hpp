@@ -6,6 +6,10 @@
 /// query here ends with a row of its own making, and a result counts as whole only with that row.
 namespace reconciler::store {
 
+/// Every solution of a group pattern, or nothing if they do not fit in one reply.
+std::optional<Rows> select_at_once(SparqlClient& client, const Variables& variables,
+                                   const std::string& pattern);
+
 /// Every solution of a group pattern, in pages if need be.
 Rows select_whole(SparqlClient& client, const Variables& variables, const std::string& pattern);
 
