@@ -30,12 +30,23 @@ SerdSyntax serd_syntax(Syntax syntax) {
   return is_line_based(syntax) ? SERD_NQUADS : SERD_TRIG;
 }
 
+/// The first place where `start` is followed by a digit.
+size_t find_numbered(std::string_view text, std::string_view start) {
+  size_t place = text.find(start);
+  while (place != text.npos &&
+         text.substr(place + start.size(), 1).find_first_of("0123456789") != 0) {
+    place = text.find(start, place + 1);
+  }
+  return place;
+}
+
 }  // namespace
 
 Parser::Parser(const Document& document, std::string_view part, std::function<void(Quads&)> sink)
     : document_(document), part_(part), sink_(std::move(sink)) {}
 
 Prefixes Parser::run() {
+  if (!is_line_based(document_.syntax)) refuse_clashing_labels();
   if (parse(kPageSize)) {
     sink_(portion_);
     return prefixes_;
@@ -46,6 +57,14 @@ Prefixes Parser::run() {
   parse(1);
   if (failure_) std::rethrow_exception(failure_);
   fail_here("this is not a statement");
+}
+
+void Parser::refuse_clashing_labels() {
+  const size_t upper = find_numbered(part_, "_:B");
+  if (upper == part_.npos || find_numbered(part_, "_:b") == part_.npos) return;
+  locating_ = true;
+  position_ = upper + 1;
+  fail_here("blank node labels such as _:b1 and _:B1 cannot be mixed; rename one kind");
 }
 
 template <class Step>

@@ -18,6 +18,8 @@ class Parser {
   Prefixes run();
 
  private:
+  /// serd would silently make one node of `_:B1` and a later `_:b1`.
+  void refuse_clashing_labels();
   /// Whether serd read all of it without a fault.
   bool parse(size_t page_size);
   size_t fill(char* page, size_t size);

@@ -17,11 +17,21 @@ bool is_simple_local_name(std::string_view name) {
   });
 }
 
+/// serd reads `_:b1` as `_:B1` in Turtle, so the latter must be written as something else.
+bool needs_other_label(std::string_view label) {
+  label.remove_prefix(std::min(label.find_first_not_of('_'), label.size()));
+  return label.size() > 1 && label[0] == 'B' && label[1] >= '0' && label[1] <= '9';
+}
+
 }  // namespace
 
 Writer::Writer(Syntax syntax, std::function<void(std::string_view)> output, Prefixes prefixes)
     : syntax_(syntax), output_(std::move(output)), prefixes_(std::move(prefixes)) {
   if (is_line_based(syntax_)) return;
+  // serd takes these for booleans.
+  std::erase_if(prefixes_, [](const auto& prefix) {
+    return prefix.first.starts_with("true") || prefix.first.starts_with("false");
+  });
   for (const auto& [name, space] : prefixes_) {
     buffer_ += fmt::format("@prefix {}: {} .\n", name, text_of(Term::iri(space)));
   }
@@ -76,6 +86,10 @@ void Writer::write_grouped(const Quad& quad) {
 }
 
 void Writer::append_short(const Term& term) {
+  if (term.is_blank() && needs_other_label(term.value())) {
+    buffer_.append("_:_").append(term.value());
+    return;
+  }
   for (const auto& [name, space] : prefixes_) {
     if (term.is_iri() && term.value().starts_with(space) &&
         is_simple_local_name(term.value().substr(space.size()))) {
