@@ -54,8 +54,10 @@ class IriSettings {
  public:
   explicit IriSettings(const config::Section& prefixes) {
     for (const std::string& name : prefixes.keys()) {
+      const std::string space = prefixes.text(name).value_or("");
+      if (expand(space, {}).empty()) prefixes.fail(name, "must be a full IRI");
       namespaces_.erase(name);
-      namespaces_.emplace(name, prefixes.text(name).value_or(""));
+      namespaces_.emplace(name, space);
     }
   }
 
@@ -79,6 +81,19 @@ class IriSettings {
     for (const std::string& name : *names) {
       for (const rdf::Term& iri : iris(section, key, name)) {
         if (!contains(target, iri)) target.push_back(iri);
+      }
+    }
+  }
+
+  /// A pattern that can match no graph is refused, since it would silently protect none.
+  void read(const config::Section& section, const char* key, GraphPatterns& target) const {
+    for (const std::string& name : section.texts(key).value_or(std::vector<std::string>())) {
+      if (name.find('*') < name.size() - 1) {
+        section.fail(key, fmt::format("has '{}', but * may only come last", name));
+      }
+      for (const rdf::Term& iri :
+           name == "*" ? rdf::Terms{rdf::Term::iri(name)} : iris(section, key, name)) {
+        target.patterns.push_back(iri.name());
       }
     }
   }
@@ -111,9 +126,11 @@ void read_strategies(const config::Section& section, const IriSettings& settings
 }
 
 void check_roles_differ(const config::Section& section, const Profile& profile) {
-  rdf::TermSet taken = {rdf::kType, rdf::kSameAs, profile.identity, profile.key_field()};
-  for (const auto& [key, predicates] :
-       {std::pair{"node_links", &profile.node_links}, {"fields", &profile.fields}}) {
+  rdf::TermSet taken = {rdf::kType, rdf::kSameAs, profile.key_field()};
+  const rdf::Terms identity = {profile.identity};
+  for (const auto& [key, predicates] : {std::pair{"identity", &identity},
+                                        {"node_links", &profile.node_links},
+                                        {"fields", &profile.fields}}) {
     for (const rdf::Term& predicate : *predicates) {
       if (!taken.insert(predicate).second) {
         section.fail(key, fmt::format("has <{}>, which has another role", predicate.value()));
@@ -169,8 +186,8 @@ Profile read_profile(const config::Section& section) {
   settings.read(guards, "birth_date", profile.guards.birth_date);
   settings.read(guards, "gender", profile.guards.gender);
   profile.largest_group = guards.integer("largest_group", 2, 1000).value_or(profile.largest_group);
-  if (auto graphs = section.texts("exclude_graphs")) profile.excluded = {std::move(*graphs)};
-  if (auto graphs = section.texts("no_copies_to")) profile.no_copies = {std::move(*graphs)};
+  settings.read(section, "exclude_graphs", profile.excluded);
+  settings.read(section, "no_copies_to", profile.no_copies);
   read_strategies(section.section("strategies"), settings, profile);
   section.reject_unread();
   check_roles_differ(section, profile);

@@ -1,0 +1,67 @@
+#include "reconciler/merge/profile.hpp"
+
+#include "support/quads.hpp"
+#include "support/scratch.hpp"
+
+namespace reconciler::merge {
+namespace {
+
+using test::ex;
+
+Profile profile_from(const std::string& lines) {
+  return read_profile(config::Section::parse("[profile]\n" + lines).section("profile"));
+}
+
+TEST(ProfileSettings, ReplaceOnlyWhatTheyName) {
+  const Profile profile = profile_from(R"(
+    class = "my:Club"
+    key = ["http://example.org/number"]
+    prefixes.my = "http://example.org/")");
+  EXPECT_EQ(profile.type, ex("Club"));
+  EXPECT_EQ(profile.key_field(), ex("number"));
+  EXPECT_FALSE(profile.key_link);
+  EXPECT_EQ(profile.fields, person_profile().fields);
+}
+
+TEST(ProfileSettings, AStrategyHoldsForBothSpellingsOfItsField) {
+  const Profile profile = profile_from("strategies.'persoon:geslacht' = 'selectMajority'");
+  for (const std::string scheme : {"http", "https"}) {
+    const auto gender = rdf::Term::iri(scheme + "://data.vlaanderen.be/ns/persoon#geslacht");
+    EXPECT_EQ(profile.strategy_for(gender), select::Selector::Majority);
+  }
+  EXPECT_EQ(profile.strategy_for(profile.fields.front()), select::Selector::First);
+}
+
+TEST(ProfileSettings, GraphsAreNamedWholeOrByTheirStart) {
+  const GraphPatterns graphs = profile_from(R"(exclude_graphs = ["http://example.org/a", "my:b/*"]
+                      prefixes.my = "http://example.org/")")
+                                   .excluded;
+  EXPECT_TRUE(graphs.match(ex("a")) && graphs.match(ex("b/1")));
+  EXPECT_FALSE(graphs.match(ex("ab")) || graphs.match(ex("b")) || graphs.match({}));
+  EXPECT_TRUE(profile_from("no_copies_to = ['*']").no_copies.match(ex("any")));
+}
+
+TEST(ProfileSettings, AWrongOneIsNamedWithItsLine) {
+  for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
+           {"class = 'Person'", "class has 'Person', which is no IRI"},
+           {"class = 'http://example.org/a> }'", "class has"},
+           {"fields = ['nope:name']", "fields has 'nope:name'"},
+           {"fields = ['mu:uuid']", "fields has <http://mu.semte.ch/vocabularies/core/uuid>"},
+           {"identity = 'adms:identifier'", "identity has"},
+           {"key = []", "key must be one predicate"},
+           {"key_check = 'luhn'", "key_check must be one of"},
+           {"prefixes.my = 'example.org/'", "prefixes.my must be"},
+           {"exclude_graphs = ['<http://example.org/g>']", "exclude_graphs has"},
+           {"exclude_graphs = ['public']", "exclude_graphs has"},
+           {"no_copies_to = ['http://example.org/*/public']", "no_copies_to has"},
+           {"guards.largest_group = 1", "guards.largest_group must be"},
+           {"guards.surname = []", "guards.surname is an unknown setting"},
+           {"strategies.'foaf:mbox' = 'selectFirst'", "strategies.foaf:mbox is not one of"},
+           {"strategies.'foaf:name' = 'selectAverage'", "strategies.foaf:name must be one of"}}) {
+    EXPECT_THAT([&line = line] { profile_from(line); },
+                test::FailsWith("line 2: profile." + message));
+  }
+}
+
+}  // namespace
+}  // namespace reconciler::merge
