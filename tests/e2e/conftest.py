@@ -1,9 +1,11 @@
 """Fixtures for the tests that drive the program as a user does."""
 import contextlib
+import itertools
 import subprocess
 
 import pytest
 
+from tests.tools import quads, sweeps
 from tests.tools.oxigraph import Oxigraph
 from tests.tools.program import SANITIZER_REPORT, Server, clean_environment, find_binary
 from tests.tools.proxy import Proxy
@@ -100,3 +102,25 @@ def store(request, proxy):
     if request.param in ("virtuoso", "oxigraph"):
         return request.getfixturevalue(request.param)
     return proxy(request.getfixturevalue("virtuoso"), request.param)
+
+
+@pytest.fixture(params=["file", "embedded", "virtuoso", "oxigraph", "mu-auth", "sparql-parser"])
+def swept(request, run, serve, proxy, tmp_path):
+    """swept(file or quads, strategy, "TOML text") sweeps that data, in each way in turn."""
+    way, numbers = request.param, itertools.count()
+
+    def sweep_data(source, strategy="selectFirst", config=""):
+        file = tmp_path / f"input{next(numbers)}.nq"
+        file.write_bytes(quads.as_nquads(source))
+        settings = file.with_suffix(".toml")
+        settings.write_text(f"{config}\n[merge]\nstrategy = '{strategy}'\n")
+        if way == "file":
+            return sweeps.sweep_file(run, file, settings)
+        if way == "embedded":
+            return sweeps.sweep_embedded(serve, file, settings)
+        store = request.getfixturevalue("oxigraph" if way == "oxigraph" else "virtuoso")
+        store.clear()
+        front = store if way in ("virtuoso", "oxigraph") else proxy(store, way)
+        return sweeps.sweep_endpoint(run, front, file, settings)
+
+    return sweep_data

@@ -61,7 +61,11 @@ CREATE PROCEDURE dump_quads(IN path VARCHAR) {{
   FOR (SELECT * FROM (SPARQL define input:storage ""
                       SELECT ?s ?p ?o ?g {{ GRAPH ?g {{ ?s ?p ?o }} }}) AS q
        WHERE iri_to_id("g") NOT IN (SELECT id FROM own_graphs) OPTION (LOOP)) DO {{
-    http_nquad(env, "s", "p", "o", "g", buffer);
+    IF (isdouble("o") OR isfloat("o")) -- http_nquad would round them to six digits.
+      http(sprintf('<%s> <%s> "%.17g"^^<http://www.w3.org/2001/XMLSchema#%s> <%s> .\\n', "s", "p",
+                   "o", either(isdouble("o"), 'double', 'float'), "g"), buffer);
+    ELSE
+      http_nquad(env, "s", "p", "o", "g", buffer);
     IF (length(buffer) > 8000000) {{
       string_to_file(path, buffer, -1);
       buffer := string_output();
