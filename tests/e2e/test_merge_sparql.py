@@ -141,7 +141,8 @@ def test_retries_are_bounded(run, oxigraph, proxy):
 
 def test_an_unreachable_store_is_named(run, serve, closed_endpoint, tmp_path):
     result = run("merge", "--endpoint", closed_endpoint)
-    assert result.returncode == 1 and f"Cannot reach the store at {closed_endpoint}" in result.stderr
+    assert result.returncode == 1
+    assert f"Cannot reach the store at {closed_endpoint}" in result.stderr
     assert not (tmp_path / "data").exists()
     server = serve("--endpoint", closed_endpoint, config="[store]\nattempts = 1")
     assert server.get("/health").status == 200
