@@ -1,5 +1,6 @@
 #include "host.hpp"
 #include "reconciler/http/single_view_routes.hpp"
+#include "reconciler/service/lookalikes.hpp"
 
 namespace reconciler::cli {
 
@@ -9,6 +10,8 @@ void mount_single_view(Host& host) {
     auto& registry = host.get<service::Registry>();
     auto& view = host.make<service::view::SingleView>(registry, host.data_folder(), settings);
     http::add_single_view_routes(host.router(), view);
+    service::define_lookalikes(registry, settings.nicknames);
+    http::add_lookalike_routes(host.router(), registry);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "reconciler/service/lookalikes.hpp"
 #include "reconciler/service/single_view/reading.hpp"
 #include "reconciler/service/single_view/writing.hpp"
 #include "registry/common.hpp"
@@ -149,6 +150,12 @@ void add_single_view_routes(Router& router, SingleView& single) {
   });
   router.add({"GET", "/single-view"},
              [&](const Request&) { return Response::json(view::describe_view(single)); });
+}
+
+void add_lookalike_routes(Router& router, service::Registry& registry) {
+  router.add({"POST", "/look-alikes", Access::Token, {"dry-run"}}, [&](const Request& request) {
+    return job_accepted(registry, service::submit_lookalikes(registry, request.flag("dry-run")));
+  });
 }
 
 }  // namespace reconciler::http

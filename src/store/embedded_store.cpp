@@ -132,6 +132,17 @@ rdf::Quads EmbeddedStore::mentioning(const rdf::Terms& resources) {
   return quads;
 }
 
+rdf::Terms EmbeddedStore::list_persons(const merge::Profile& profile) {
+  rdf::Terms persons;
+  TermTable terms(database_);
+  database_.each("SELECT s, g FROM quads WHERE o = ? AND p = ?",
+                 {terms.find(profile.type), terms.find(rdf::kType)}, [&](const sqlite::Row& row) {
+                   if (profile.excluded.match(terms.at(row.number(1)))) return;
+                   persons.push_back(terms.at(row.number(0)));
+                 });
+  return persons;
+}
+
 // CROSS JOIN makes SQLite join in the order given.
 
 std::vector<merge::KeyedPerson> EmbeddedStore::list_keys(const merge::Profile& profile) {

@@ -228,5 +228,5 @@ def test_the_routes_need_the_token(serve):
     server = serve(env={"RECONCILER_TOKEN": "a-token-for-this-test"})
     for path in ("/masters", "/masters/1", "/sources/a", "/export/sources", "/decisions"):
         assert server.get(path).status == 401
-    for path in ("/sources", "/lookup", "/sweep"):
+    for path in ("/sources", "/lookup", "/sweep", "/look-alikes"):
         assert server.post(path, json=BONDS[0]).status == 401

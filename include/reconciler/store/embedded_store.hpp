@@ -18,6 +18,7 @@ class EmbeddedStore : public QuadStore {
   void each(const std::function<void(const rdf::Quad&)>& visit) const;
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
+  rdf::Terms list_persons(const merge::Profile& profile) override;
   std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) override;
   std::vector<merge::KeyedPerson> find_keys(const merge::Profile& profile,
                                             const rdf::Terms& literals) override;

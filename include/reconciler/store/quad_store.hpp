@@ -18,6 +18,8 @@ class QuadSource {
 /// store can do no work at all, and `Store` if it only refuses this. Arguments hold no term twice.
 class QuadStore : public QuadSource {
  public:
+  /// Each person of the profile, perhaps more than once.
+  virtual rdf::Terms list_persons(const merge::Profile& profile) = 0;
   /// Each person of the profile with each of their keys, perhaps more than once.
   virtual std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) = 0;
   /// The same, only for keys that are spelt as one of these literals.

@@ -30,6 +30,7 @@ class SparqlStore : public QuadStore {
   ~SparqlStore() override;
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
+  rdf::Terms list_persons(const merge::Profile& profile) override;
   std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) override;
   std::vector<merge::KeyedPerson> find_keys(const merge::Profile& profile,
                                             const rdf::Terms& literals) override;

@@ -84,7 +84,8 @@ Task accepting_task(const state::Review& review, const nlohmann::json& request,
       throw Error(Fault::BadInput, "The body has '{}', which this review does not take", name);
     }
   }
-  if (task.kind != state::Kind::Merge) task.choices.master = review.plan.master();
+  // Only a group that shares a key leaves the choice of its master to the rules.
+  if (review.kind != state::kKinds(state::Kind::Merge)) task.choices.master = review.plan.master();
   if (request.contains("members"))
     task.group.members = chosen_members(request["members"], review.plan.members);
   if (request.contains("master"))

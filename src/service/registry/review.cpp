@@ -39,6 +39,10 @@ void refuse_if_changed(Registry& registry, state::Review review, bool dry_run) {
   const int64_t id = review.id;
   if (dry_run) throw Error(Fault::Conflict, "The group of review {} has changed", id);
   reviews.decide(id, ReviewStatus::Superseded);
+  if (!state::kKinds.find(review.kind)) {
+    throw Error(Fault::Conflict,
+                "The persons of review {} have changed; search for look-alikes again", id);
+  }
   if (!now)
     throw Error(Fault::Conflict, "The group of review {} has changed, and is a group no more", id);
   review.plan = std::move(*now);

@@ -1,0 +1,144 @@
+"""Look-alikes in the triple store: suggested, and merged only when a person accepts."""
+import pytest
+
+from tests.tools import quads
+from tests.tools.vocabulary import (BIRTH, DATE, FAMILY, GENDER, GIVEN, IDENTIFIER, NOTATION, PERSON,
+                                    TYPE)
+
+RRN, OTHER_RRN, MISTYPED = "71041212465", "71041212663", "71041212456"
+
+
+def iri(name):
+    return f"<http://example.org/{name}>"
+
+
+def person(name, key, given="Lies", family="Proefman", born="1971-04-12", gender=None):
+    """A person in a graph of their own."""
+    subject, birth, identifier = iri(name), iri(f"{name}-birth"), iri(f"{name}-key")
+    triples = [(subject, TYPE, PERSON), (subject, GIVEN[0], f'"{given}"'),
+               (subject, FAMILY, f'"{family}"'), (subject, BIRTH[0], birth),
+               (birth, DATE[0], f'"{born}"')]
+    if key:
+        triples += [(subject, IDENTIFIER, identifier), (identifier, NOTATION, f'"{key}"')]
+    if gender:
+        triples.append((subject, GENDER[0], iri(gender)))
+    return {(*triple, iri(f"graph-{name}")) for triple in triples}
+
+
+STRANGERS = (person("koen", "64090320149", "Koen", "Voorbeeld", "1964-09-03")
+             | person("zoe", None, "Zoë", "Verzinsel", "2002-01-15"))
+
+
+class Registry:
+    def __init__(self, server, store=None):
+        self.server, self.store = server, store
+
+    def dump(self):
+        return self.store.dump() if self.store else quads.parse(self.server.get("/data").body)
+
+    def search(self, query=""):
+        job = self.server.wait_for_job(self.server.post(f"/look-alikes{query}").headers["Location"])
+        assert job["state"] == "done"
+        return job
+
+    def suggestions(self):
+        return self.server.get("/reviews?kind=look-alike").json["reviews"]
+
+    def suggested(self):
+        self.search()
+        return self.suggestions()
+
+
+@pytest.fixture
+def embedded(serve, tmp_path):
+    def start(persons):
+        (tmp_path / "persons.nq").write_text(quads.to_text(persons | STRANGERS))
+        return Registry(serve("--load", tmp_path / "persons.nq"))
+    return start
+
+
+@pytest.fixture(params=["embedded", "virtuoso"])
+def each_store(request, serve, embedded):
+    def start(persons):
+        store = request.getfixturevalue("virtuoso")
+        store.load(persons | STRANGERS)
+        return Registry(serve("--endpoint", store.endpoint), store)
+    return embedded if request.param == "embedded" else start
+
+
+@pytest.mark.parametrize("key, reason", [(None, "missing-key"), (MISTYPED, "mistyped-key")])
+def test_accepting_copies_nothing_to_a_graph_without_the_key_and_is_undone(each_store, key, reason):
+    registry = each_store(person("b", RRN, gender="FEMALE") | person("a", key, family="Proefmans"))
+    before = registry.dump()
+    (review,) = registry.suggested()
+    assert (review["reason"], review["key"]) == (reason, RRN)
+    assert review["probability"] > 0.5
+    assert {it["field"]: it["agreement"] for it in review["evidence"]}["birth_date"] == "same"
+    assert registry.dump() == before
+
+    merge = registry.server.post(f"/reviews/{review['id']}/accept").json
+    assert merge["retired"] == ["http://example.org/a"]
+
+    def values_in(dump, name):
+        return {(p, o) for _, p, o, g in dump if g == iri(f"graph-{name}") and "sameAs" not in p}
+
+    for name in "ab":
+        assert values_in(registry.dump(), name) == values_in(before, name)
+    assert (iri("b"), FAMILY, '"Proefmans"', iri("graph-a")) in registry.dump()
+    assert registry.server.post(f"/merges/{merge['id']}/undo").status == 200
+    assert registry.dump() == before
+    assert registry.suggested() == []
+
+
+def test_two_valid_keys_are_never_suggested_not_even_through_a_third(embedded):
+    registry = embedded(person("a", RRN) | person("b", OTHER_RRN) | person("c", None))
+    first, second = registry.suggested()
+    assert all("http://example.org/c" in review["members"] for review in (first, second))
+    chosen = {"master": "http://example.org/c"}
+    assert registry.server.post(f"/reviews/{first['id']}/accept", json=chosen).status == 200
+    assert registry.server.post(f"/reviews/{second['id']}/accept").status == 409
+    assert registry.suggestions() == registry.suggested() == []
+
+
+def test_persons_who_share_a_key_are_left_to_the_sweep(embedded):
+    assert embedded(person("a", RRN) | person("b", RRN)).suggested() == []
+
+
+def test_two_persons_without_keys_can_be_merged(embedded):
+    registry = embedded(person("a", None) | person("b", None))
+    (review,) = registry.suggested()
+    assert registry.server.post(f"/reviews/{review['id']}/accept").json["state"] == "done"
+    assert registry.suggested() == []
+
+
+def test_a_rejection_is_remembered_until_it_is_withdrawn(embedded):
+    registry = embedded(person("a", RRN) | person("b", None))
+    (review,) = registry.suggested()
+    assert registry.suggested() == [review]
+    registry.server.post(f"/reviews/{review['id']}/reject")
+    registry.server.restart()
+    assert (registry.search()["rejected"], registry.suggestions()) == (1, [])
+    registry.server.delete(f"/reviews/{review['id']}")
+    assert len(registry.suggested()) == 1
+
+
+def test_a_withdrawn_acceptance_can_be_accepted_again(embedded):
+    registry = embedded(person("a", RRN) | person("b", None))
+    before = registry.dump()
+    (review,) = registry.suggested()
+    registry.server.post(f"/reviews/{review['id']}/accept")
+    assert registry.server.delete(f"/reviews/{review['id']}").status == 204
+    assert registry.dump() == before
+    (again,) = registry.server.get("/reviews").json["reviews"]
+    assert again["evidence"] == review["evidence"]
+    assert registry.server.post(f"/reviews/{again['id']}/accept").status == 200
+
+
+def test_a_dry_run_only_counts_and_a_sweep_merges_no_suggestion(embedded):
+    registry = embedded(person("a", RRN) | person("b", MISTYPED))
+    before = registry.dump()
+    assert (registry.search("?dry-run")["held"], registry.suggestions()) == (1, [])
+    registry.search()
+    registry.server.wait_for_job(registry.server.post("/reconciliate").headers["Location"])
+    assert registry.dump() == before
+    assert len(registry.suggestions()) == 1
