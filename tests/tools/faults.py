@@ -42,6 +42,7 @@ class Faults:
     delay_seconds: float = 0.2
     updates_only: bool = False
     refuse: str | None = None  # Every update that mentions this text gets a 500.
+    garble: str | None = None  # Spoils every request with this text, so the error quotes it.
     before: Hook | None = None  # Called before the store sees a request.
     after: Hook | None = None  # Called when the store is done, before the caller hears of it.
     injected: Counter[str] = field(default_factory=Counter, init=False)
@@ -53,6 +54,8 @@ class Faults:
     def choose(self, request: Request, dice: random.Random) -> str | None:
         if request.is_update and self.refuse and self.refuse in request.text:
             return "refuse"
+        if self.garble and self.garble in request.text:
+            return "garble"
         if self.updates_only and not request.is_update:
             return None
         shares = {"drop": self.drop, "error": self.error, "delay": self.delay, "cut": self.cut,

@@ -18,7 +18,7 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, urljoin, urlsplit
+from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 from tests.tools import program, proxy_updates
 from tests.tools.faults import Faults, Request
@@ -104,6 +104,10 @@ class Proxy(Store):
                 self._apply(proxy_updates.truncated(parse_update(request.text), dice.random()))
             if fault in ("half_apply", "refuse", "error"):
                 return _reply(dice.choice((500, 502, 503)) if fault == "error" else 500, fault)
+            if fault == "garble":
+                return program.request("POST", self.store.endpoint,
+                                       urlencode({"query": request.text + " }"}),
+                                       {"Content-Type": FORM})
             if self.flavour == "transparent":
                 return program.request(call.command, urljoin(self.store.endpoint, call.path),
                                        call.body, _end_to_end(call.headers), timeout=300)
