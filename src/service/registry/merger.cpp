@@ -152,7 +152,7 @@ class Merger::Batch {
       rdf::Quads& stale = withdrawals[index].plan.change.remove = begun_[index].plan.change.add;
       std::erase_if(stale, [&](const rdf::Quad& quad) { return wanted.contains(quad); });
     }
-    write_removals(store_, withdrawals);
+    withdraw(store_, withdrawals);
 
     state_.database.transaction([&] {
       for (size_t index = 0; index < begun_.size(); ++index) {
@@ -237,10 +237,12 @@ void Merger::recover(const Turn& /*turn*/, const merge::Profile& profile) {
   Entries pending = state_.journal.pending();
   if (pending.empty()) return;
   spdlog::info("Finishing {} merges that were cut short", pending.size());
+  const merge::Profile job_profile =
+      with_strategy_of(state_.jobs.find(pending.front().job), profile);
   auto [to_finish, to_plan_again] = sort_out(store_, std::move(pending));
   finish_entries(store_, state_, to_finish);
   Tasks tasks = resumed_tasks(to_plan_again, state_.journal);
-  Batch(*this, profile, std::move(tasks), std::move(to_plan_again)).run();
+  Batch(*this, job_profile, std::move(tasks), std::move(to_plan_again)).run();
 }
 
 }  // namespace reconciler::service

@@ -1,5 +1,7 @@
 #include "recovery.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "reconciler/rdf/vocabulary.hpp"
 #include "reconciler/state/reviews.hpp"
 
@@ -20,6 +22,18 @@ rdf::TermSet described_masters(store::QuadStore& store, const state::Entries& en
   return described;
 }
 
+/// Where somebody has deleted a link to a member and left its moved copy, the copy is theirs now:
+/// taking it back would leave them linking to nobody.
+void disown_only_links(merge::Plan& plan, const rdf::QuadSet& unedited) {
+  for (const rdf::Quad& link : plan.change.removals()) {
+    if (unedited.contains(link) || !merge::contains(plan.members, link.object)) continue;
+    std::erase_if(plan.change.add, [&](const rdf::Quad& copy) {
+      return merge::contains(plan.members, copy.object) &&
+             link == rdf::Quad{copy.subject, copy.predicate, link.object, copy.graph};
+    });
+  }
+}
+
 }  // namespace
 
 SortedOut sort_out(store::QuadStore& store, state::Entries pending) {
@@ -33,6 +47,8 @@ SortedOut sort_out(store::QuadStore& store, state::Entries pending) {
   rdf::QuadSet accounted_for = store.present(additions);
   accounted_for.insert(removals.begin(),
                        removals.end());  // One entry may remove what another adds.
+  rdf::QuadSet unedited = not_yet_removed;
+  unedited.insert(additions.begin(), additions.end());  // These may never have arrived.
   const rdf::TermSet described = described_masters(store, pending);
 
   SortedOut sorted;
@@ -50,6 +66,7 @@ SortedOut sort_out(store::QuadStore& store, state::Entries pending) {
                                     ? !(has_added && lost_a_member)
                                     : !has_added && is_among(change.removals(), not_yet_removed);
     if (can_start_over) {
+      disown_only_links(entry.plan, unedited);
       sorted.to_plan_again.push_back(std::move(entry));
       continue;
     }
@@ -62,6 +79,12 @@ SortedOut sort_out(store::QuadStore& store, state::Entries pending) {
     sorted.to_finish.push_back(std::move(entry));
   }
   return sorted;
+}
+
+merge::Profile with_strategy_of(const std::optional<state::Job>& job, merge::Profile profile) {
+  const std::string strategy = job ? nlohmann::json::parse(job->options).value("strategy", "") : "";
+  if (!strategy.empty()) profile.strategy = merge::strategy_named(strategy);
+  return profile;
 }
 
 Tasks resumed_tasks(const state::Entries& entries, state::Journal& journal) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reconciler/service/registry/task.hpp"
+#include "reconciler/state/job_table.hpp"
 
 /// Taking up a batch that was cut short, while the store may have been edited or have lost writes.
 namespace reconciler::service {
@@ -13,6 +14,9 @@ struct SortedOut {
   state::Entries to_plan_again;
 };
 SortedOut sort_out(store::QuadStore& store, state::Entries pending);
+
+/// The profile as the job of an entry used it, if it has one.
+merge::Profile with_strategy_of(const std::optional<state::Job>& job, merge::Profile profile);
 
 /// The tasks that plan these entries again.
 Tasks resumed_tasks(const state::Entries& entries, state::Journal& journal);

@@ -115,4 +115,19 @@ WriteFailures write_removals(store::QuadStore& store, const state::Entries& entr
   return write_until_verified(store, std::move(parts));
 }
 
+void withdraw(store::QuadStore& store, state::Entries entries) {
+  std::erase_if(entries, [](const state::Entry& entry) { return entry.plan.change.empty(); });
+  const auto keep_present = [&](std::span<state::Entry> some) {
+    rdf::Quads all;
+    for (const state::Entry& entry : some) append_all(all, entry.plan.change.remove);
+    const rdf::QuadSet present = store.present(all);
+    for (state::Entry& entry : some) {
+      std::erase_if(entry.plan.change.remove,
+                    [&](const rdf::Quad& quad) { return !present.contains(quad); });
+    }
+  };
+  isolating_refusals(std::span(entries), keep_present, [](const state::Entry&, const char*) {});
+  write_removals(store, entries);
+}
+
 }  // namespace reconciler::service
