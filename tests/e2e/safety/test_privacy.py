@@ -1,0 +1,121 @@
+"""What callers without the token, logs and metrics learn of the registry."""
+import json
+import re
+import stat
+
+from tests.e2e.safety.deployment import ok, on_embedded, on_virtuoso
+from tests.e2e.safety.people import KEY, OTHER_KEY, delta, mandate, pair, persons, strangers
+from tests.tools.faults import Faults
+
+REMOTE = {"Host": "reconciler"}
+PERSONAL = re.compile(r"710412|71\.04\.12|1971|Proefman|Voorbeeld|Lies|Koen|example\.org|-seat")
+DEBUG = {"LOG_LEVEL": "debug"}
+OPEN = [("POST", "/delta"), ("POST", "/reconciliate"), ("POST", f"/reconciliate/{KEY}"),
+        ("GET", "/report"), ("GET", "/jobs"), ("GET", "/jobs/1"), ("GET", "/metrics")]
+GUARDED = [("GET", "/jobs/1/plan"), ("POST", "/jobs/1/undo"), ("POST", "/jobs/1/cancel"),
+           ("GET", "/merges"), ("GET", "/merges/1"), ("POST", "/merges/1/undo"),
+           ("GET", "/resolve?iri=x"), ("DELETE", f"/history?key={KEY}"), ("GET", "/activity"),
+           ("GET", "/reviews"), ("GET", "/reviews/1"), ("POST", "/reviews/1/accept"),
+           ("POST", "/reviews/1/reject"), ("DELETE", "/reviews/1"), ("GET", "/queue"),
+           ("POST", "/queue/retry"), ("GET", "/data"), ("POST", "/data"),
+           ("POST", "/reconciliate?retake"), ("POST", "/reconciliate?strategy=selectMajority")]
+
+
+def registry():
+    return strangers() | pair("c", "d", OTHER_KEY)
+
+
+def call_open_routes(site):
+    """Returns all that a caller without the token was told."""
+    replies = [site.post("/delta", json=delta("a"), headers=REMOTE)]
+    for path in f"/reconciliate/{KEY}", f"/reconciliate/{OTHER_KEY}", "/reconciliate":
+        for query in "?dry-run", "":
+            replies.append(reply := site.post(path + query, headers=REMOTE))
+            if location := reply.headers["Location"]:
+                site.server.wait_for_job(location)
+                replies.append(site.get(location, headers=REMOTE))
+    for path in "/report", "/jobs", "/ready", "/metrics":
+        replies.append(site.get(path, headers=REMOTE))
+    assert not {401, 403, 404} & {reply.status for reply in replies}
+    return "".join(f"{reply.headers}{reply.text}" for reply in replies)
+
+
+def test_open_routes_logs_and_metrics_hold_no_personal_data(deploy):
+    site = deploy(registry(), env=DEBUG)
+    told = call_open_routes(site)
+    assert "strangers" in told and persons(site.dump()) == {"a", "b", "c"}
+    for path in (f"/merges?key={KEY}", f"/merges?since={KEY}", f"/{KEY}", f"/jobs/{KEY}",
+                 "/resolve?iri=http://example.org/d", f"/reconciliate/{KEY}"):
+        site.get(path)
+    site.post("/delta", '[{"inserts": "Proefmans"')
+    site.post("/data", '<a> <b> "Proefmans', headers={"Content-Type": "text/turtle"})
+    site.post("/reviews/1/accept", json={"Proefmans": 1})
+    site.delete(f"/history?key={OTHER_KEY}")
+    assert "debug" in site.server.log.lower()
+    assert not PERSONAL.findall(told + site.server.log + site.get("/metrics").text)
+
+
+@on_virtuoso
+def test_a_store_error_that_quotes_the_request_goes_no_further(deploy):
+    site = deploy(registry(), env=DEBUG,
+                  config="[store]\nattempts = 2\n[journal]\nqueue_attempts = 1")
+    for refused in "d-seat", "/a-id", KEY:
+        site.proxy.faults = Faults(garble=refused)
+        told = call_open_routes(site)
+        site.settle()
+        assert site.proxy.faults.injected and "HTTP 400" in told + site.server.log
+        assert not PERSONAL.findall(told + site.server.log)
+
+
+@on_virtuoso
+def test_a_conflict_is_named_only_to_those_with_the_token(deploy):
+    site = deploy(pair(), env=DEBUG)
+    site.sweep()
+    site.edit(remove=[mandate("b-seat", "a")])
+    assert "b-seat" in site.post("/merges/1/undo").text
+    assert site.wait(site.start_job("/jobs/1/undo"))["state"] == "failed"
+    assert not PERSONAL.findall(site.get("/jobs", headers=REMOTE).text + site.server.log)
+
+
+@on_embedded
+def test_a_dry_run_without_the_token_gives_counts_and_the_place_of_the_plan(deploy):
+    site = deploy(pair())
+    answer = ok(site.post(f"/reconciliate/{KEY}?dry-run", headers=REMOTE))
+    assert answer["merged"] == 1 and "reconciler token" in answer["message"]
+    ok(site.get(answer["plan"], headers=REMOTE), 401)
+    token = (site.server.data / "token").read_text().strip()
+    plan = site.get(answer["plan"], headers=REMOTE | {"Authorization": f"Bearer {token}"})
+    assert json.loads(plan.text)["key"] == KEY
+    assert site.dump() == site.before
+
+
+@on_embedded
+def test_all_other_routes_need_the_token_and_none_serves_another_site(deploy):
+    site = deploy(registry())
+    site.sweep()
+    before = site.dump()
+    for method, path in GUARDED:
+        for headers in REMOTE, REMOTE | {"Authorization": "Bearer wrong"}:
+            assert site.server.request(method, path, headers=headers).status == 401, path
+    for method, path in OPEN + GUARDED:
+        reply = site.server.request(method, path, headers={"Origin": "https://example.com"})
+        assert reply.status == 403, path
+    assert site.dump() == before and len(site.reviews()) == len(ok(site.get("/jobs"))["jobs"]) == 1
+
+
+@on_embedded
+def test_a_setting_closes_the_open_routes(deploy):
+    site = deploy(pair(), config="[server]\nopen_routes = false")
+    for method, path in OPEN:
+        assert site.server.request(method, path, headers=REMOTE).status == 401, path
+    assert site.dump() == site.before
+
+
+@on_virtuoso
+def test_data_files_are_private_whoever_makes_them(deploy, run, tmp_path):
+    site = deploy(pair())
+    assert run("merge", "--endpoint", site.proxy.endpoint, umask=0).returncode == 0
+    for folder in site.server.data, tmp_path / "data":
+        assert (folder / "state.db").exists()
+        for path in folder, *folder.iterdir():
+            assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
