@@ -20,15 +20,23 @@ export const fileTests = {
     await tab.visit("/files", "Files");
     await upload(page, HEADER + ROWS.join(""));
     await tab.heading("people.csv");
-    assert.deepEqual((await tab.texts(".list .badge")).slice(0, 5),
-      ["Id", "Given name", "Family name", "Birth date", "Email"]);
+    assert.deepEqual((await tab.texts(".list .badge")).slice(0, 5), [
+      "ID",
+      "Given name",
+      "Family name",
+      "Birth date",
+      "Email",
+    ]);
     await page.getByRole("radio", { name: "Remove" }).check();
     await tab.press("Find duplicates");
     await tab.heading("Groups");
     assert((await tab.texts("mark")).includes("Vandenberge"));
     assert.doesNotMatch(await page.content(), /124\W?65/);
     await tab.assertAccessible();
-    assert.equal(await tab.download(() => tab.follow("Download the table")), HEADER + ROWS[0] + ROWS[2]);
+    assert.equal(
+      await tab.download(() => tab.follow("Download the table")),
+      HEADER + ROWS[0] + ROWS[2],
+    );
   },
 
   async "a dropped table is reported on by its key, and a bad one named"(start) {

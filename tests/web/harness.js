@@ -22,21 +22,30 @@ export function launchChromium() {
     .map((folder) => join(folder, "chromium"))
     .find(existsSync);
   assert(executablePath, "chromium is not on PATH");
-  const args = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-    "--disable-background-networking", "--disable-component-update"];
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+  ];
   return chromium.launch({ executablePath, args });
 }
 
 export class Service {
-  /** The store starts with `quads`, or else with the example registry. */
-  static async start({ quads, token } = {}) {
+  /** Without `endpoint`, the store starts with `quads`, or else with the example registry. */
+  static async start({ quads, token, endpoint } = {}) {
     const service = new Service();
     service.token = token;
     service.data = mkdtempSync(join(tmpdir(), "reconciler-page-"));
     const load = quads === undefined ? example("registry.trig") : join(service.data, "given.nq");
     if (quads !== undefined) writeFileSync(load, quads);
-    service.process = spawn(BINARY, ["serve", "--port", "0", "--data", service.data, "--load", load],
-      { env: { RECONCILER_TOKEN: token }, stdio: ["ignore", "ignore", "pipe"] });
+    const store = endpoint ? ["--endpoint", endpoint] : ["--load", load];
+    service.process = spawn(BINARY, ["serve", "--port", "0", "--data", service.data, ...store], {
+      env: { RECONCILER_TOKEN: token },
+      stdio: ["ignore", "ignore", "pipe"],
+    });
     service.ended = once(service.process, "exit");
     service.log = "";
     service.url = await new Promise((listening, failed) => {
@@ -93,8 +102,14 @@ export class Tab {
     tab.page = await context.newPage();
     const faults = [];
     tab.page.on("pageerror", (error) => faults.push(error.message));
-    tab.page.on("console", (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()));
-    tab.page.on("request", (request) => request.url().includes(service.url) || faults.push(request.url()));
+    tab.page.on(
+      "console",
+      (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()),
+    );
+    tab.page.on(
+      "request",
+      (request) => request.url().includes(service.url) || faults.push(request.url()),
+    );
     test.after(async () => {
       await context.close();
       await service.stop();
@@ -109,7 +124,10 @@ export class Tab {
   }
 
   heading(name) {
-    return this.page.locator("main:not([inert])").getByRole("heading", { name, exact: true }).waitFor();
+    return this.page
+      .locator("main:not([inert])")
+      .getByRole("heading", { name, exact: true })
+      .waitFor();
   }
 
   sees(text) {
@@ -146,13 +164,21 @@ export class Tab {
   /** Runs axe-core on a light desktop and a dark phone, where nothing may stick out sideways. */
   async assertAccessible() {
     if (!(await this.page.evaluate("'axe' in window"))) await this.page.evaluate(axe.source);
-    for (const [width, colorScheme] of [[360, "dark"], [1280, "light"]]) {
+    for (const [width, colorScheme] of [
+      [360, "dark"],
+      [1280, "light"],
+    ]) {
       await this.page.setViewportSize({ width, height: 800 });
       await this.page.emulateMedia({ colorScheme });
       const found = await this.page.evaluate(async () => {
-        const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
+        const { violations } = await window.axe.run({
+          resultTypes: ["violations"],
+          preload: false,
+        });
         const overflow = document.documentElement.scrollWidth - innerWidth;
-        const problems = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+        const problems = violations.flatMap(({ id, nodes }) =>
+          nodes.map(({ html }) => `${id}: ${html}`),
+        );
         return overflow > 0 ? [...problems, `${overflow}px too wide`] : problems;
       });
       assert.deepEqual(found, [], `${this.page.url()} at ${width}px`);
@@ -164,15 +190,17 @@ export class Tab {
 export function duplicatePersons(serial, firstName, otherName = firstName) {
   const stem = 700101001 + serial;
   const rrn = `${stem}${String(97 - (stem % 97)).padStart(2, "0")}`;
-  return [firstName, otherName].flatMap((name, copy) => {
-    const person = `http://example.org/${serial}-${copy}`;
-    return [
-      `<${person}> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <http://www.w3.org/ns/person#Person>`,
-      `<${person}> <http://xmlns.com/foaf/0.1/givenName> ${JSON.stringify(name)}`,
-      `<${person}> <http://www.w3.org/ns/adms#identifier> <${person}-id>`,
-      `<${person}-id> <http://www.w3.org/2004/02/skos/core#notation> "${rrn}"`,
-    ].map((triple) => `${triple} <http://example.org/graph> .\n`);
-  }).join("");
+  return [firstName, otherName]
+    .flatMap((name, copy) => {
+      const person = `http://example.org/${serial}-${copy}`;
+      return [
+        `<${person}> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <http://www.w3.org/ns/person#Person>`,
+        `<${person}> <http://xmlns.com/foaf/0.1/givenName> ${JSON.stringify(name)}`,
+        `<${person}> <http://www.w3.org/ns/adms#identifier> <${person}-id>`,
+        `<${person}-id> <http://www.w3.org/2004/02/skos/core#notation> "${rrn}"`,
+      ].map((triple) => `${triple} <http://example.org/graph> .\n`);
+    })
+    .join("");
 }
 
 export const HTML_NAME = '<img src=x onerror="document.title=1"><b>Bold</b>';

@@ -6,8 +6,15 @@ import { masked, noteNumber } from "../../src/web/lib/mask.js";
 const MASK = "••.••.••-•••.••";
 
 test("a national number is masked in every spelling and place", () => {
-  const spellings = ["02011504469", "02.01.15-044.69", "020115 044 69", "02 01 15 – 044\u00a069",
-    "2011504469", "0201 1504 469", "69122415396"];
+  const spellings = [
+    "02011504469",
+    "02.01.15-044.69",
+    "020115 044 69",
+    "02 01 15 – 044\u00a069",
+    "2011504469",
+    "0201 1504 469",
+    "69122415396",
+  ];
   for (const spelling of spellings) {
     for (const frame of ["#", '<http://example.org/rrn/#> skos:notation "#" .', "BE#,#"]) {
       assert.equal(masked(frame.replaceAll("#", spelling)), frame.replaceAll("#", MASK));

@@ -7,19 +7,22 @@ import { launchChromium, Service, Tab } from "./harness.js";
 import { registryTests } from "./registry.js";
 import { reviewTests } from "./review.js";
 import { shellTests } from "./shell.js";
+import { singleViewTests } from "./single_view.js";
 
 describe("the page", () => {
   let browser;
   before(async () => (browser = await launchChromium()));
   after(() => browser.close());
 
-  for (const tests of [registryTests, reviewTests, fileTests, shellTests]) {
+  for (const tests of [registryTests, reviewTests, singleViewTests, fileTests, shellTests]) {
     for (const [name, run] of Object.entries(tests)) {
-      test(name, (context) => run(async (options) => {
-        const service = await Service.start(options);
-        const tab = await Tab.open(context, browser, service);
-        return { service, tab, page: tab.page };
-      }));
+      test(name, (context) =>
+        run(async (options) => {
+          const service = await Service.start(options);
+          const tab = await Tab.open(context, browser, service);
+          return { service, tab, page: tab.page };
+        }),
+      );
     }
   }
 });

@@ -84,16 +84,21 @@ export const registryTests = {
     assert.doesNotMatch(await page.content(), anySpelling);
 
     await page.getByRole("switch", { name: "Show numbers" }).click();
-    assert.deepEqual(new Set((await page.content()).match(anySpelling)), new Set(["2011504469", "2.01.15-044.69"]));
+    assert.deepEqual(
+      new Set((await page.content()).match(anySpelling)),
+      new Set(["2011504469", "2.01.15-044.69"]),
+    );
     await page.getByRole("switch", { name: "Show numbers" }).click();
     await tab.press("Merge now");
     await tab.confirm("Merge");
     await tab.sees("Merges of");
-    assert.doesNotMatch(page.url() + await page.content(), anySpelling);
+    assert.doesNotMatch(page.url() + (await page.content()), anySpelling);
   },
 
   async "a name made of HTML is shown as text"(start) {
-    const { service, tab, page } = await start({ quads: duplicatePersons(0, HTML_NAME, "<i>x</i>") });
+    const { service, tab, page } = await start({
+      quads: duplicatePersons(0, HTML_NAME, "<i>x</i>"),
+    });
     await tab.visit(`/jobs/${await service.runJob("/reconciliate")}`, "Sweep");
     await tab.follow(HTML_NAME);
     await tab.heading(HTML_NAME);
@@ -102,17 +107,24 @@ export const registryTests = {
   },
 
   async "plans come a page at a time"(start) {
-    const quads = Array.from({ length: 120 }, (_, i) => duplicatePersons(i, `Person ${i}`)).join("");
+    const quads = Array.from({ length: 120 }, (_, i) => duplicatePersons(i, `Person ${i}`)).join(
+      "",
+    );
     const { service, tab, page } = await start({ quads });
     await tab.visit(`/jobs/${await service.runJob("/reconciliate?dry-run")}`, "Dry run");
     const pages = [await tab.texts(".row-link")];
     for (const key of ["j", "j", "k"]) {
       await page.keyboard.press(key);
-      await page.getByRole("link", { name: pages.at(-1)[0], exact: true }).waitFor({ state: "detached" });
+      await page
+        .getByRole("link", { name: pages.at(-1)[0], exact: true })
+        .waitFor({ state: "detached" });
       await tab.heading("Plans");
       pages.push(await tab.texts(".row-link"));
     }
-    assert.deepEqual(pages.map((names) => names.length), [50, 50, 20, 50]);
+    assert.deepEqual(
+      pages.map((names) => names.length),
+      [50, 50, 20, 50],
+    );
     assert.equal(new Set(pages.flat()).size, 120);
     assert.deepEqual(pages[3], pages[1]);
   },

@@ -24,6 +24,23 @@ export const reviewTests = {
     assert.deepEqual(await service.get("/report"), { duplicates: 2, held: 1, rejected: 1 });
   },
 
+  async "a doubtful pair of sources is merged"(start) {
+    const { service, tab } = await start({ quads: "" });
+    await service.addCustomers();
+    await service.runJob("/sweep");
+    const { id, members } = (await service.get("/reviews")).reviews.find(
+      ({ together }) => !together,
+    );
+    await tab.visit(`/reviews/${id}`, "Evidence");
+    await tab.assertAccessible();
+    await tab.press("Accept");
+    await tab.confirm("Merge");
+    const [first, second] = await Promise.all(
+      members.map((member) => service.get(`/sources/${member}`)),
+    );
+    assert.equal(first.master, second.master);
+  },
+
   async "the chosen members, master and value are the ones merged"(start) {
     const { service, tab, page } = await start();
     await service.runJob(`/jobs/${await service.runJob("/reconciliate")}/undo`);
@@ -43,6 +60,9 @@ export const reviewTests = {
     const [merge] = (await service.get("/merges?limit=1")).merges;
     assert.deepEqual([merge.master, merge.retired], [`${ID}lies-3`, [`${ID}lies-1`]]);
     const firstName = merge.fields.find(({ field }) => field.endsWith("gebruikteVoornaam"));
-    assert.deepEqual(firstName.chosen.map(({ value }) => value), ["Lies"]);
+    assert.deepEqual(
+      firstName.chosen.map(({ value }) => value),
+      ["Lies"],
+    );
   },
 };

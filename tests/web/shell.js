@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 
 export const shellTests = {
   async "the token is asked for, and never put in the address"(start) {
@@ -20,6 +22,21 @@ export const shellTests = {
     await tab.heading("Enter the token");
   },
 
+  async "a store that refuses is named, and the rest of the overview still works"(start) {
+    const store = createServer((_, answer) => answer.writeHead(403).end())
+      .listen(0, "127.0.0.1")
+      .unref();
+    await once(store, "listening");
+    const endpoint = `http://127.0.0.1:${store.address().port}/sparql`;
+    const { tab } = await start({ endpoint });
+    await tab.visit("/", "Overview");
+    await tab.sees("The store cannot be read");
+    await tab.sees(endpoint);
+    await tab.press("Start a dry run");
+    await tab.confirm("Start");
+    await tab.sees("The job failed");
+  },
+
   async "empty, missing and failed views say what to do next"(start) {
     const { service, tab } = await start({ quads: "" });
     await tab.visit("/jobs", "Jobs");
@@ -28,6 +45,7 @@ export const shellTests = {
     await tab.follow("Go to the overview");
     await tab.sees("No merges or holds yet");
     await service.stop();
+    await tab.sees("This view is out of date");
     await tab.follow("Review");
     await tab.sees("Check that it is running");
     await tab.assertAccessible();

@@ -26,7 +26,10 @@ export function flatten(doc) {
   return texts;
 }
 
-/** Whether a column's name says that it holds national numbers. @param {string} name */
+/**
+ * Whether a column's name says that it holds national numbers.
+ * @param {string} name
+ */
 export const isNumberField = (name) => /rrn|insz|niss|rijksregister|national/i.test(name);
 
 /**
@@ -39,7 +42,8 @@ export const roleOf = (view, field) => view.model?.roles[field] ?? "text";
  * @param {SingleView} view
  * @param {string} field
  */
-export const isIdField = (view, field) => ["_id", "id"].includes(field) || roleOf(view, field) === "id";
+export const isIdField = (view, field) =>
+  ["_id", "id"].includes(field) || roleOf(view, field) === "id";
 
 /**
  * A record's name, and its other values.
@@ -48,7 +52,9 @@ export const isIdField = (view, field) => ["_id", "id"].includes(field) || roleO
  */
 export function describeDoc(doc, view) {
   const values = [...flatten(doc)].filter(([field]) => !isIdField(view, field));
-  const names = NAME_ROLES.flatMap((role) => values.find(([field]) => roleOf(view, field) === role)?.[0] ?? []);
+  const names = NAME_ROLES.flatMap(
+    (role) => values.find(([field]) => roleOf(view, field) === role)?.[0] ?? [],
+  );
   const nameFields = names.length ? names.slice(0, 2) : values.slice(0, 1).map(([field]) => field);
   const texts = new Map(values);
   return {

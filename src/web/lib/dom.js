@@ -17,7 +17,7 @@ function nodesOf(child) {
 /**
  * @template {Element} E
  * @param {E} element
- * @param {Record<string, unknown>} attributes A function listens; `false` and `undefined` are left out.
+ * @param {Record<string, unknown>} attributes A function listens, and `false` is left out.
  * @param {Child} children
  */
 function build(element, attributes, children) {

@@ -1,6 +1,7 @@
 // Numbers, times and names as people read them.
 
 const NUMBERS = new Intl.NumberFormat("en");
+const ACRONYMS = /\b(dob|id|insz|niss|rrn|ssn|url)\b/g;
 const MOMENTS = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 const DAYS = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
 
@@ -27,7 +28,10 @@ export function fileSize(bytes) {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** A probability short of certainty never reads as 100%. @param {number} share */
+/**
+ * A probability short of certainty never reads as 100%.
+ * @param {number} share
+ */
 export const percent = (share) => (share > 0.99 ? "over 99%" : `${Math.round(share * 100)}%`);
 
 /**
@@ -35,6 +39,10 @@ export const percent = (share) => (share > 0.99 ? "over 99%" : `${Math.round(sha
  * @param {string} name
  */
 export function words(name) {
-  const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[_.-]+/g, " ").trim();
-  return spaced.charAt(0).toUpperCase() + spaced.slice(1).toLowerCase() || name;
+  const spaced = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .replace(/[_.-]+/g, " ")
+    .trim();
+  const lower = spaced.toLowerCase().replace(ACRONYMS, (acronym) => acronym.toUpperCase());
+  return lower.charAt(0).toUpperCase() + lower.slice(1) || name;
 }

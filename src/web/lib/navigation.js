@@ -24,18 +24,3 @@ export function goSearching(address, search) {
 
 /** @returns {string} */
 export const currentSearch = () => history.state?.search ?? "";
-
-/**
- * Calls `step` until the view is left or `step` returns no pause. A failure is tried again.
- * @param {AbortSignal} signal
- * @param {number} pause In milliseconds, before the first call.
- * @param {() => Promise<number | undefined>} step
- */
-export function poll(signal, pause, step) {
-  const AFTER_FAILURE = 3000;
-  setTimeout(async () => {
-    if (signal.aborted) return;
-    const next = document.hidden ? pause : await step().catch(() => AFTER_FAILURE);
-    if (next) poll(signal, next, step);
-  }, pause);
-}

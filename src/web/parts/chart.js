@@ -25,18 +25,42 @@ export function activityChart(days) {
     .filter(({ merged, held }) => merged + held > 0)
     .map((counts) => `${day(counts.day)}: ${describe(counts)}`);
   const labelled = [0, days.length >> 1, days.length - 1];
-  return h("div", { class: "chart", role: "img", "aria-label": summary.join("; ") },
-    h("div", "chart-scale", [top, top / 2, 0].map((value) => h("span", "", number(value)))),
-    h("div", "chart-bars", days.map((counts) =>
-      h("div", { title: `${day(counts.day)}: ${describe(counts)}` },
-        segment(counts, "held"), segment(counts, "merged")))),
-    h("div", "chart-days", labelled.map((index) => h("span", "", day(days[index].day)))));
+  return h(
+    "div",
+    { class: "chart", role: "img", "aria-label": summary.join("; ") },
+    h(
+      "div",
+      "chart-scale",
+      [top, top / 2, 0].map((value) => h("span", "", number(value))),
+    ),
+    h(
+      "div",
+      "chart-bars",
+      days.map((counts) =>
+        h(
+          "div",
+          { title: `${day(counts.day)}: ${describe(counts)}` },
+          segment(counts, "held"),
+          segment(counts, "merged"),
+        ),
+      ),
+    ),
+    h(
+      "div",
+      "chart-days",
+      labelled.map((index) => h("span", "", day(days[index].day))),
+    ),
+  );
 }
 
 /** @param {Day[]} days */
 export function activityLegend(days) {
   const item = (/** @type {"merged" | "held"} */ kind) =>
-    h("span", "", h("i", `swatch ${kind}`),
-      `${number(days.reduce((sum, counts) => sum + counts[kind], 0))} ${kind}`);
+    h(
+      "span",
+      "",
+      h("i", `swatch ${kind}`),
+      `${number(days.reduce((sum, counts) => sum + counts[kind], 0))} ${kind}`,
+    );
   return h("div", "legend", item("merged"), item("held"));
 }

@@ -6,18 +6,36 @@ import { icon } from "./icons.js";
 /** @typedef {"kept" | "dropped" | "plain"} Fate */
 
 /**
+ * Lets a narrow column break an email address before its at sign.
+ * @param {string} text
+ */
+const breakable = (text) => text.split(/(?=@)/).map((part, i) => [i > 0 && h("wbr"), part]);
+
+/**
  * @param {Child} content
  * @param {Fate} fate
  */
 export function value(content, fate = "plain") {
-  return h("span", `value ${fate}`,
+  return h(
+    "span",
+    `value ${fate}`,
     fate === "kept" && icon("check"),
-    h(fate === "dropped" ? "del" : "span", "", content),
-    fate !== "plain" && h("span", "unseen", ` (${fate})`));
+    h(
+      fate === "dropped" ? "del" : "span",
+      "",
+      typeof content === "string" ? breakable(content) : content,
+    ),
+    fate !== "plain" && h("span", "unseen", ` (${fate})`),
+  );
 }
 
 export const fateLegend = () =>
-  h("div", { class: "legend", "aria-hidden": "true" }, value("Kept", "kept"), value("Dropped", "dropped"));
+  h(
+    "div",
+    { class: "legend", "aria-hidden": "true" },
+    value("Kept", "kept"),
+    value("Dropped", "dropped"),
+  );
 
 /**
  * @typedef {object} Column
@@ -38,12 +56,30 @@ export function comparison(fields, labelOf, columns) {
     const classes = [column.look, !content && "blank"].filter(Boolean).join(" ");
     return h("td", { class: classes, "data-label": column.name }, content && h("div", "", content));
   };
-  return h("table", "comparison",
-    h("thead", "", h("tr", "",
-      h("th", { scope: "col" }, h("span", "unseen", "Field")),
-      columns.map(({ head, look }) => h("th", { scope: "col", class: look }, head)))),
-    h("tbody", "", fields.map((field) =>
-      h("tr", "",
-        h("th", { scope: "row" }, labelOf(field)),
-        columns.map((column) => cell(field, column))))));
+  return h(
+    "table",
+    "comparison",
+    h(
+      "thead",
+      "",
+      h(
+        "tr",
+        "",
+        h("th", { scope: "col" }, h("span", "unseen", "Field")),
+        columns.map(({ head, look }) => h("th", { scope: "col", class: look }, head)),
+      ),
+    ),
+    h(
+      "tbody",
+      "",
+      fields.map((field) =>
+        h(
+          "tr",
+          "",
+          h("th", { scope: "row" }, labelOf(field)),
+          columns.map((column) => cell(field, column)),
+        ),
+      ),
+    ),
+  );
 }

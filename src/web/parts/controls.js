@@ -23,8 +23,13 @@ export const keyHint = (/** @type {string} */ key) => h("kbd", { "aria-hidden": 
  */
 function control(tag, text, look, attributes) {
   const common = { "aria-keyshortcuts": look.key, "aria-label": look.label };
-  return h(tag, { class: `button ${look.kind ?? ""}`, ...common, ...attributes },
-    look.icon && icon(look.icon), text, look.key && keyHint(look.key));
+  return h(
+    tag,
+    { class: `button ${look.kind ?? ""}`, ...common, ...attributes },
+    look.icon && icon(look.icon),
+    text,
+    look.key && keyHint(look.key),
+  );
 }
 
 /**
@@ -54,7 +59,9 @@ export function button(text, action, look = {}) {
  * @param {Look} look
  */
 export function linkButton(text, href, look = {}) {
-  return href ? control("a", text, look, { href }) : control("button", text, look, { disabled: true });
+  return href
+    ? control("a", text, look, { href })
+    : control("button", text, look, { disabled: true });
 }
 
 /**
@@ -94,7 +101,11 @@ export function option(input, label, hint) {
 
 /** @param {[value: string, text: string][]} options */
 export function select(options) {
-  return h("select", "", options.map(([value, text]) => h("option", { value }, text)));
+  return h(
+    "select",
+    "",
+    options.map(([value, text]) => h("option", { value }, text)),
+  );
 }
 
 /**
@@ -104,12 +115,22 @@ export function select(options) {
  */
 export function searchBox(label, value, search) {
   const input = h("input", {
-    type: "search", id: "search", autocomplete: "off", spellcheck: "false",
-    placeholder: label, "aria-label": label, "aria-keyshortcuts": "/",
+    type: "search",
+    id: "search",
+    autocomplete: "off",
+    spellcheck: "false",
+    placeholder: label,
+    "aria-label": label,
+    "aria-keyshortcuts": "/",
   });
   input.value = value;
-  return form({ class: "search", role: "search" }, () => search(input.value.trim()),
-    icon("search"), input, submitButton("Search"));
+  return form(
+    { class: "search", role: "search" },
+    () => search(input.value.trim()),
+    icon("search"),
+    input,
+    submitButton("Search"),
+  );
 }
 
 /**

@@ -16,13 +16,24 @@ export function ask({ title, text, fields, confirm, danger, run }) {
   const failure = h("div", "contents");
   const yes = submitButton(confirm, { kind: danger ? "danger" : "primary" });
   /** @type {HTMLDialogElement} */
-  const dialog = h("dialog", { "aria-labelledby": "dialog-title", onclose: () => dialog.remove() },
-    form("stack", submit,
+  const dialog = h(
+    "dialog",
+    { "aria-labelledby": "dialog-title", onclose: () => dialog.remove() },
+    form(
+      "stack",
+      submit,
       h("h2", { id: "dialog-title" }, title),
       h("p", "muted", text),
       fields,
       failure,
-      h("div", "actions", button("Cancel", () => dialog.close()), yes)));
+      h(
+        "div",
+        "actions",
+        button("Cancel", () => dialog.close()),
+        yes,
+      ),
+    ),
+  );
 
   async function submit() {
     if (yes.ariaDisabled) return;

@@ -3,13 +3,23 @@
 import { h } from "../lib/dom.js";
 import { counted, moment, number, words } from "../lib/format.js";
 import {
-  fieldLabel, graphLabel, groupName, inReadingOrder, reasonLabel, shortQuad, termText,
+  fieldLabel,
+  graphLabel,
+  groupName,
+  inReadingOrder,
+  reasonLabel,
+  shortQuad,
+  termText,
 } from "../lib/vocabulary.js";
 import { fateLegend, value } from "./comparison.js";
 import { linkButton } from "./controls.js";
 import { badge, card, dotted, notice, rowLink, scroller, table } from "./layout.js";
 import {
-  droppedValues, namedField, namedGraph, namedResource, personComparison,
+  droppedValues,
+  namedField,
+  namedGraph,
+  namedResource,
+  personComparison,
 } from "./person_records.js";
 
 const MOST_LINES = 500;
@@ -43,8 +53,10 @@ function entrySummary(entry) {
     .filter((contest) => droppedValues(contest).length > 0)
     .map((contest) => fieldLabel(contest.field).toLowerCase())
     .filter((label) => label !== "uuid");
-  return dotted(counted(entry.members.length, "record"),
-    contested.length > 0 && `differ in ${contested.join(", ")}`);
+  return dotted(
+    counted(entry.members.length, "record"),
+    contested.length > 0 && `differ in ${contested.join(", ")}`,
+  );
 }
 
 /**
@@ -54,19 +66,26 @@ function entrySummary(entry) {
  */
 export function entryTable(entries, addressOf, { timed } = {}) {
   const columns = ["Person", "National number", "Summary", ...(timed ? ["When"] : []), "State"];
-  return table(columns, entries.map((entry) => [
-    rowLink(entryTitle(entry), addressOf(entry)),
-    h("span", "muted nowrap", entry.key),
-    h("span", "muted", entrySummary(entry)),
-    ...(timed ? [h("span", "muted nowrap", entry.time && moment(entry.time))] : []),
-    entryBadge(entry),
-  ]));
+  return table(
+    columns,
+    entries.map((entry) => [
+      rowLink(entryTitle(entry), addressOf(entry)),
+      h("span", "muted nowrap", entry.key),
+      h("span", "muted", entrySummary(entry)),
+      ...(timed ? [h("span", "muted nowrap", entry.time && moment(entry.time))] : []),
+      entryBadge(entry),
+    ]),
+  );
 }
 
 /** @param {Entry} entry */
 function remarks(entry) {
   if (entry.expired) {
-    return notice("plain", "Past the retention period", "Its values are erased, and it cannot be undone.");
+    return notice(
+      "plain",
+      "Past the retention period",
+      "Its values are erased, and it cannot be undone.",
+    );
   }
   if (!entry.message) return null;
   const decide = entry.review && linkButton("Open the review", `#/reviews/${entry.review}`);
@@ -77,7 +96,11 @@ function remarks(entry) {
 /** @param {unknown[]} items */
 const cutNote = (items) =>
   items.length > MOST_LINES &&
-  h("p", "card-note", `The first ${MOST_LINES} of ${number(items.length)}; the API lists them all.`);
+  h(
+    "p",
+    "card-note",
+    `The first ${MOST_LINES} of ${number(items.length)}; the API lists them all.`,
+  );
 
 /** @param {Entry} entry */
 function droppedCard(entry) {
@@ -88,34 +111,62 @@ function droppedCard(entry) {
       namedField(contest.field),
       value(text, "dropped"),
       h("span", "muted", [...new Set(terms.map(({ graph }) => graphLabel(graph)))].join(", ")),
-    ]));
-  return card("Dropped values", badge(number(rows.length)), rows.length
-    ? table(["Field", "Value", "Graph"], rows.slice(0, MOST_LINES))
-    : h("p", "card-note", "None: the records agree."), cutNote(rows));
+    ]),
+  );
+  return card(
+    "Dropped values",
+    badge(number(rows.length)),
+    rows.length
+      ? table(["Field", "Value", "Graph"], rows.slice(0, MOST_LINES))
+      : h("p", "card-note", "None: the records agree."),
+    cutNote(rows),
+  );
 }
 
 /** @param {Entry} entry */
 function linksCard({ links = [] }) {
-  const rows = links.slice(0, MOST_LINES).map((link) => [
-    [namedResource(link.subject), h("small", "", namedField(link.predicate))],
-    namedResource(link.from),
-    h("span", "muted", namedGraph(link.graph)),
-  ]);
-  return card("Links that move to the master", badge(number(links.length)), rows.length
-    ? table(["Link", "Pointed at", "Graph"], rows)
-    : h("p", "card-note", "None: nothing points at a retired record."), cutNote(links));
+  const rows = links
+    .slice(0, MOST_LINES)
+    .map((link) => [
+      [namedResource(link.subject), h("small", "", namedField(link.predicate))],
+      namedResource(link.from),
+      h("span", "muted", namedGraph(link.graph)),
+    ]);
+  return card(
+    "Links that move to the master",
+    badge(number(links.length)),
+    rows.length
+      ? table(["Link", "Pointed at", "Graph"], rows)
+      : h("p", "card-note", "None: nothing points at a retired record."),
+    cutNote(links),
+  );
 }
 
 /** @param {Entry} entry */
 function statementsCard({ add = [], remove = [], moves = [] }) {
   const added = [...add, ...moves.map((move) => move.to)];
   if (added.length + remove.length === 0) return null;
-  const lines = (/** @type {string[]} */ quads, /** @type {"ins" | "del"} */ tag) =>
-    [quads.slice(0, MOST_LINES).map((quad) => h(tag, "", h("span", "short", shortQuad(quad)), h("span", "iri", quad))), cutNote(quads)];
-  return h("details", "card",
-    h("summary", "card-head", h("h2", "", "Exact change"),
-      h("span", "muted", `${counted(added.length, "statement")} added, ${number(remove.length)} removed`)),
-    scroller("Statements", h("div", "statements", lines(added, "ins"), lines(remove, "del"))));
+  const lines = (/** @type {string[]} */ quads, /** @type {"ins" | "del"} */ tag) => [
+    quads
+      .slice(0, MOST_LINES)
+      .map((quad) => h(tag, "", h("span", "short", shortQuad(quad)), h("span", "iri", quad))),
+    cutNote(quads),
+  ];
+  return h(
+    "details",
+    "card",
+    h(
+      "summary",
+      "card-head",
+      h("h2", "", "Exact change"),
+      h(
+        "span",
+        "muted",
+        `${counted(added.length, "statement")} added, ${number(remove.length)} removed`,
+      ),
+    ),
+    scroller("Statements", h("div", "statements", lines(added, "ins"), lines(remove, "del"))),
+  );
 }
 
 /** @param {Entry} entry */
@@ -123,8 +174,12 @@ export function entryDetails(entry) {
   const merges = entry.master !== null && !entry.expired;
   return [
     remarks(entry),
-    Boolean(entry.records?.length) && card("Records", merges && fateLegend(),
-      scroller("Records side by side", personComparison(entry, { plan: entry }))),
+    Boolean(entry.records?.length) &&
+      card(
+        "Records",
+        merges && fateLegend(),
+        scroller("Records side by side", personComparison(entry, { plan: entry })),
+      ),
     merges && h("div", "halves", droppedCard(entry), linksCard(entry)),
     statementsCard(entry),
   ];

@@ -4,9 +4,11 @@ import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { graphLabel, isKeyField, shortName, personName, termText } from "../lib/vocabulary.js";
 import { fateLegend } from "./comparison.js";
-import { keyHint } from "./controls.js";
+import { button, keyHint } from "./controls.js";
 import { card, messageOf, notice, scroller } from "./layout.js";
 import { fateOf, namedResource, personComparison } from "./person_records.js";
+
+const FEW_MEMBERS = 5;
 
 export class GroupChoices {
   /** @type {string | undefined} */
@@ -31,23 +33,39 @@ export class GroupChoices {
 
   /** The body of the request that accepts the group. */
   get request() {
-    const values = Object.fromEntries([...this.#winners].map(([field, { values }]) => [field, values[field]]));
-    return this.hasMemberChoice ? { members: [...this.members], master: this.#master, values } : { values };
+    const values = Object.fromEntries(
+      [...this.#winners].map(([field, { values }]) => [field, values[field]]),
+    );
+    return this.hasMemberChoice
+      ? { members: [...this.members], master: this.#master, values }
+      : { values };
   }
 
   async render() {
     await this.#preview();
+    const clear =
+      this.hasMemberChoice &&
+      this.members.size > FEW_MEMBERS &&
+      button("Untick all", () => this.#leaveOut([...this.members]), { kind: "quiet" });
     return [
       this.#problem,
-      card("Records", fateLegend(), this.hasMemberChoice && this.#members, this.#records),
+      card(
+        "Records",
+        h("div", "actions", clear, fateLegend()),
+        this.hasMemberChoice && this.#members,
+        this.#records,
+      ),
     ];
   }
 
   async #preview() {
     const turn = ++this.#previews;
-    const answer = this.members.size < 2 && this.hasMemberChoice
-      ? new Error("Choose at least two members, or decide that they are not the same.")
-      : await post(`reviews/${this.#review.id}/accept?dry-run`, this.request).catch((error) => error);
+    const answer =
+      this.members.size < 2 && this.hasMemberChoice
+        ? new Error("Choose at least two members, or decide that they are not the same.")
+        : await post(`reviews/${this.#review.id}/accept?dry-run`, this.request).catch(
+            (error) => error,
+          );
     if (turn !== this.#previews) return;
     this.#plan = answer instanceof Error ? undefined : answer;
     fill(this.#problem, !this.#plan && notice("bad", "This cannot be merged", messageOf(answer)));
@@ -56,19 +74,34 @@ export class GroupChoices {
 
   #draw() {
     const { members } = this.#review;
-    fill(this.#members, members.map((member, index) => this.#memberChoice(member, index)));
-    fill(this.#records, personComparison(this.#review, {
-      plan: this.#plan,
-      leftOut: members.filter((member) => !this.members.has(member)),
-      wrap: (values, record, field) => this.#valueChoice(values, record, field),
-    }));
+    fill(
+      this.#members,
+      members.map((member, index) => this.#memberChoice(member, index)),
+    );
+    fill(
+      this.#records,
+      personComparison(this.#review, {
+        plan: this.#plan,
+        leftOut: members.filter((member) => !this.members.has(member)),
+        wrap: (values, record, field) => this.#valueChoice(values, record, field),
+      }),
+    );
+  }
+
+  /** @param {string[]} members */
+  #leaveOut(members) {
+    for (const member of members) this.members.delete(member);
+    if (this.#master && !this.members.has(this.#master)) this.#master = undefined;
+    for (const [field, { member }] of this.#winners) {
+      if (!this.members.has(member)) this.#winners.delete(field);
+    }
+    this.#preview();
   }
 
   /** @param {string} member */
   #toggle(member) {
-    if (!this.members.delete(member)) this.members.add(member);
-    if (this.#master === member) this.#master = undefined;
-    for (const [field, record] of this.#winners) if (record.member === member) this.#winners.delete(field);
+    if (this.members.has(member)) return this.#leaveOut([member]);
+    this.members.add(member);
     this.#preview();
   }
 
@@ -85,20 +118,36 @@ export class GroupChoices {
       this.#master = member;
       this.#preview();
     };
-    return h("div", "member",
-      h("label", "option",
+    return h(
+      "div",
+      "member",
+      h(
+        "label",
+        "option",
         h("input", {
-          type: "checkbox", id: `member-${index}`, checked: isIn, "aria-keyshortcuts": key,
+          type: "checkbox",
+          id: `member-${index}`,
+          checked: isIn,
+          "aria-keyshortcuts": key,
           onchange: () => this.#toggle(member),
         }),
-        h("span", "", name, " ", key && keyHint(key), h("small", "", namedResource(member)))),
-      h("label", "option",
+        h("span", "", name, " ", key && keyHint(key), h("small", "", namedResource(member))),
+      ),
+      h(
+        "label",
+        "option",
         h("input", {
-          type: "radio", name: "master", id: `master-${index}`, disabled: !isIn,
-          checked: member === (this.#master ?? this.#plan?.master), onchange: makeMaster,
+          type: "radio",
+          name: "master",
+          id: `master-${index}`,
+          disabled: !isIn,
+          checked: member === (this.#master ?? this.#plan?.master),
+          onchange: makeMaster,
           "aria-label": `Master: ${name}, ${shortName(member)}`,
         }),
-        "Master"));
+        "Master",
+      ),
+    );
   }
 
   /**
@@ -109,8 +158,14 @@ export class GroupChoices {
    */
   #valueChoice(values, record, field) {
     const { records } = this.#review;
-    const textOf = (/** @type {PersonRecord} */ other) => other.values[field]?.map(termText).join(", ");
-    const offers = new Set(records.filter((other) => this.members.has(other.member)).map(textOf).filter(Boolean));
+    const textOf = (/** @type {PersonRecord} */ other) =>
+      other.values[field]?.map(termText).join(", ");
+    const offers = new Set(
+      records
+        .filter((other) => this.members.has(other.member))
+        .map(textOf)
+        .filter(Boolean),
+    );
     if (offers.size < 2 || isKeyField(field) || !this.members.has(record.member)) return values;
     const contest = this.#plan?.fields.find((other) => other.field === field);
     const wins = this.#winners.has(field)
@@ -120,11 +175,18 @@ export class GroupChoices {
       this.#winners.set(field, record);
       this.#preview();
     };
-    return h("label", "pick",
+    return h(
+      "label",
+      "pick",
       h("input", {
-        type: "radio", name: field, id: `${field}-${records.indexOf(record)}`, checked: wins,
-        "aria-label": `${textOf(record)} from ${graphLabel(record.graph)}`, onchange: choose,
+        type: "radio",
+        name: field,
+        id: `${field}-${records.indexOf(record)}`,
+        checked: wins,
+        "aria-label": `${textOf(record)} from ${graphLabel(record.graph)}`,
+        onchange: choose,
       }),
-      h("span", "", values));
+      h("span", "", values),
+    );
   }
 }

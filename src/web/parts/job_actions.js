@@ -35,8 +35,14 @@ function askDryRun() {
       option(retake, "Take undone groups again", "Otherwise they keep waiting for review."),
     ],
     confirm: "Start",
-    run: () => startJob(withQuery("reconciliate",
-      { "dry-run": true, strategy: strategy.value, retake: retake.checked })),
+    run: () =>
+      startJob(
+        withQuery("reconciliate", {
+          "dry-run": true,
+          strategy: strategy.value,
+          retake: retake.checked,
+        }),
+      ),
   });
 }
 
@@ -47,7 +53,8 @@ export const dryRunButton = () =>
 function askRealRun({ merged, strategy, retake }) {
   ask({
     title: "Run the sweep for real?",
-    text: `The dry run planned ${counted(merged, "merge")}. The sweep reads the store again, so it ` +
+    text:
+      `The dry run planned ${counted(merged, "merge")}. The sweep reads the store again, so it ` +
       "also takes in what has changed since. Each merge can be undone, as can the whole job.",
     confirm: "Merge",
     run: () => startJob(withQuery("reconciliate", { strategy, retake })),
@@ -59,7 +66,8 @@ function askUndo(id) {
   const skip = h("input", { type: "checkbox" });
   ask({
     title: `Undo job ${id}?`,
-    text: "Its merges are taken back, newest first, and their groups then wait for review. " +
+    text:
+      "Its merges are taken back, newest first, and their groups then wait for review. " +
       "If one conflicts with a later change, nothing is undone.",
     fields: option(skip, "Skip conflicts", "Undo the other merges anyway."),
     confirm: "Undo the job",
@@ -70,7 +78,8 @@ function askUndo(id) {
 
 /** @param {Job} job */
 function afterMatching(job) {
-  if (!job.dry_run) return job.held > 0 && linkButton("Review the pairs", "#/reviews", { kind: "primary" });
+  if (!job.dry_run)
+    return job.held > 0 && linkButton("Review the pairs", "#/reviews", { kind: "primary" });
   const route = job.kind === "single-view" ? "sweep" : "look-alikes";
   return button("Run for real", () => startJob(route), { kind: "primary" });
 }
@@ -81,7 +90,11 @@ export function jobActions(job) {
   if (!hasPlans(job)) return job.state === "done" && afterMatching(job);
   const changes = job.merged + (job.late_links ?? 0);
   if (job.kind !== "sweep") return null;
-  if (!job.dry_run) return changes > 0 && button("Undo job", () => askUndo(job.id), { icon: "undo" });
-  return job.state === "done" && changes + job.held > 0 &&
-    button("Run for real", () => askRealRun(job), { kind: "primary", icon: "merge" });
+  if (!job.dry_run)
+    return changes > 0 && button("Undo job", () => askUndo(job.id), { icon: "undo" });
+  return (
+    job.state === "done" &&
+    changes + job.held > 0 &&
+    button("Run for real", () => askRealRun(job), { kind: "primary", icon: "merge" })
+  );
 }

@@ -5,7 +5,13 @@ import { duration, moment, number, words } from "../lib/format.js";
 import { badge, dotted, rowLink, table } from "./layout.js";
 
 /** @type {Record<Job["state"], import("./layout.js").Tone>} */
-const TONES = { queued: "plain", running: "accent", done: "good", failed: "bad", cancelled: "plain" };
+const TONES = {
+  queued: "plain",
+  running: "accent",
+  done: "good",
+  failed: "bad",
+  cancelled: "plain",
+};
 
 /**
  * A count, and its label in a real run and in a dry run.
@@ -23,7 +29,10 @@ const MERGE_COUNTS = [
   ["failed", "failed", "would fail"],
 ];
 
-/** The jobs that match, and so have no plans. @type {Record<string, Count[]>} */
+/**
+ * The jobs that match, and so have no plans.
+ * @type {Record<string, Count[]>}
+ */
 const MATCH_COUNTS = {
   "single-view": [
     ["groups", "masters"],
@@ -32,7 +41,11 @@ const MATCH_COUNTS = {
     ["moved", "sources moved", "sources to move"],
     ["held", "doubtful"],
   ],
-  "look-alikes": [["persons", "persons"], ["held", "suggested"], ["rejected", "decided before"]],
+  "look-alikes": [
+    ["persons", "persons"],
+    ["held", "suggested"],
+    ["rejected", "decided before"],
+  ],
 };
 
 export const hasPlans = (/** @type {Job} */ job) => !(job.kind in MATCH_COUNTS);
@@ -45,7 +58,11 @@ export const jobBadge = (/** @type {Job} */ job) => badge(words(job.state), TONE
 export function jobName(job) {
   if (job.kind === "key") return "Dry run of one number";
   if (job.kind === "sweep") return job.dry_run ? "Dry run" : "Sweep";
-  const names = { undo: `Undo of job ${job.job}`, "single-view": "Regrouping", "look-alikes": "Look-alike search" };
+  const names = {
+    undo: `Undo of job ${job.job}`,
+    "single-view": "Regrouping",
+    "look-alikes": "Look-alike search",
+  };
   const name = new Map(Object.entries(names)).get(job.kind) ?? words(job.kind);
   return job.dry_run ? `${name}, dry run` : name;
 }
@@ -56,7 +73,10 @@ export function jobName(job) {
  */
 export function jobCounts(job) {
   return (MATCH_COUNTS[job.kind] ?? MERGE_COUNTS)
-    .map(([name, real, dry]) => ({ count: Number(job[name] ?? 0), label: (job.dry_run && dry) || real }))
+    .map(([name, real, dry]) => ({
+      count: Number(job[name] ?? 0),
+      label: (job.dry_run && dry) || real,
+    }))
     .filter(({ count }, index) => index === 0 || count > 0);
 }
 
@@ -66,24 +86,32 @@ export function progressBar(job) {
   // The first batches are small, so an early estimate is far too long.
   const left = job.seconds_left && done > total / 20 ? `${duration(job.seconds_left)} left` : null;
   const waiting = job.state === "queued" ? "Waiting for its turn" : "Starting";
-  return h("div", "progress",
+  return h(
+    "div",
+    "progress",
     h("progress", { "aria-label": `Job ${job.id}`, max: total || 1, value: total > 0 && done }),
-    h("small", "", total > 0 ? dotted(`${number(done)} of ${number(total)}`, left) : waiting));
+    h("small", "", total > 0 ? dotted(`${number(done)} of ${number(total)}`, left) : waiting),
+  );
 }
 
 /** @param {Job} job */
 function outcome(job) {
   if (isActive(job)) return progressBar(job);
-  const counts = jobCounts(job).slice(1).map(({ count, label }) => `${number(count)} ${label}`);
+  const counts = jobCounts(job)
+    .slice(1)
+    .map(({ count, label }) => `${number(count)} ${label}`);
   return h("span", "muted", job.error ?? (counts.length ? dotted(...counts) : "Nothing to change"));
 }
 
 /** @param {Job[]} jobs */
 export function jobTable(jobs) {
-  return table(["Job", "Result", "Started", "State"], jobs.map((job) => [
-    rowLink([jobName(job), " ", h("span", "id", `#${job.id}`)], `#/jobs/${job.id}`),
-    outcome(job),
-    h("span", "muted nowrap", moment(job.started ?? job.created)),
-    jobBadge(job),
-  ]));
+  return table(
+    ["Job", "Result", "Started", "State"],
+    jobs.map((job) => [
+      rowLink([jobName(job), " ", h("span", "id", `#${job.id}`)], `#/jobs/${job.id}`),
+      outcome(job),
+      h("span", "muted nowrap", moment(job.started ?? job.created)),
+      jobBadge(job),
+    ]),
+  );
 }

@@ -11,12 +11,18 @@ import { icon } from "./icons.js";
  *   `back` is a label and an address.
  */
 export function heading(title, { back, badge, about, actions } = {}) {
-  return h("header", "heading",
-    h("div", "heading-text",
+  return h(
+    "header",
+    "heading",
+    h(
+      "div",
+      "heading-text",
       back && h("a", { class: "back", href: back[1] }, icon("left"), back[0]),
       h("div", "title", h("h1", { tabindex: -1 }, title), badge),
-      about && h("p", "muted", about)),
-    actions && h("div", "actions", actions));
+      about && h("p", "muted", about),
+    ),
+    actions && h("div", "actions", actions),
+  );
 }
 
 /**
@@ -45,7 +51,13 @@ export function dotted(...parts) {
  * @param {Child} [note]
  */
 export function stat(label, value, note) {
-  return h("div", "stat", h("dt", "", label), h("dd", "figure", value), note && h("dd", "note", note));
+  return h(
+    "div",
+    "stat",
+    h("dt", "", label),
+    h("dd", "figure", value),
+    note && h("dd", "note", note),
+  );
 }
 
 /** @param {Child[]} figures */
@@ -58,10 +70,13 @@ export const stats = (...figures) => h("dl", "stats", figures);
  * @param {Child} [action]
  */
 export function notice(tone, title, text, action) {
-  return h("div", { class: `notice ${tone}`, role: tone === "bad" && "alert" },
+  return h(
+    "div",
+    { class: `notice ${tone}`, role: tone === "bad" && "alert" },
     icon(tone === "bad" || tone === "warn" ? "alert" : "info"),
     h("div", "", h("strong", "", title), text && h("p", "", text)),
-    action);
+    action,
+  );
 }
 
 /** @param {unknown} error */
@@ -89,10 +104,12 @@ export function loading(label = "Loading…") {
  */
 export function later(content, meanwhile, failed) {
   const place = h("div", { class: "contents", "aria-busy": "true" }, meanwhile);
-  content.catch((error) => failed(messageOf(error))).then((shown) => {
-    fill(place, shown);
-    place.removeAttribute("aria-busy");
-  });
+  content
+    .catch((error) => failed(messageOf(error)))
+    .then((shown) => {
+      fill(place, shown);
+      place.removeAttribute("aria-busy");
+    });
   return place;
 }
 
@@ -110,9 +127,30 @@ export function scroller(label, content) {
  * @param {Child[][]} rows
  */
 export function table(columns, rows) {
-  return h("table", "list",
-    h("thead", "", h("tr", "", columns.map((column) => h("th", { scope: "col" }, column)))),
-    h("tbody", "", rows.map((cells) => h("tr", "", cells.map((cell) => h("td", "", cell))))));
+  return h(
+    "table",
+    "list",
+    h(
+      "thead",
+      "",
+      h(
+        "tr",
+        "",
+        columns.map((column) => h("th", { scope: "col" }, column)),
+      ),
+    ),
+    h(
+      "tbody",
+      "",
+      rows.map((cells) =>
+        h(
+          "tr",
+          "",
+          cells.map((cell) => h("td", "", cell)),
+        ),
+      ),
+    ),
+  );
 }
 
 /**
@@ -127,6 +165,11 @@ export const rowLink = (text, href) => h("a", { class: "row-link", href }, text)
  * @param {{text: string, href: string, current: boolean}[]} links
  */
 export function tabs(label, links) {
-  return h("nav", { class: "tabs", "aria-label": label },
-    links.map(({ text, href, current }) => h("a", { href, "aria-current": current && "true" }, text)));
+  return h(
+    "nav",
+    { class: "tabs", "aria-label": label },
+    links.map(({ text, href, current }) =>
+      h("a", { href, "aria-current": current && "true" }, text),
+    ),
+  );
 }

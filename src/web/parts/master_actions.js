@@ -29,17 +29,25 @@ export function mergeWithAnother(master, view) {
   /** @param {Master} other */
   function choice(other) {
     const { name, details } = describeDoc(other.master, view);
-    return option(h("input", { type: "radio", name: "other", value: other._id }), name,
-      [counted(other.sources.length, "source"), ...details.slice(0, 3)].join(" · "));
+    return option(
+      h("input", { type: "radio", name: "other", value: other._id }),
+      name,
+      [counted(other.sources.length, "source"), ...details.slice(0, 3)].join(" · "),
+    );
   }
 
   async function offer() {
     const q = search.value;
-    const asking = q.trim() ? get(withQuery("masters", { q, limit: 6 })) : post("lookup?limit=6", master.master);
+    const asking = q.trim()
+      ? get(withQuery("masters", { q, limit: 6 }))
+      : post("lookup?limit=6", master.master);
     const found = await asking.then(
-      (/** @type {{masters: Master[]}} */ page) => page.masters.filter(({ _id }) => _id !== master._id).map(choice),
-      (error) => [messageOf(error)]);
-    if (q === search.value) fill(list, found.length ? found : h("p", "muted", "Search for the other master."));
+      (/** @type {{masters: Master[]}} */ page) =>
+        page.masters.filter(({ _id }) => _id !== master._id).map(choice),
+      (error) => [messageOf(error)],
+    );
+    if (q === search.value)
+      fill(list, found.length ? found : h("p", "muted", "Search for the other master."));
   }
 
   offer();

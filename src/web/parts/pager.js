@@ -3,7 +3,10 @@ import { linkButton } from "./controls.js";
 
 export const PAGE_SIZE = 50;
 
-/** The API pages only forwards, so this remembers the page that led to each. @type {Map<string, string>} */
+/**
+ * The API pages only forwards, so this remembers the page that led to each.
+ * @type {Map<string, string>}
+ */
 const pageBefore = new Map();
 
 /**
@@ -16,8 +19,11 @@ export function pager(addressOf, cursor, next) {
   const here = addressOf(cursor ?? undefined);
   if (next) pageBefore.set(addressOf(next), here);
   const before = pageBefore.get(here);
-  return h("nav", { class: "pager", "aria-label": "Pages" },
+  return h(
+    "nav",
+    { class: "pager", "aria-label": "Pages" },
     cursor && linkButton("First", addressOf(), { kind: "quiet" }),
     linkButton("Previous", before, { key: "K" }),
-    linkButton("Next", next && addressOf(next), { key: "J" }));
+    linkButton("Next", next && addressOf(next), { key: "J" }),
+  );
 }

@@ -3,7 +3,12 @@
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import {
-  fieldLabel, graphLabel, inReadingOrder, isKeyField, shortName, termText,
+  fieldLabel,
+  graphLabel,
+  inReadingOrder,
+  isKeyField,
+  shortName,
+  termText,
 } from "../lib/vocabulary.js";
 import { comparison, value } from "./comparison.js";
 import { badge } from "./layout.js";
@@ -57,9 +62,23 @@ export function fateOf(term, record, contest) {
 }
 
 /**
+ * Whether the record has a value that neither wins nor loses.
+ * @param {PersonRecord} record
+ * @param {Map<string, Contest>} contests
+ */
+function keepsOwnValue(record, contests) {
+  return [...contests.values()].some(({ field, chosen, beaten }) => {
+    const weighed = [...chosen, ...beaten.filter(({ graph }) => graph === record.graph)].map(
+      termText,
+    );
+    return record.values[field]?.some((term) => !weighed.includes(termText(term)));
+  });
+}
+
+/**
  * @param {Group} group
  * @param {object} options
- * @param {{master: string | null, fields: Contest[]}} [options.plan] Adds the result, and marks values.
+ * @param {{master: string | null, fields: Contest[]}} [options.plan] Marks the values.
  * @param {string[]} [options.leftOut] Members that take no part.
  * @param {(values: Child, record: PersonRecord, field: string) => Child} [options.wrap]
  */
@@ -72,14 +91,23 @@ export function personComparison(group, { plan, leftOut = [], wrap = (values) =>
     name: `${graphLabel(record.graph)} · ${shortName(record.member)}`,
     look: leftOut.includes(record.member) && "left-out",
     head: [
-      h("div", "title", namedGraph(record.graph),
-        record.member === plan?.master && badge("Master", "accent")),
+      h(
+        "div",
+        "title",
+        namedGraph(record.graph),
+        record.member === plan?.master && badge("Master", "accent"),
+      ),
       h("small", "", namedResource(record.member)),
     ],
-    cell: (field) => record.values[field] && wrap(
-      record.values[field].map((term) =>
-        value(namedTerm(term), fateOf(term, record, contests.get(field)))),
-      record, field),
+    cell: (field) =>
+      record.values[field] &&
+      wrap(
+        record.values[field].map((term) =>
+          value(namedTerm(term), fateOf(term, record, contests.get(field))),
+        ),
+        record,
+        field,
+      ),
   }));
   if (plan?.master) {
     columns.unshift({
@@ -94,6 +122,15 @@ export function personComparison(group, { plan, leftOut = [], wrap = (values) =>
   const unshown = (group.records?.length ?? 0) - records.length;
   return [
     comparison(fields, namedField, columns),
+    plan?.master &&
+      records.some(
+        (record) => !leftOut.includes(record.member) && keepsOwnValue(record, contests),
+      ) &&
+      h(
+        "p",
+        "card-note",
+        "An unmarked value that differs stays: a graph without the number gets no values from the others.",
+      ),
     unshown > 0 && h("p", "card-note", `And ${number(unshown)} more records.`),
   ];
 }

@@ -42,12 +42,13 @@ export function decisionButtons(review, choices, onward) {
     });
   }
 
-  const reject = () => ask({
-    title: "Keep these records apart?",
-    text: "No sweep will merge them or ask again. You can withdraw this later.",
-    confirm: "Keep apart",
-    run: () => decide("reject", "Kept apart."),
-  });
+  const reject = () =>
+    ask({
+      title: "Keep these records apart?",
+      text: "No sweep will merge them or ask again. You can withdraw this later.",
+      confirm: "Keep apart",
+      run: () => decide("reject", "Kept apart."),
+    });
 
   return [
     button("Reject", reject, { icon: "cross", key: "R" }),
@@ -57,19 +58,20 @@ export function decisionButtons(review, choices, onward) {
 
 /** @param {Review} review One that has been decided. */
 export function withdrawButtons(review) {
-  const withdraw = () => ask({
-    title: "Withdraw this decision?",
-    text: review.merge
-      ? "The merge is undone, and the group waits for review again."
-      : "The next sweep weighs these records afresh.",
-    confirm: "Withdraw",
-    danger: true,
-    async run() {
-      await remove(`reviews/${review.id}`);
-      toast("The decision was withdrawn.");
-      go("#/reviews");
-    },
-  });
+  const withdraw = () =>
+    ask({
+      title: "Withdraw this decision?",
+      text: review.merge
+        ? "The merge is undone, and the group waits for review again."
+        : "The next sweep weighs these records afresh.",
+      confirm: "Withdraw",
+      danger: true,
+      async run() {
+        await remove(`reviews/${review.id}`);
+        toast("The decision was withdrawn.");
+        go("#/reviews");
+      },
+    });
   return [
     review.merge && linkButton("See the merge", `#/merges/${review.merge}`),
     button("Withdraw", withdraw, { icon: "undo", key: "U" }),

@@ -16,7 +16,9 @@ import { PAGE_SIZE } from "./pager.js";
  */
 export async function readQueue(state, after) {
   /** @type {{reviews: Review[], next: string | null, total: number}} */
-  const { reviews, next, total } = await get(withQuery("reviews", { state, after, limit: PAGE_SIZE }));
+  const { reviews, next, total } = await get(
+    withQuery("reviews", { state, after, limit: PAGE_SIZE }),
+  );
   /** @type {SingleView | undefined} */
   const singleView = reviews.some(({ pair }) => pair) ? await get("single-view") : undefined;
   const first = withQuery("#/reviews", { state: state !== "held" && state });
@@ -30,7 +32,9 @@ export async function readQueue(state, after) {
     /** @param {Review} review */
     nameOf(review) {
       if (!review.pair || !singleView) return groupName(review);
-      return [...new Set(review.pair.map(({ source }) => describeDoc(source, singleView).name))].join(" · ");
+      return [
+        ...new Set(review.pair.map(({ source }) => describeDoc(source, singleView).name)),
+      ].join(" · ");
     },
   };
 }
@@ -41,11 +45,17 @@ export async function readQueue(state, after) {
  */
 export function queueList(queue, open) {
   const item = (/** @type {Review} */ review) =>
-    h("a", { href: queue.addressOf(review), "aria-current": review.id === open.id && "true" },
+    h(
+      "a",
+      { href: queue.addressOf(review), "aria-current": review.id === open.id && "true" },
       h("strong", "", queue.nameOf(review)),
-      h("small", "", reasonLabel(review.reason ?? "")));
-  return h("nav", { class: "card queue", "aria-label": "Groups" },
+      h("small", "", reasonLabel(review.reason ?? "")),
+    );
+  return h(
+    "nav",
+    { class: "card queue", "aria-label": "Groups" },
     !queue.isFirst && h("a", { class: "more", href: queue.first }, "Back to the first"),
     queue.reviews.map(item),
-    queue.more && h("a", { class: "more", href: queue.more }, `More of the ${number(queue.total)}`));
+    queue.more && h("a", { class: "more", href: queue.more }, `More of the ${number(queue.total)}`),
+  );
 }

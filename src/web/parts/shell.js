@@ -28,34 +28,55 @@ function toggle(text, picture, change) {
     element.ariaChecked = String(on);
     change(on);
   };
-  const element = h("button", { role: "switch", "aria-checked": "false", title: text, onclick: flip },
-    icon(picture), h("span", "switch-text", text), h("span", "switch"));
+  const element = h(
+    "button",
+    { role: "switch", "aria-checked": "false", title: text, onclick: flip },
+    icon(picture),
+    h("span", "switch-text", text),
+    h("span", "switch"),
+  );
   return element;
 }
 
 const waiting = h("span", "count");
 const links = SECTIONS.map(([name, href, picture]) =>
-  h("a", { href }, icon(picture), h("span", "", name), name === "Review" && waiting));
-const signOut = h("button", { title: "Forget the token", onclick: () => setToken(null) },
-  icon("lock"), h("span", "switch-text", "Forget the token"));
+  h("a", { href }, icon(picture), h("span", "", name), name === "Review" && waiting),
+);
+const signOut = h(
+  "button",
+  { title: "Forget the token", onclick: () => setToken(null) },
+  icon("lock"),
+  h("span", "switch-text", "Forget the token"),
+);
 
 export const main = h("main");
 
 export function mountShell() {
-  fill(document.body,
-    h("header", "sidebar",
+  fill(
+    document.body,
+    h(
+      "header",
+      "sidebar",
       h("a", { class: "brand", href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "Reconciler"),
       h("nav", { class: "sections", "aria-label": "Sections" }, links),
-      h("div", "switches",
+      h(
+        "div",
+        "switches",
         toggle("Show numbers", "eye", reveal),
         toggle("Show IRIs", "link", (on) => document.body.classList.toggle("with-iris", on)),
-        signOut)),
+        signOut,
+      ),
+    ),
     main,
-    toasts);
+    toasts,
+  );
 }
 
 export async function countWaiting() {
-  const total = await get("reviews?limit=1").then((page) => page.total, () => 0);
+  const total = await get("reviews?limit=1").then(
+    (page) => page.total,
+    () => 0,
+  );
   fill(waiting, total > 0 && number(total));
 }
 

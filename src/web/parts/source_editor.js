@@ -16,7 +16,10 @@ const FIRST_FIELDS = ["first_name", "last_name", "birth_date", "email", "phone",
 export function valueInput(text) {
   const isHidden = masked(text) !== text && !isRevealed();
   const tag = text.includes("\n") && !isHidden ? "textarea" : "input";
-  const input = h(tag, { type: tag === "input" && (isHidden ? "password" : "text"), autocomplete: "off" });
+  const input = h(tag, {
+    type: tag === "input" && (isHidden ? "password" : "text"),
+    autocomplete: "off",
+  });
   input.value = text;
   return input;
 }
@@ -29,11 +32,17 @@ export function valueInput(text) {
 function editorFor(doc, fields) {
   const own = leavesOf(doc);
   const others = fields.filter((name) => !own.some((leaf) => leaf.name === name));
-  const rows = [...own, ...others.map((name) => ({ name, path: [name], value: "" }))].map((leaf) => {
-    const input = valueInput(String(leaf.value ?? ""));
-    return { ...leaf, input, before: input.value };
-  });
-  const grid = h("div", "field-grid", rows.map(({ name, input }) => field(words(name), input)));
+  const rows = [...own, ...others.map((name) => ({ name, path: [name], value: "" }))].map(
+    (leaf) => {
+      const input = valueInput(String(leaf.value ?? ""));
+      return { ...leaf, input, before: input.value };
+    },
+  );
+  const grid = h(
+    "div",
+    "field-grid",
+    rows.map(({ name, input }) => field(words(name), input)),
+  );
 
   /** @type {{name: HTMLInputElement, value: HTMLInputElement}[]} */
   const added = [];
@@ -48,10 +57,13 @@ function editorFor(doc, fields) {
   function edited() {
     const copy = structuredClone(doc);
     for (const { path, input } of rows.filter((row) => row.input.value !== row.before)) {
-      const parent = path.slice(0, -1).reduce((inner, key) => /** @type {Doc} */ (inner[key]), copy);
+      const parent = path
+        .slice(0, -1)
+        .reduce((inner, key) => /** @type {Doc} */ (inner[key]), copy);
       parent[path[path.length - 1]] = input.value;
     }
-    for (const { name, value } of added) if (name.value.trim()) copy[name.value.trim()] = value.value;
+    for (const { name, value } of added)
+      if (name.value.trim()) copy[name.value.trim()] = value.value;
     return copy;
   }
 
@@ -69,12 +81,16 @@ async function save(doc, query) {
   go(`#/masters/${sources[0].master}`);
 }
 
-/** Posting replaces by id, so a new source must not take one that is in use. @param {string} id */
+/**
+ * Posting replaces by id, so a new source must not take one that is in use.
+ * @param {string} id
+ */
 async function requireUnused(id) {
   const taken = await get(`sources/${encodeURIComponent(id)}`).catch((error) => {
     if (!hasStatus(error, 404)) throw error;
   });
-  if (taken) throw new Error(`There is a source ${id} already. Choose another id, or edit that one.`);
+  if (taken)
+    throw new Error(`There is a source ${id} already. Choose another id, or edit that one.`);
 }
 
 /** @param {SingleView} view */
@@ -101,12 +117,18 @@ export function addSource(view) {
  * @param {SingleView} view
  */
 export function editSource(doc, { source, system }, view) {
-  const editor = editorFor(doc, view.fields.filter((name) => !isIdField(view, name)));
+  const editor = editorFor(
+    doc,
+    view.fields.filter((name) => !isIdField(view, name)),
+  );
   const holdingId = editor.rows.filter(({ before }) => before.trim() === source);
   const id = holdingId.find(({ name }) => isIdField(view, name)) ?? holdingId.at(0);
-  const isRounded = (/** @type {unknown} */ value) => Number.isInteger(value) && !Number.isSafeInteger(value);
+  const isRounded = (/** @type {unknown} */ value) =>
+    Number.isInteger(value) && !Number.isSafeInteger(value);
   if (!id || editor.rows.some(({ value }) => isRounded(value))) {
-    throw new Error("This source has a number that a browser would round. Edit it through the API.");
+    throw new Error(
+      "This source has a number that a browser would round. Edit it through the API.",
+    );
   }
   id.input.disabled = true;
   ask({

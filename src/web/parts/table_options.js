@@ -1,7 +1,7 @@
 // The form that says how to look for a table's duplicates.
 
 import { withQuery } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { words } from "../lib/format.js";
 import { option } from "./controls.js";
 import { badge, card, dotted, table } from "./layout.js";
@@ -24,8 +24,14 @@ const ACTIONS = [
  * @param {string} chosen
  */
 function radios(legend, name, choices, chosen) {
-  return h("fieldset", "choices", h("legend", "", legend), choices.map(([value, label, hint]) =>
-    option(h("input", { type: "radio", name, value, checked: value === chosen }), label, hint)));
+  return h(
+    "fieldset",
+    "choices",
+    h("legend", "", legend),
+    choices.map(([value, label, hint]) =>
+      option(h("input", { type: "radio", name, value, checked: value === chosen }), label, hint),
+    ),
+  );
 }
 
 /**
@@ -34,13 +40,16 @@ function radios(legend, name, choices, chosen) {
  */
 export function tableOptions(columns) {
   // The API's lists cannot name a column that has no name, or a quote in it.
-  const ticks = columns.map(({ name }) => h("input", { type: "checkbox", disabled: /^\s*$|"/.test(name) }));
+  const ticks = columns.map(({ name }) =>
+    h("input", { type: "checkbox", disabled: /^\s*$|"/.test(name) }),
+  );
   const fold = h("input", { type: "checkbox" });
   const foldOption = option(fold, "Overlook case, accents and spacing");
   const hint = h("span", "muted");
   const kinds = radios("What counts as a duplicate", "kind", KINDS, "fuzzy");
   const actions = radios("What to do with them", "action", ACTIONS, "flag");
-  const chosen = (/** @type {Element} */ group) => group.querySelector(":checked")?.getAttribute("value");
+  const chosen = (/** @type {Element} */ group) =>
+    group.querySelector(":checked")?.getAttribute("value");
 
   function applyKind() {
     const kind = chosen(kinds);
@@ -48,17 +57,18 @@ export function tableOptions(columns) {
       const isFuzzyId = kind === "fuzzy" && columns[i].role === "id";
       tick.checked = kind !== "all" && (tick.disabled || !isFuzzyId);
     }
-    hint.textContent = kind === "all" ? "Tick the columns of the key" : "Ticked columns are compared";
+    fill(hint, kind === "all" ? "Tick the columns of the key" : "Ticked columns are compared");
     foldOption.hidden = kind === "fuzzy";
   }
   kinds.addEventListener("change", applyKind);
   applyKind();
 
   /** @param {boolean} ticked */
-  const namesOf = (ticked) => columns
-    .filter((_, i) => ticks[i].checked === ticked)
-    .map(({ name }) => `"${name}"`)
-    .join(",");
+  const namesOf = (ticked) =>
+    columns
+      .filter((_, i) => ticks[i].checked === ticked)
+      .map(({ name }) => `"${name}"`)
+      .join(",");
 
   /** @param {Record<string, string | number>} more */
   function route(more) {

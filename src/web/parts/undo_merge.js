@@ -14,7 +14,8 @@ export function undoButton(merge) {
   if (!inEffect || merge.kind === "undo" || merge.expired) return null;
   const question = {
     title: "Undo this merge?",
-    text: `The ${counted(merge.members.length, "record")} and their links are restored. They are ` +
+    text:
+      `The ${counted(merge.members.length, "record")} and their links are restored. They are ` +
       "remembered as different people, so no sweep merges them again.",
     confirm: "Undo the merge",
     danger: true,

@@ -17,9 +17,14 @@ function dropZone(open) {
   const input = h("input", { type: "file", class: "unseen", onchange: () => take(input.files) });
   // Choosing the same file again, after mending it, must count as a change.
   input.addEventListener("click", () => (input.value = ""));
-  const zone = h("label", "drop", input, icon("upload"),
+  const zone = h(
+    "label",
+    "drop",
+    input,
+    icon("upload"),
     h("strong", "", "Drop a table here, or choose a file"),
-    h("span", "muted", "CSV, TSV, JSON or JSON Lines, up to 2 GB"));
+    h("span", "muted", "CSV, TSV, JSON or JSON Lines, up to 2 GB"),
+  );
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     zone.addEventListener(type, (event) => {
       event.preventDefault();
@@ -42,9 +47,17 @@ async function findDuplicates(file, route) {
   const link = report.file?.slice(report.file.indexOf("api/v0/"));
   const saveReport = async () => saveAs(await call("POST", wholeReport, file), "report.json");
   const look = /** @type {const} */ ({ kind: "primary", icon: "download" });
-  return tableReport(report, link
-    ? h("a", { class: "button primary", href: link, download: "" }, icon("download"), "Download the table")
-    : button("Download the report", saveReport, look));
+  return tableReport(
+    report,
+    link
+      ? h(
+          "a",
+          { class: "button primary", href: link, download: "" },
+          icon("download"),
+          "Download the table",
+        )
+      : button("Download the report", saveReport, look),
+  );
 }
 
 /** @param {File} file */
@@ -58,20 +71,35 @@ async function workbench(file) {
 
   async function find() {
     const found = findDuplicates(file, options.route);
-    fill(result, later(found, loading("Looking for duplicates…"),
-      (message) => notice("bad", "No result", message)));
+    fill(
+      result,
+      later(found, loading("Looking for duplicates…"), (message) =>
+        notice("bad", "No result", message),
+      ),
+    );
     await Promise.allSettled([found]);
     result.scrollIntoView({ block: "start" });
   }
 
   // A result must not outlive the options that gave it.
-  const settings = h("div", { class: "stack", onchange: () => fill(result) }, options.element,
-    h("div", "action-bar",
+  const settings = h(
+    "div",
+    { class: "stack", onchange: () => fill(result) },
+    options.element,
+    h(
+      "div",
+      "action-bar",
       h("span", "muted", "Your own file stays as it is."),
-      button("Find duplicates", find, { kind: "primary", icon: "search" })));
+      button("Find duplicates", find, { kind: "primary", icon: "search" }),
+    ),
+  );
   return [
-    h("div", "subheading", h("h2", "", file.name),
-      h("p", "muted", `${fileSize(file.size)} · ${counted(columns.length, "column")}`)),
+    h(
+      "div",
+      "subheading",
+      h("h2", "", file.name),
+      h("p", "muted", `${fileSize(file.size)} · ${counted(columns.length, "column")}`),
+    ),
     settings,
     result,
   ];
@@ -82,9 +110,14 @@ export async function filesView() {
   // Any closed route will do: the token is better asked for now than after a long upload.
   await get("store");
   const work = h("div", "stack");
-  const zone = dropZone((file) => fill(work,
-    later(workbench(file), loading(`Reading ${file.name}…`),
-      (message) => notice("bad", `${file.name} could not be read`, message))));
+  const zone = dropZone((file) =>
+    fill(
+      work,
+      later(workbench(file), loading(`Reading ${file.name}…`), (message) =>
+        notice("bad", `${file.name} could not be read`, message),
+      ),
+    ),
+  );
   return [
     heading("Files", { about: "Flag, remove or report the duplicate rows of a table." }),
     zone,

@@ -1,13 +1,21 @@
 import { get, getLines, withQuery } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { duration, moment, number, words } from "../lib/format.js";
-import { poll, refresh } from "../lib/navigation.js";
+import { refresh } from "../lib/navigation.js";
 import { withNumbersNoted } from "../lib/vocabulary.js";
 import { entryTable } from "../parts/entry.js";
 import { jobActions, STRATEGIES } from "../parts/job_actions.js";
-import { hasPlans, isActive, jobBadge, jobCounts, jobName, progressBar } from "../parts/job_summary.js";
+import {
+  hasPlans,
+  isActive,
+  jobBadge,
+  jobCounts,
+  jobName,
+  progressBar,
+} from "../parts/job_summary.js";
 import { card, dotted, empty, heading, notice, stat, stats, tabs } from "../parts/layout.js";
 import { PAGE_SIZE, pager } from "../parts/pager.js";
+import { poll } from "../parts/poll.js";
 
 /** @param {Job} job */
 function jobFacts(job) {
@@ -18,7 +26,8 @@ function jobFacts(job) {
     moment(job.started ?? job.created),
     typeof took === "number" && `took ${duration(took / 1000)}`,
     strategy && `keeps ${strategy.toLowerCase()}`,
-    job.dry_run && "changes nothing");
+    job.dry_run && "changes nothing",
+  );
 }
 
 /** @param {Job} job */
@@ -44,8 +53,16 @@ function stateTabs(job, current) {
     ["rejected", "Kept apart", job.rejected],
     ["failed", "Failed", job.failed],
   ];
-  return tabs("States", states.filter(([, , any]) => any).map(([state, text]) =>
-    ({ text, href: withQuery(`#/jobs/${job.id}`, { state }), current: state === current })));
+  return tabs(
+    "States",
+    states
+      .filter(([, , any]) => any)
+      .map(([state, text]) => ({
+        text,
+        href: withQuery(`#/jobs/${job.id}`, { state }),
+        current: state === current,
+      })),
+  );
 }
 
 /**
@@ -57,17 +74,26 @@ async function plansCard(job, query) {
   const state = query.get("state") ?? "";
   const after = query.get("after");
   /** @type {Entry[]} */
-  const found = await getLines(withQuery(`jobs/${job.id}/plan`, { state, after, limit: PAGE_SIZE + 1 }));
+  const found = await getLines(
+    withQuery(`jobs/${job.id}/plan`, { state, after, limit: PAGE_SIZE + 1 }),
+  );
   const plans = found.slice(0, PAGE_SIZE).map(withNumbersNoted);
   const pageAddress = (/** @type {string=} */ cursor) =>
     withQuery(`#/jobs/${job.id}`, { state, after: cursor });
-  return card(job.dry_run ? "Plans" : "Groups", stateTabs(job, state),
+  return card(
+    job.dry_run ? "Plans" : "Groups",
+    stateTabs(job, state),
     plans.length
       ? entryTable(plans, (plan) => withQuery(`#/jobs/${job.id}/plans/${plan.id}`, { state }))
-      : empty("check", "Nothing to show", job.groups > 0 && !state
-        ? "This job's plans are no longer kept. Start a new dry run."
-        : "The job has no such groups."),
-    pager(pageAddress, after, found.length > PAGE_SIZE && plans.at(-1)?.id));
+      : empty(
+          "check",
+          "Nothing to show",
+          job.groups > 0 && !state
+            ? "This job's plans are no longer kept. Start a new dry run."
+            : "The job has no such groups.",
+        ),
+    pager(pageAddress, after, found.length > PAGE_SIZE && plans.at(-1)?.id),
+  );
 }
 
 /** @type {View} */
@@ -86,9 +112,13 @@ export async function jobView({ ids: [id], query, signal }) {
     });
   }
   return [
-    heading(jobName(job),
-      { back: ["Jobs", "#/jobs"], badge: state, about: jobFacts(job), actions: jobActions(job) }),
+    heading(jobName(job), {
+      back: ["Jobs", "#/jobs"],
+      badge: state,
+      about: jobFacts(job),
+      actions: jobActions(job),
+    }),
     figures,
-    !isActive(job) && hasPlans(job) && await plansCard(job, query),
+    !isActive(job) && hasPlans(job) && (await plansCard(job, query)),
   ];
 }

@@ -1,10 +1,10 @@
 import { get, withQuery } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { poll } from "../lib/navigation.js";
 import { dryRunButton } from "../parts/job_actions.js";
 import { isActive, jobTable } from "../parts/job_summary.js";
 import { empty, heading } from "../parts/layout.js";
 import { PAGE_SIZE, pager } from "../parts/pager.js";
+import { poll } from "../parts/poll.js";
 
 /** @type {View} */
 export async function jobsView({ query, signal }) {
@@ -14,15 +14,16 @@ export async function jobsView({ query, signal }) {
   async function draw() {
     /** @type {{jobs: Job[], next: string | null}} */
     const { jobs, next } = await get(withQuery("jobs", { before, limit: PAGE_SIZE }));
-    fill(list,
+    fill(
+      list,
       jobs.length
         ? jobTable(jobs)
         : empty("jobs", "No jobs yet", "Start a dry run to see what a sweep would change."),
-      pager((cursor) => withQuery("#/jobs", { before: cursor }), before, next && jobs.at(-1)?.id));
+      pager((cursor) => withQuery("#/jobs", { before: cursor }), before, next && jobs.at(-1)?.id),
+    );
     return jobs.some(isActive) ? 500 : undefined;
   }
 
-  const pause = await draw();
-  if (pause) poll(signal, pause, draw);
+  poll(signal, await draw(), draw);
   return [heading("Jobs", { about: "Sweeps, dry runs and undos.", actions: dryRunButton() }), list];
 }

@@ -30,16 +30,23 @@ function nothingToMerge(key) {
   const history = button("See its past merges", () => goSearching("#/merges", key));
   return [
     heading("One number", { back: BACK, actions: again }),
-    h("div", "card", key
-      ? empty("check", "Nothing to merge", `No two persons share the number ${key}.`, history)
-      : empty("search", "Enter a national number", "You will see what merging it would change.")),
+    h(
+      "div",
+      "card",
+      key
+        ? empty("check", "Nothing to merge", `No two persons share the number ${key}.`, history)
+        : empty("search", "Enter a national number", "You will see what merging it would change."),
+    ),
   ];
 }
 
-/** The plan for one number. @type {View} */
+/**
+ * The plan for one number.
+ * @type {View}
+ */
 export async function lookupView() {
   const key = currentSearch();
-  const answer = /\d/.test(key) && await post(`${routeOf(key)}?dry-run`);
+  const answer = /\d/.test(key) && (await post(`${routeOf(key)}?dry-run`));
   if (!answer?.members) return nothingToMerge(key);
   const plan = withNumbersNoted(/** @type {Entry} */ (answer));
   return [
@@ -47,7 +54,8 @@ export async function lookupView() {
       back: BACK,
       badge: entryBadge(plan),
       about: entryFacts(plan),
-      actions: plan.state === "planned" &&
+      actions:
+        plan.state === "planned" &&
         button("Merge now", () => askMerge(plan), { kind: "primary", icon: "merge" }),
     }),
     entryDetails(plan),

@@ -20,14 +20,18 @@ function importSources() {
     fields: [field("File", file), field("Column with the id", id)],
     confirm: "Import",
     async run() {
-      const { added, replaced } = await post(withQuery("sources", { id: id.value.trim() }), file.files?.[0]);
+      const { added, replaced } = await post(
+        withQuery("sources", { id: id.value.trim() }),
+        file.files?.[0],
+      );
       toast(`${counted(added, "source")} added, ${number(replaced)} replaced.`);
       refresh();
     },
   });
 }
 
-const exportMasters = async () => saveAs(await call("GET", "export/masters?format=csv"), "masters.csv");
+const exportMasters = async () =>
+  saveAs(await call("GET", "export/masters?format=csv"), "masters.csv");
 
 function regroup() {
   ask({
@@ -43,14 +47,17 @@ function regroup() {
  * @param {SingleView} view
  */
 function masterTable(masters, view) {
-  return table(["Name", "Details", "Sources"], masters.map(({ _id, master, sources }) => {
-    const { name, details } = describeDoc(master, view);
-    return [
-      rowLink(name, `#/masters/${_id}`),
-      h("span", "muted", dotted(...details.slice(0, 4))),
-      badge(counted(sources.length, "source"), sources.length > 1 ? "accent" : "plain"),
-    ];
-  }));
+  return table(
+    ["Name", "Details", "Sources"],
+    masters.map(({ _id, master, sources }) => {
+      const { name, details } = describeDoc(master, view);
+      return [
+        rowLink(name, `#/masters/${_id}`),
+        h("span", "muted", dotted(...details.slice(0, 4))),
+        badge(counted(sources.length, "source"), sources.length > 1 ? "accent" : "plain"),
+      ];
+    }),
+  );
 }
 
 /** @type {View} */
@@ -58,8 +65,10 @@ export async function mastersView({ query }) {
   const q = currentSearch();
   const after = query.get("after");
   /** @type {[SingleView, {masters: Master[], next: string | null}]} */
-  const [view, { masters, next }] = await Promise.all(
-    [get("single-view"), get(withQuery("masters", { q, after, limit: PAGE_SIZE }))]);
+  const [view, { masters, next }] = await Promise.all([
+    get("single-view"),
+    get(withQuery("masters", { q, after, limit: PAGE_SIZE })),
+  ]);
   const importButton = () => button("Import", importSources, { icon: "upload" });
   const nothing = q
     ? empty("search", "Nobody matches", "Use whole words. One typo in each is forgiven.")
@@ -77,11 +86,15 @@ export async function mastersView({ query }) {
         button("Add a source", () => addSource(view), { kind: "primary", icon: "plus" }),
       ],
     }),
-    view.sources > 0 && searchBox("Search by name or any other value", q, (text) => goSearching("#/masters", text)),
-    h("div", "card",
+    view.sources > 0 &&
+      searchBox("Search by name or any other value", q, (text) => goSearching("#/masters", text)),
+    h(
+      "div",
+      "card",
       masters.length ? masterTable(masters, view) : nothing,
       q
         ? next && h("p", "card-note", `The best ${PAGE_SIZE}. Add a word to narrow the search.`)
-        : pager((cursor) => withQuery("#/masters", { after: cursor }), after, nextCursor)),
+        : pager((cursor) => withQuery("#/masters", { after: cursor }), after, nextCursor),
+    ),
   ];
 }

@@ -28,9 +28,13 @@ export async function mergeView({ ids: [id] }) {
       about: dotted(entryFacts(merge), merge.time && moment(merge.time), origin(merge)),
       actions: undoButton(merge),
     }),
-    merge.state === "undone" && notice("plain", "This merge was undone",
-      "The records were restored. Below is what it had changed.",
-      linkButton("See the decisions", "#/reviews?state=rejected")),
+    merge.state === "undone" &&
+      notice(
+        "plain",
+        "This merge was undone",
+        "The records were restored. Below is what it had changed.",
+        linkButton("See the decisions", "#/reviews?state=rejected"),
+      ),
     entryDetails(merge),
   ];
 }

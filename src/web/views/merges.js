@@ -35,15 +35,25 @@ export async function mergesView({ query }) {
   return [
     heading("Merges", {
       about: search
-        ? [`Merges of ${search} `, button("Show all", () => goSearching("#/merges", ""), { kind: "quiet" })]
+        ? [
+            `Merges of ${search} `,
+            button("Show all", () => goSearching("#/merges", ""), { kind: "quiet" }),
+          ]
         : "Every merge, newest first. Open one to see or undo it.",
       actions: searchBox("National number or IRI", "", (text) => goSearching("#/merges", text)),
     }),
-    h("div", "card",
+    h(
+      "div",
+      "card",
       merges.length
         ? entryTable(merges.map(withNumbersNoted), ({ id }) => `#/merges/${id}`, { timed: true })
         : nothing,
       !search &&
-        pager((cursor) => withQuery("#/merges", { before: cursor }), before, next && merges.at(-1)?.id)),
+        pager(
+          (cursor) => withQuery("#/merges", { before: cursor }),
+          before,
+          next && merges.at(-1)?.id,
+        ),
+    ),
   ];
 }

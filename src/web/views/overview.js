@@ -1,13 +1,14 @@
 import { get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
-import { goSearching, poll, refresh } from "../lib/navigation.js";
+import { goSearching, refresh } from "../lib/navigation.js";
 import { activityChart, activityLegend } from "../parts/chart.js";
 import { button, searchBox } from "../parts/controls.js";
 import { dryRunButton } from "../parts/job_actions.js";
 import { isActive, jobTable } from "../parts/job_summary.js";
 import { card, empty, heading, later, notice, stat, stats, table } from "../parts/layout.js";
 import { namedResource } from "../parts/person_records.js";
+import { poll } from "../parts/poll.js";
 import { countWaiting } from "../parts/shell.js";
 
 /** @returns {Promise<{jobs: Job[], queue: Queue, held: number, days: Day[]}>} */
@@ -17,7 +18,12 @@ async function readActivity() {
   return { jobs, queue, held: total, days };
 }
 
-/** Counting asks the store, which may be slow or away. @param {Element} failure */
+const lastEnded = (/** @type {Job[]} */ jobs) => jobs.find((job) => !isActive(job))?.id;
+
+/**
+ * Counting asks the store, which may be slow or away.
+ * @param {Element} failure
+ */
 function duplicatesNow(failure) {
   const count = get("report").then(({ duplicates }) => {
     fill(failure);
@@ -32,24 +38,38 @@ function duplicatesNow(failure) {
 /** @param {Day[]} days */
 function activityCard(days) {
   const isQuiet = days.every(({ merged, held }) => merged + held === 0);
-  return card("The last 30 days", !isQuiet && activityLegend(days), isQuiet
-    ? empty("merge", "No merges or holds yet", "They appear here day by day.")
-    : activityChart(days));
+  return card(
+    "The last 30 days",
+    !isQuiet && activityLegend(days),
+    isQuiet
+      ? empty("merge", "No merges or holds yet", "They appear here day by day.")
+      : activityChart(days),
+  );
 }
 
 /** @param {Job[]} jobs */
 function jobsCard(jobs) {
-  return card("Recent jobs", jobs.length > 0 && h("a", { href: "#/jobs" }, "All jobs"), jobs.length
-    ? jobTable(jobs)
-    : empty("jobs", "No jobs yet", "Start a dry run to see what a sweep would change."));
+  return card(
+    "Recent jobs",
+    jobs.length > 0 && h("a", { href: "#/jobs" }, "All jobs"),
+    jobs.length
+      ? jobTable(jobs)
+      : empty("jobs", "No jobs yet", "Start a dry run to see what a sweep would change."),
+  );
 }
 
 /** @param {Queue} queue */
 function setAsideCard(queue) {
   if (queue.set_aside === 0) return null;
   const retry = button("Retry all", () => post("queue/retry").then(refresh));
-  return card("Changes set aside", retry, table(["Resource", "Why", "Attempts"],
-    queue.items.map((item) => [namedResource(item.iri), item.error, number(item.attempts)])));
+  return card(
+    "Changes set aside",
+    retry,
+    table(
+      ["Resource", "Why", "Attempts"],
+      queue.items.map((item) => [namedResource(item.iri), item.error, number(item.attempts)]),
+    ),
+  );
 }
 
 /** @type {View} */
@@ -62,18 +82,30 @@ export async function overview({ signal }) {
   function draw() {
     const { jobs, queue, held, days } = activity;
     const isEmbedded = store.kind === "embedded";
-    fill(live,
+    fill(
+      live,
       stats(
         stat("Duplicates now", duplicates, "Numbers that persons share"),
-        stat("Waiting for review", number(held),
-          held ? h("a", { href: "#/reviews" }, "Start reviewing") : "Nothing to decide"),
-        stat("Queue", number(queue.waiting),
-          queue.set_aside ? `${number(queue.set_aside)} set aside` : "Changes still to check"),
-        stat("Store", isEmbedded ? "Embedded" : "SPARQL",
-          isEmbedded ? "In the data folder" : store.endpoint)),
+        stat(
+          "Waiting for review",
+          number(held),
+          held ? h("a", { href: "#/reviews" }, "Start reviewing") : "Nothing to decide",
+        ),
+        stat(
+          "Queue",
+          number(queue.waiting),
+          queue.set_aside ? `${number(queue.set_aside)} set aside` : "Changes still to check",
+        ),
+        stat(
+          "Store",
+          isEmbedded ? "Embedded" : "SPARQL",
+          isEmbedded ? "In the data folder" : store.endpoint,
+        ),
+      ),
       setAsideCard(queue),
       activityCard(days),
-      jobsCard(jobs));
+      jobsCard(jobs),
+    );
   }
 
   const pause = () => (activity.jobs.some(isActive) ? 500 : 3000);
@@ -81,15 +113,18 @@ export async function overview({ signal }) {
     const before = activity;
     activity = await readActivity();
     if (JSON.stringify(activity) === JSON.stringify(before)) return pause();
-    if (!activity.jobs.some(isActive) && activity.queue.waiting === 0) {
-      duplicates = duplicatesNow(failure);
-      countWaiting();
-    }
+    // Counting reads every key in the store, which is too much to repeat after each delta.
+    if (lastEnded(activity.jobs) !== lastEnded(before.jobs)) duplicates = duplicatesNow(failure);
+    if (activity.held !== before.held) countWaiting();
     draw();
     return pause();
   });
 
   draw();
-  const lookup = searchBox("Check one national number", "", (key) => key && goSearching("#/lookup", key));
+  const lookup = searchBox(
+    "Check one national number",
+    "",
+    (key) => key && goSearching("#/lookup", key),
+  );
   return [heading("Overview", { actions: [lookup, dryRunButton()] }), failure, live];
 }

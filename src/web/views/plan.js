@@ -5,10 +5,16 @@ import { entryBadge, entryDetails, entryFacts, entryTitle } from "../parts/entry
 import { heading } from "../parts/layout.js";
 import { undoButton } from "../parts/undo_merge.js";
 
-/** The API reads only forwards, so this remembers the plan that led to each. @type {Map<string, string>} */
+/**
+ * The API reads only forwards, so this remembers the plan that led to each.
+ * @type {Map<string, string>}
+ */
 const planBefore = new Map();
 
-/** One of a job's plans. @type {View} */
+/**
+ * One of a job's plans.
+ * @type {View}
+ */
 export async function planView({ ids: [job, id], query }) {
   const state = query.get("state");
   const read = (/** @type {Record<string, any>} */ slice) =>
@@ -19,12 +25,15 @@ export async function planView({ ids: [job, id], query }) {
     read({ after: id, state, summary: true }),
     read({ after: Math.max(Number(id) - 2, 0), state, summary: true }),
   ]);
-  if (plan?.id !== id) throw new ApiError(404, `Job ${job} has no plan ${id}, or keeps it no longer.`);
+  if (plan?.id !== id)
+    throw new ApiError(404, `Job ${job} has no plan ${id}, or keeps it no longer.`);
   withNumbersNoted(plan);
 
-  const addressOf = (/** @type {string} */ other) => withQuery(`#/jobs/${job}/plans/${other}`, { state });
+  const addressOf = (/** @type {string} */ other) =>
+    withQuery(`#/jobs/${job}/plans/${other}`, { state });
   if (next) planBefore.set(addressOf(next.id), addressOf(id));
-  const previous = Number(near?.id) < Number(id) ? addressOf(near.id) : planBefore.get(addressOf(id));
+  const previous =
+    Number(near?.id) < Number(id) ? addressOf(near.id) : planBefore.get(addressOf(id));
   return [
     heading(entryTitle(plan), {
       back: [`Job ${job}`, withQuery(`#/jobs/${job}`, { state })],

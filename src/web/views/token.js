@@ -7,15 +7,27 @@ import { notice } from "../parts/layout.js";
 /** Stands in for any view that the service refuses. */
 export function tokenView() {
   const token = h("input", {
-    type: "password", required: true, autofocus: true, autocomplete: "current-password",
-    pattern: String.raw`\s*[!-~]+\s*`, title: "A token is printable ASCII without spaces.",
+    type: "password",
+    required: true,
+    autofocus: true,
+    autocomplete: "current-password",
+    pattern: String.raw`\s*[!-~]+\s*`,
+    title: "A token is printable ASCII without spaces.",
   });
-  return form("card gate stack", () => setToken(token.value.trim()),
+  return form(
+    "card gate stack",
+    () => setToken(token.value.trim()),
     icon("lock"),
     h("h1", "", "Enter the token"),
-    h("p", "muted", "This page shows personal data. Run ", h("code", "", "reconciler token"),
-      " on the server to see the token. It is kept until you close this tab."),
+    h(
+      "p",
+      "muted",
+      "This page shows personal data. Run ",
+      h("code", "", "reconciler token"),
+      " on the server to see the token. It is kept until you close this tab.",
+    ),
     hasToken() && notice("bad", "The service did not accept that token"),
     field("Token", token),
-    submitButton("Continue", { kind: "primary" }));
+    submitButton("Continue", { kind: "primary" }),
+  );
 }

@@ -1,0 +1,29 @@
+import { messageOf } from "./layout.js";
+import { toast } from "./toast.js";
+
+const PAUSE_AFTER_FAILURE = 3000;
+
+/**
+ * Calls `step` until the view is left or `step` returns no pause. While it fails, a toast says
+ * that the view is out of date.
+ * @param {AbortSignal} signal
+ * @param {number | undefined} pause In milliseconds, before the first call.
+ * @param {() => Promise<number | undefined>} step
+ */
+export async function poll(signal, pause, step) {
+  let dismiss;
+  while (pause) {
+    await new Promise((wake) => setTimeout(wake, pause));
+    if (signal.aborted) break;
+    if (document.hidden) continue;
+    try {
+      pause = await step();
+      dismiss?.();
+      dismiss = undefined;
+    } catch (error) {
+      dismiss ??= toast(`This view is out of date. ${messageOf(error)}`, "bad");
+      pause = PAUSE_AFTER_FAILURE;
+    }
+  }
+  dismiss?.();
+}

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+
+import { example, HTML_NAME } from "./harness.js";
+
+export const singleViewTests = {
+  async "a search with a typo finds a master, whose sources are taken out and merged"(start) {
+    const { service, tab, page } = await start({ quads: "" });
+    const masterOf = async (source) => (await service.get(`/sources/${source}`)).master;
+    await tab.visit("/masters", "Single view");
+    await page.getByRole("button", { name: "Import" }).first().click();
+    await page.getByLabel("File", { exact: true }).setInputFiles(example("customers.csv"));
+    await tab.confirm("Import");
+    await tab.sees("from 40 sources");
+    await tab.search("okonyo");
+    await page.getByRole("link", { name: "Marit" }).waitFor({ state: "detached" });
+    await tab.heading("Single view");
+    assert.deepEqual(await tab.texts(".row-link"), ["Robert Okonjo"]);
+    assert.doesNotMatch(page.url(), /okonyo/);
+    await tab.assertAccessible();
+
+    await tab.follow("Robert Okonjo");
+    await page.getByText("Why it belongs").first().click();
+    const firstNames = page.getByRole("row", { name: "First name" });
+    assert.equal(await firstNames.locator(".kept").count(), 2);
+    await tab.assertAccessible();
+    await tab.press("Take out crm-2002");
+    await tab.confirm("Take out");
+    await tab.sees("kept apart from");
+    assert.notEqual(await masterOf("crm-2002"), await masterOf("shop-102"));
+
+    await tab.press("Merge with…");
+    await page.getByLabel("Find a master").fill("penhallow");
+    await page.getByRole("radio", { name: "Oscar" }).check();
+    await tab.confirm("Merge");
+    await tab.sees("By decision");
+    assert.equal(await masterOf("shop-118"), await masterOf("shop-102"));
+  },
+
+  async "an edit changes only the value that was typed"(start) {
+    const { service, tab, page } = await start({ quads: "" });
+    const source = {
+      _id: 7,
+      name: { first: "An", last: "Peeters" },
+      rrn: "71041212465",
+      age: 55,
+      tags: [],
+    };
+    const { sources } = JSON.parse(
+      await service.text("POST", "/sources?system=crm", JSON.stringify(source)),
+    );
+    await tab.visit(`/masters/${sources[0].master}`, "An Peeters");
+    await tab.press("Edit 7");
+    assert.equal(await page.getByLabel("RRN").getAttribute("type"), "password");
+    await page.getByLabel("Name first").fill(HTML_NAME);
+    await tab.assertAccessible();
+    await tab.confirm("Save");
+    await page.getByRole("cell", { name: HTML_NAME, exact: true }).waitFor();
+    assert.doesNotMatch(await page.content(), /71041212465/);
+    const stored = await service.get("/sources/7");
+    assert.deepEqual(stored.source, { ...source, name: { first: HTML_NAME, last: "Peeters" } });
+    assert.equal(stored.system, "crm");
+  },
+
+  async "a new source never replaces another, and a pinned value is exported"(start) {
+    const { service, tab, page } = await start({ quads: "" });
+    await service.addCustomers();
+    await tab.visit("/masters", "Single view");
+    await tab.press("Add a source");
+    await page.getByLabel("ID", { exact: true }).fill("shop-101");
+    await page.getByLabel("First name").fill("Wanda");
+    await tab.press("Add");
+    await tab.sees("There is a source shop-101 already");
+    await page.getByLabel("ID", { exact: true }).fill("desk/1");
+    await tab.confirm("Add");
+    await tab.heading("Wanda");
+
+    await tab.press("Pin a value");
+    await page.getByRole("dialog").getByLabel("Value").fill("Wendy");
+    await tab.confirm("Pin");
+    await tab.heading("Wendy");
+    await tab.follow("Single view");
+    assert.match(await tab.download(() => tab.press("Export")), /Wendy/);
+  },
+};
