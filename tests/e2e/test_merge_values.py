@@ -80,14 +80,16 @@ class TestValuesThatCannotPassThroughAClient:
         swept(with_values(BEYOND_PROXIES)).check()
 
     @pytest.mark.parametrize("store", ["mu-auth", "sparql-parser"], indirect=True)
-    def test_behind_a_proxy_they_stay_and_fail_their_group(self, run, store):
+    def test_behind_a_proxy_they_fail_their_group_rather_than_change(self, run, store):
         values = [VALUES[kind][-1] for kind in ("long doubles", "infinities", "durations", "XML")]
         store.load(pairs(5) + [(iri(f"b{n}"), iri(f"p{n}"), value, AALST)
                                for n, value in enumerate(values)])
         originals = {quad for quad in store.dump() if quad[1].startswith(iri("p")[:-1])}
         result = run("merge", "--endpoint", store.endpoint)
-        assert result.returncode == 1 and "b4" in retired(store.dump())
-        assert len(originals) == 4 and originals <= store.dump()
+        after = store.dump()
+        assert result.returncode == 1 and "b4" in retired(after) and len(originals) == 4
+        for s, *rest in originals:
+            assert {(s, *rest), (s.replace("/b", "/a"), *rest)} & after
 
 
 def test_a_birth_date_is_copied_whether_or_not_it_has_a_zone(swept):

@@ -59,9 +59,8 @@ TEST(RdfReader, NamesTheLineOfAFault) {
              R"(<urn:s> <urn:p> "\q" .)", "<urn:s> <urn:p> \"caf\xE9\" .",
 
              "\"literal\" <urn:p> <urn:o> .", std::string("\0\0", 2) + "}"}) {
-      const std::string good = "<urn:s> <urn:p> <urn:o> .\n";
-      EXPECT_THAT(failure_of(good + "\n" + fault + "\n" + good, syntax), HasSubstr("in line 3: "))
-          << fault;
+      const auto text = fmt::format("{0}\n\n{1}\n{0}\n", "<urn:s> <urn:p> <urn:o> .", fault);
+      EXPECT_THAT(failure_of(text, syntax), HasSubstr("in line 3: ")) << fault;
     }
   }
 }

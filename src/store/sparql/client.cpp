@@ -70,8 +70,7 @@ void SparqlClient::update_alone(const std::string& text) {
 void SparqlClient::ping() { select(std::string(kProbeQuery), {"one"}); }
 
 void SparqlClient::in_parallel(size_t count, const std::function<void(size_t)>& request) const {
-  const telemetry::Call call = telemetry::current_call();
-  const auto for_this_call = [&](size_t index) {
+  const auto for_this_call = [&, call = telemetry::current_call()](size_t index) {
     const telemetry::CallScope scope(call);
     request(index);
   };

@@ -58,6 +58,7 @@ std::string by_predicate(std::span<const rdf::Term> subjects,
     branches[has_branch ? only : rdf::Term()].push_back(subject);
   }
   std::vector<std::string> patterns;
+  patterns.reserve(branches.size());
   for (const auto& [predicate, terms] : branches) {
     patterns.push_back(restricted(
         "?s", terms,
