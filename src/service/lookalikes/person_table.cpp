@@ -1,12 +1,14 @@
 #include "person_table.hpp"
 
-#include <cctype>
+#include <fmt/format.h>
+
 #include <map>
 
 namespace reconciler::service {
 namespace {
 
-constexpr std::string_view kKeyColumn = "key";
+constexpr std::string_view kKeyColumn = "key_ending";
+constexpr size_t kRrnEnding = 5;
 
 std::string_view local_name(const rdf::Term& iri) {
   return iri.value().substr(iri.value().find_last_of("/#:") + 1);
@@ -14,8 +16,20 @@ std::string_view local_name(const rdf::Term& iri) {
 
 /// About as many digits as a national number has, unlike a staff number.
 bool is_meant_as_rrn(std::string_view key) {
-  const auto digits = std::ranges::count_if(key, [](char it) { return it >= '0' && it <= '9'; });
-  return digits >= 10 && key.size() <= 12 && !std::isalpha(static_cast<unsigned char>(key[0]));
+  return key.size() >= 10 && key.size() <= 12 &&
+         key.substr(0, 6).find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// The birth date that a national number starts with. It may not exist.
+std::string birth_in(std::string_view key) {
+  const auto digits = [&](size_t start) { return (key[start] - '0') * 10 + key[start + 1] - '0'; };
+  // Only the check tells the century, so for a mistyped number it is a guess.
+  const bool from_2000 = merge::is_rrn(key)
+                             ? digits(9) != 97 - std::stoi(std::string(key.substr(0, 9))) % 97
+                             : digits(0) < 20;
+  // Those who are not in the register have 20 or 40 added to their month.
+  return fmt::format("{}-{:02}-{:02}", (from_2000 ? 2000 : 1900) + digits(0), digits(2) % 20,
+                     digits(4));
 }
 
 /// The value that most of the quads give for these predicates.
@@ -73,11 +87,20 @@ void PersonTable::add(const merge::Snapshot& snapshot, const rdf::Term& term) {
     if (!merge::contains(profile_.node_links, link.predicate)) continue;
     std::ranges::copy(snapshot.about(link.object), std::back_inserter(quads));
   }
+  // A national number starts with the birth date, which must not count twice.
+  std::string_view key = person.valid_key.empty() ? mistyped : person.valid_key;
+  std::string birth;
+  if (profile_.check == merge::KeyCheck::Rrn && !key.empty()) {
+    birth = birth_in(key);
+    key.remove_prefix(key.size() - kRrnEnding);
+  }
   std::vector<match::Cell> cells;
   for (const Column& column : columns_) {
-    cells.push_back({column.name, usual_value(quads, column.predicates)});
+    const std::string_view value = usual_value(quads, column.predicates);
+    cells.push_back(
+        {column.name, value.empty() && column.role == match::Role::BirthDate ? birth : value});
   }
-  cells.push_back({kKeyColumn, person.valid_key.empty() ? mistyped : person.valid_key});
+  cells.push_back({kKeyColumn, key});
   records_.add(cells);
   persons_.push_back(std::move(person));
 }

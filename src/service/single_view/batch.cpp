@@ -26,11 +26,6 @@ Batch::Batch(std::vector<state::Source> sources)
         for (state::Source& source : sources) visit(std::move(source));
       }) {}
 
-Batch::Batch(state::ViewFile& file, const std::vector<int64_t>& masters)
-    : Batch([&](const auto& visit) {
-        for (const int64_t master : masters) file.sources.each_of_master(master, visit);
-      }) {}
-
 uint32_t Batch::row_of(Serial serial) const {
   return std::ranges::find(members_, serial, &Member::serial) - members_.begin();
 }

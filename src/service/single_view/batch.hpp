@@ -22,8 +22,6 @@ class Batch {
   /// Rows are in the order of their systems, and otherwise in none.
   explicit Batch(const Feed& feed);
   explicit Batch(std::vector<state::Source> sources);
-  /// All the sources of these masters.
-  Batch(state::ViewFile& file, const std::vector<int64_t>& masters);
 
   const match::Records& records() const { return records_; }
   const std::vector<Member>& members() const { return members_; }

@@ -17,6 +17,7 @@ using IndexEntries = std::vector<HashIndex::Entry>;
 constexpr int64_t kAllCandidatesUpTo = 300;
 /// A key that very many share may still be one entity, which a few of them are enough to find.
 constexpr size_t kFromCommonKey = 2;
+constexpr size_t kRareTermUpTo = 3;
 
 IndexEntries keys_in(const Batch& batch, const match::Model& model) {
   const match::Comparer comparer(batch.records(), model);
@@ -109,7 +110,13 @@ Serials Catalog::candidates_for(state::ViewFile& file, const state::Source& sour
   } else {
     // A distance rule promises what comparing all pairs would give.
     const size_t budget = model.is_distance_rule() ? SIZE_MAX : match::kMaxBlock;
-    serials = follow_keys(keys, keys_in(Batch(std::vector{source}), model), budget);
+    const Batch batch(std::vector{source});
+    serials = follow_keys(keys, keys_in(batch, model), budget);
+    // The keys suit the sources that the model saw, and this one may have other fields filled.
+    for (const auto& term : terms_in(batch)) {
+      if (terms.count(term.key) <= kRareTermUpTo) terms.find(term.key, serials);
+    }
+    merge::sort_unique(serials);
   }
   std::erase(serials, source.serial);
   return serials;

@@ -15,7 +15,7 @@ struct Catalog {
   /// Makes its master findable by a pinned value.
   void add_pin(state::ViewFile& file, const state::Decision& pin);
 
-  /// The other sources in the file that share a telling key with this one.
+  /// The other sources in the file that share a telling key or a rare value with this one.
   Serials candidates_for(state::ViewFile& file, const state::Source& source) const;
   /// Those that share one of its rarer values, for a record too sparse to have keys.
   Serials sharing_a_value(const state::Source& source) const;

@@ -42,7 +42,7 @@ void decide_merge(Edit& edit, int64_t survivor, int64_t other, int64_t review) {
 void take_back(Edit& edit, const Decision& decision) {
   edit.file.decisions.remove(decision.id);
   if (decision.review != 0) {
-    edit.afterwards([&edit, review = decision.review] { edit.reviews.remove(review); });
+    edit.afterwards([&edit, review = decision.review] { edit.shared.reviews.remove(review); });
   }
   if (decision.kind == DecisionKind::Pin) return;
   edit.regroup_around(both_sides(decision), {.leaving = decision.others});
@@ -73,7 +73,7 @@ class DoubtKind : public state::ReviewKind {
       const auto [first, second] = doubt_in(find_held_review(view_.registry, id));
       const int64_t a = edit.file.masters.master_of(first), b = edit.file.masters.master_of(second);
       if (a == 0 || b == 0) throw Error(Fault::Conflict, "A source of review {} is gone", id);
-      edit.afterwards([&edit, id, status] { edit.reviews.decide(id, status); });
+      edit.afterwards([&edit, id, status] { edit.shared.reviews.decide(id, status); });
       const bool same = status == state::ReviewStatus::Accepted;
       if (same && a != b) return decide_merge(edit, std::min(a, b), std::max(a, b), id);
       record_decision(edit, {.kind = same ? DecisionKind::Merge : DecisionKind::Apart,
@@ -86,7 +86,7 @@ class DoubtKind : public state::ReviewKind {
 
   void withdraw(int64_t id) override {
     Edit::run(view_, [&](Edit& edit) {
-      edit.afterwards([&edit, id] { edit.reviews.remove(id); });
+      edit.afterwards([&edit, id] { edit.shared.reviews.remove(id); });
       for (const Decision& decision : edit.file.decisions.of_review(id)) take_back(edit, decision);
     });
   }

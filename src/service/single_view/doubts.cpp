@@ -11,6 +11,12 @@ rdf::Term term_for(Serial source) {
   return rdf::Term::iri(fmt::format("{}{}", kSourcePrefix, source));
 }
 
+std::vector<state::ReviewOverlap> reviews_naming(state::State& state, const Serials& sources) {
+  rdf::Terms members;
+  for (const Serial source : sources) members.push_back(term_for(source));
+  return state.reviews.naming(members);
+}
+
 void renew_doubts(state::State& state, const std::vector<state::ReviewOverlap>& reviews,
                   const std::vector<Doubt>& doubts) {
   const auto topic_of = [](const Doubt& doubt) {
@@ -44,17 +50,19 @@ void renew_all_doubts(state::State& state, const std::vector<Doubt>& doubts) {
 void renew_doubts_among(state::State& state, const Serials& sources,
                         const std::vector<Doubt>& doubts) {
   if (sources.size() < 2) return;
-  rdf::Terms members;
-  for (const Serial source : sources) members.push_back(term_for(source));
-  auto reviews = state.reviews.naming(members);
+  auto reviews = reviews_naming(state, sources);
   std::erase_if(reviews, [](const state::ReviewOverlap& review) { return review.shared < 2; });
   renew_doubts(state, reviews, doubts);
 }
 
-void drop_doubts_on(state::Reviews& reviews, Serial source, bool decided_too) {
-  for (const state::ReviewOverlap& review : reviews.naming({term_for(source)})) {
-    if (decided_too || review.status == state::ReviewStatus::Held) reviews.remove(review.id);
-  }
+void drop_doubts_on(state::State& state, const Serials& sources, bool decided_too) {
+  if (sources.empty()) return;
+  state.database.transaction([&] {
+    for (const state::ReviewOverlap& review : reviews_naming(state, sources)) {
+      if (decided_too || review.status == state::ReviewStatus::Held)
+        state.reviews.remove(review.id);
+    }
+  });
 }
 
 Doubt doubt_in(const state::Review& review) {

@@ -16,8 +16,8 @@ void renew_all_doubts(state::State& state, const std::vector<Doubt>& doubts);
 /// The same, only among these sources.
 void renew_doubts_among(state::State& state, const Serials& sources,
                         const std::vector<Doubt>& doubts);
-/// Removes the reviews that name a source: the held ones, or all.
-void drop_doubts_on(state::Reviews& reviews, Serial source, bool decided_too);
+/// Removes the reviews that name these sources: the held ones, or all.
+void drop_doubts_on(state::State& state, const Serials& sources, bool decided_too);
 
 Doubt doubt_in(const state::Review& review);
 

@@ -33,10 +33,7 @@ Regrouping regroup(state::ViewFile& file, match::Settings settings,
 }
 
 Edit::Edit(SingleView& view)
-    : file(view.writer_),
-      reviews(view.registry.state.reviews),
-      view_(view),
-      catalog_(view.catalog()) {}
+    : file(view.writer_), shared(view.registry.state), view_(view), catalog_(view.catalog()) {}
 
 void Edit::run(SingleView& view, const std::function<void(Edit&)>& work) {
   static const telemetry::Gauge kSources("reconciler_sources", "Sources in the single view");
@@ -97,7 +94,7 @@ void Edit::regroup_around(const Serials& sources, const Precedence& precedence) 
   Succession(batch.members(), clustering.members(), precedence).apply(file.masters);
   touch(all);
   afterwards([this, all, doubts = doubts_in(clustering, batch)] {
-    renew_doubts_among(view_.registry.state, all, doubts);
+    renew_doubts_among(shared, all, doubts);
   });
 }
 
@@ -115,7 +112,7 @@ void Edit::regroup_all() {
   catalog_ = std::make_shared<Catalog>(result.model, file, [] {});
   afterwards([this, doubts = std::move(result.doubts)] {
     end_sweep();
-    renew_all_doubts(view_.registry.state, doubts);
+    renew_all_doubts(shared, doubts);
   });
 }
 
@@ -134,7 +131,7 @@ void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catal
   std::erase_if(doubts, [&](const Doubt& doubt) {
     return missed.contains(doubt.first) || missed.contains(doubt.second);
   });
-  afterwards([this, doubts] { renew_all_doubts(view_.registry.state, doubts); });
+  afterwards([this, doubts] { renew_all_doubts(shared, doubts); });
   for (const Serial serial : missed) {
     if (const auto source = file.sources.find(serial)) place(*source);
   }
@@ -145,10 +142,9 @@ void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catal
 
 void Edit::ask_for_sweep() {
   afterwards([this] {
-    int64_t& job = view_.last_asked_sweep_;
-    if (job == 0 || view_.registry.jobs.find(job).has_ended()) {
-      job = submit_sweep(view_, /*dry_run=*/false, "growth");
-    }
+    const auto last = shared.jobs.find(view_.last_asked_sweep_);
+    if (last && !last->has_ended()) return;
+    view_.last_asked_sweep_ = submit_sweep(view_, /*dry_run=*/false, "growth");
   });
 }
 

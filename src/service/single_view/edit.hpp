@@ -24,7 +24,7 @@ class Edit {
   static void run(SingleView& view, const std::function<void(Edit&)>& work);
 
   state::ViewFile& file;
-  state::Reviews& reviews;
+  state::State& shared;  ///< Has the reviews.
   Catalog& catalog() { return *catalog_; }
 
   /// The reviews are in another file, so they change only once this edit is durable.

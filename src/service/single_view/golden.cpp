@@ -30,7 +30,8 @@ nlohmann::ordered_json& place_of(nlohmann::ordered_json& node, std::string_view 
 }  // namespace
 
 Golden::Golden(state::ViewFile& file, const match::Settings& settings, int64_t id)
-    : batch_(file, {id}), pins_(file.decisions.pins_of(id)) {
+    : batch_([&](const auto& visit) { file.sources.each_of_master(id, visit); }),
+      pins_(file.decisions.pins_of(id)) {
   Rows rows(batch_.size());
   std::iota(rows.begin(), rows.end(), 0);
   const std::set<std::string>& id_fields = batch_.id_fields();

@@ -50,9 +50,8 @@ Serials store_posted(Edit& edit, const Posted& posted, Receipt& receipt) {
   receipt.added = std::ssize(changed) - receipt.replaced;
   receipt.unchanged = std::ssize(posted) - std::ssize(changed);
   // Nobody should accept a pair that has changed since they saw it.
-  edit.afterwards([&edit, replaced] {
-    for (const Serial serial : replaced) drop_doubts_on(edit.reviews, serial, false);
-  });
+  edit.afterwards(
+      [&edit, replaced] { drop_doubts_on(edit.shared, replaced, /*decided_too=*/false); });
   return changed;
 }
 
@@ -77,7 +76,7 @@ void drop_decisions_on(Edit& edit, Serial source) {
   for (const state::Decision& decision : edit.file.decisions.naming({source})) {
     if (decision.sources != Serials{source} && decision.others != Serials{source}) continue;
     edit.file.decisions.remove(decision.id);
-    edit.afterwards([&edit, review = decision.review] { edit.reviews.remove(review); });
+    edit.afterwards([&edit, review = decision.review] { edit.shared.reviews.remove(review); });
   }
 }
 
@@ -119,7 +118,7 @@ void delete_source(SingleView& view, std::string_view id) {
     file.set_tally({file.tally().sources - 1, file.tally().changes});
     edit.touch({source.serial});
     edit.afterwards([&edit, serial = source.serial] {
-      drop_doubts_on(edit.reviews, serial, true);
+      drop_doubts_on(edit.shared, {serial}, /*decided_too=*/true);
       edit.file.database.purge();
     });
     if (!others.empty()) edit.regroup_around(others);

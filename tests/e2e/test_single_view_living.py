@@ -1,0 +1,132 @@
+"""The single view past the size at which each write regroups everything: growth, sweeps, crashes."""
+import contextlib
+import http.client
+import random
+import threading
+import time
+
+import pytest
+
+from tests.tools.program import wait_until
+from tests.tools.single_view import BONDS, View
+
+SYLLABLES = [a + b + c for a in "bdfgklmnprstvz" for b in "aeiou" for c in "lnrs"]
+
+
+def people(count, seed=1):
+    """Made-up records whose ids start with their person's number. Some have a second, mistyped."""
+    rng = random.Random(seed)
+
+    def word(syllables):
+        return "".join(rng.choices(SYLLABLES, k=syllables))
+
+    records = []
+    for number in range(count):
+        record = {"_id": f"{seed}.{number}-a", "first_name": word(2), "last_name": word(3),
+                  "dob": f"{rng.randint(1940, 2005)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+                  "phone": str(rng.randrange(10**9, 10**10)), "email": f"{word(4)}@mail.example"}
+        records.append(record)
+        if number % 2:
+            records.append(record | {"_id": f"{seed}.{number}-b",
+                                     "last_name": record["last_name"] + "x",
+                                     rng.choice(["phone", "email", "dob"]): ""})
+    rng.shuffle(records)
+    return records
+
+
+def assert_grouped_by_person(view, records):
+    persons = {}
+    for record in records:
+        persons.setdefault(record["_id"].split("-")[0], set()).add(record["_id"])
+    assert sorted(map(sorted, view.partition().values())) == sorted(map(sorted, persons.values()))
+
+
+@pytest.fixture
+def view(serve):
+    view = View(serve())
+    view.post(people(1000))
+    return view
+
+
+def test_records_posted_one_by_one_are_grouped_and_the_model_keeps_up(serve):
+    view, records = View(serve()), people(320)
+    for record in records:
+        view.post(record)
+    wait_until(lambda: view.server.get("/single-view").json["model"]["learned_from"] > 350)
+    assert_grouped_by_person(view, records)
+
+
+def test_a_record_links_two_masters_and_its_deletion_or_change_parts_them(view):
+    whole = people(1, seed=2)[0]
+    halves = [{name: whole[name] for name in names} | {"_id": half} for half, names in
+              (("x", ["first_name", "last_name", "dob"]), ("y", ["phone", "email"]))]
+    first, second = (view.post(half)["sources"][0]["master"] for half in halves)
+    assert first != second
+    for part in (lambda: view.server.delete(f"/sources/{whole['_id']}"),
+                 lambda: view.post(people(1, seed=3)[0] | {"_id": whole["_id"]})):
+        assert view.post(whole)["sources"][0]["master"] == first
+        assert view.server.get(f"/masters/{second}").headers["Location"] == f"/masters/{first}"
+        part()
+        assert (view.master_of("x"), view.master_of("y")) == (first, second)
+
+
+def test_ids_last_across_sweeps_restarts_and_large_posts(view):
+    before = view.partition()
+    assert view.sweep()["moved"] == 0
+    view.server.restart()
+    view.post(people(500, seed=2))
+    assert view.partition().items() >= before.items()
+
+
+def test_a_sweep_applies_new_settings_and_its_dry_run_only_counts(serve):
+    view = View(serve())
+    view.post(BONDS)
+    view.server.stop()
+    view = View(serve(data=view.server.data, config="[match.distance_fields]\nfirst_name = 1.0"))
+    before = view.partition()
+    dry = view.sweep("?dry-run")
+    assert (dry["groups"], dry["split"], dry["moved"]) == (2, 1, 1)
+    assert view.partition() == before
+    view.sweep()
+    assert view.partition() == {"1": {"A-001", "C-023"}, "2": {"B-005"}}
+
+
+def test_writes_during_sweeps_are_kept(view):
+    view.post(people(10_000, seed=2))
+    old, new = people(1000) + people(10_000, seed=2), people(100, seed=3)
+    for index, record in enumerate(new):
+        if index % 10 == 0:
+            job = view.server.post("/sweep").headers["Location"]
+        view.post(record)
+        assert view.server.delete(f"/sources/{old.pop()['_id']}").status == 204
+    view.server.wait_for_job(job)
+    assert {job["state"] for job in view.server.get("/jobs").json["jobs"]} == {"done"}
+    assert_grouped_by_person(view, old + new)
+    for record in new:
+        found = view.masters(q=record["last_name"], first_name=record["first_name"])
+        assert [master["_id"] for master in found] == [view.master_of(record["_id"])]
+
+
+@pytest.mark.parametrize("size", [1, 300])
+def test_a_kill_loses_no_acknowledged_record_and_keeps_no_half_request(view, size):
+    rng, acknowledged, requests = random.Random(size), people(1000), []
+
+    def post_until_killed():
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            while True:
+                requests.append(people(size, seed=len(requests) + 2))
+                view.post(requests[-1])
+                acknowledged.extend(requests[-1])
+                view.server.post("/sweep")
+
+    for _ in range(5):
+        poster = threading.Thread(target=post_until_killed)
+        poster.start()
+        time.sleep(rng.uniform(0.05, 0.3))
+        view.server.kill()
+        poster.join()
+        view.server.start()
+        stored = set().union(*view.partition().values())
+        assert stored >= {record["_id"] for record in acknowledged}
+        assert len({record["_id"] in stored for record in requests[-1]}) == 1
+        assert view.server.get("/single-view").json["sources"] == len(stored)

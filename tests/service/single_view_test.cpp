@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include "../../src/service/single_view/constraints.hpp"
+#include "../../src/service/single_view/hash_index.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+TEST(HashIndex, FindsWhatAMapWould) {
+  EXPECT_TRUE(rc::check([](const std::vector<std::pair<uint8_t, uint8_t>>& appended,
+                           const std::vector<std::pair<uint8_t, uint8_t>>& inserted) {
+    HashIndex index;
+    std::map<uint32_t, std::set<int64_t>> twin;
+    const auto entries_of = [&](const auto& pairs) {
+      std::vector<HashIndex::Entry> entries;
+      for (const auto& [key, serial] : pairs) {
+        entries.push_back({uint32_t{key} << 28 | key % 3, serial});  // Few keys, in fewer shards.
+        twin[entries.back().key].insert(serial);
+      }
+      return entries;
+    };
+    index.append(entries_of(appended));
+    index.sort();
+    index.insert(entries_of(inserted));
+    for (const auto& [key, serials] : twin) {
+      Serials found;
+      index.find(key, found);
+      RC_ASSERT(found == Serials(serials.begin(), serials.end()));
+    }
+    RC_ASSERT(index.count(7) == 0U);
+  }));
+}
+
+TEST(Decisions, NeverContradictEachOtherAndTheLastHolds) {
+  constexpr uint32_t kSources = 6;
+  std::vector<Batch::Member> members;
+  for (Serial serial = 0; serial < kSources; ++serial) members.push_back({serial});
+  EXPECT_TRUE(rc::check([&](const std::vector<std::tuple<bool, uint8_t, uint8_t>>& verdicts) {
+    state::Decisions decisions;
+    for (const auto& [same, a, b] : verdicts) {
+      if (a % kSources == b % kSources) continue;
+      decisions.push_back({.kind = same ? state::DecisionKind::Merge : state::DecisionKind::Apart,
+                           .sources = {a % kSources},
+                           .others = {b % kSources}});
+    }
+    RC_PRE(!decisions.empty());
+    const match::Run run = run_obeying(decisions, members);
+    std::vector<uint32_t> group = {0, 1, 2, 3, 4, 5};
+    for (const auto& [a, b] : run.together) {
+      std::ranges::replace(group, uint32_t{group[a]}, uint32_t{group[b]});
+    }
+    for (const auto& [a, b] : run.apart) RC_ASSERT(group[a] != group[b]);
+    const state::Decision& last = decisions.back();
+    const bool are_together = group[last.sources[0]] == group[last.others[0]];
+    RC_ASSERT(are_together == (last.kind == state::DecisionKind::Merge));
+  }));
+}
+
+}  // namespace
+}  // namespace reconciler::service::view
