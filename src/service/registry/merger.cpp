@@ -15,19 +15,27 @@ using state::Entries;
 using state::Entry;
 using state::Status;
 
+struct OutcomeCounters {
+  telemetry::Counter merges{"reconciler_merges_total", "Groups merged"};
+  telemetry::Counter late{"reconciler_late_links_total", "Retired IRIs cleared again"};
+  telemetry::Counter undos{"reconciler_undos_total", "Merges undone"};
+  telemetry::Counter holds{"reconciler_holds_total", "Times a group was held"};
+  telemetry::Counter failures{"reconciler_failures_total", "Groups that failed"};
+};
+
+const OutcomeCounters& outcome_counters() {
+  static const OutcomeCounters kCounters;
+  return kCounters;
+}
+
 void count_outcome(const Entry& entry) {
-  static const telemetry::Counter kMerges("reconciler_merges_total", "Groups merged");
-  static const telemetry::Counter kLate("reconciler_late_links_total",
-                                        "Retired IRIs cleared again");
-  static const telemetry::Counter kUndos("reconciler_undos_total", "Merges undone");
-  static const telemetry::Counter kHolds("reconciler_holds_total", "Times a group was held");
-  static const telemetry::Counter kFailures("reconciler_failures_total", "Groups that failed");
-  if (entry.status == Status::Held) kHolds.add();
-  if (entry.status == Status::Failed || entry.status == Status::Incomplete) kFailures.add();
+  const auto& [merges, late, undos, holds, failures] = outcome_counters();
+  if (entry.status == Status::Held) holds.add();
+  if (entry.status == Status::Failed || entry.status == Status::Incomplete) failures.add();
   if (entry.status != Status::Done) return;
-  (entry.kind == state::Kind::Merge  ? kMerges
-   : entry.kind == state::Kind::Undo ? kUndos
-                                     : kLate)
+  (entry.kind == state::Kind::Merge  ? merges
+   : entry.kind == state::Kind::Undo ? undos
+                                     : late)
       .add();
 }
 
@@ -210,6 +218,11 @@ class Merger::Batch {
   Entries unwritten_;                  ///< Held, rejected or in conflict.
   Entries refused_;
 };
+
+Merger::Merger(store::QuadStore& store, state::State& state, bool hold_all)
+    : store_(store), state_(state), hold_all_(hold_all) {
+  outcome_counters();  // They show at 0, or a monitor would miss their first increase.
+}
 
 Merger::Turn::Turn(Merger& merger) : merger_(merger) {
   std::unique_lock lock(merger_.mutex_);

@@ -28,8 +28,7 @@ class Merger {
     Merger& merger_;
   };
 
-  Merger(store::QuadStore& store, state::State& state, bool hold_all)
-      : store_(store), state_(state), hold_all_(hold_all) {}
+  Merger(store::QuadStore& store, state::State& state, bool hold_all);
 
   /// An entry for each task that had something to do. A task that the store refuses is `Failed`,
   /// and does not stop the others.
