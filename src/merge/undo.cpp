@@ -16,9 +16,11 @@ rdf::QuadSet stored_quads(const Snapshot& snapshot, const Plan& merge) {
   return stored;
 }
 
-bool is_copied_core(const Profile& profile, const rdf::Quad& quad) {
+bool is_copied_core(const Snapshot& snapshot, const Plan& merge, const rdf::Quad& quad) {
+  const Profile& profile = snapshot.profile();
+  if (quad.predicate == profile.key_value) return snapshot.key_in(quad.object) == merge.key;
   return quad.predicate == rdf::kType || quad.predicate == profile.identity ||
-         quad.predicate == profile.key_value || contains(profile.node_values, quad.predicate);
+         contains(profile.node_values, quad.predicate);
 }
 
 /// The nodes that the merge chose, as (node, graph), wherever a link to one is newer than it.
@@ -101,7 +103,7 @@ rdf::Change plan_undo(const Snapshot& snapshot, const Plan& merge) {
   undo.moves = rdf::trace_moves(undo.add, {stored.begin(), stored.end()});
   for (const rdf::Quad& quad : merge.change.add) {
     const bool needed = linked.contains({.subject = quad.subject, .graph = quad.graph}) &&
-                        is_copied_core(snapshot.profile(), quad);
+                        is_copied_core(snapshot, merge, quad);
     if (!needed) undo.remove.push_back(quad);
   }
   return undo;

@@ -232,5 +232,16 @@ TEST_F(MergeProperty, TheOrderOfQuadsAndMembersDoesNotMatter) {
   });
 }
 
+TEST_F(MergeProperty, AnUndoRestoresTheStore) {
+  for_all([](const Merged& it) {
+    const Snapshot after = it.snapshot(it.after);
+    EXPECT_THAT(find_conflicts(after, it.plan), testing::IsEmpty());
+    rdf::Quads differences;
+    std::ranges::set_symmetric_difference(applied(it.after, plan_undo(after, it.plan)), it.before,
+                                          std::back_inserter(differences));
+    EXPECT_THAT(differences, testing::IsEmpty());
+  });
+}
+
 }  // namespace
 }  // namespace reconciler::merge
