@@ -9,8 +9,6 @@
 namespace reconciler::match {
 namespace {
 
-constexpr size_t kHugeBlockReach = 1;
-
 /// MinHash: texts with many words in common are likely to pick the same one. Long words are
 /// favoured, as they say more.
 uint64_t picked_word(std::string_view text, uint32_t draw) {
@@ -66,16 +64,15 @@ size_t largest_affordable(std::span<const std::span<Keyed>> blocks, size_t budge
 }
 
 std::vector<RowPair> pairs_under(const KeyRule& rule, const Encoded& records,
-                                 std::span<const uint32_t> members, size_t budget) {
+                                 std::span<const uint32_t> members, BlockLimit limit) {
   auto entries = keys_under(rule, records, members);
   sort_by_hash(entries, std::less());
   const auto blocks = blocks_of(entries);
-  const size_t largest = largest_affordable(blocks, budget);
+  const size_t largest =
+      std::clamp(limit.spared, largest_affordable(blocks, limit.pairs), kMaxBlock);
   std::vector<RowPair> pairs;
   for (const auto block : blocks) {
-    if (block.size() > largest && block.size() <= kMaxBlock) continue;
-    // A huge block may be one entity, which a chain of neighbours is enough to find.
-    const size_t reach = block.size() > kMaxBlock ? kHugeBlockReach : block.size();
+    const size_t reach = block.size() > largest ? 1 : block.size();
     for (size_t i = 0; i < block.size(); ++i) {
       for (size_t j = i + 1; j < block.size() && j <= i + reach; ++j)
         pairs.emplace_back(block[i].item, block[j].item);
@@ -85,11 +82,11 @@ std::vector<RowPair> pairs_under(const KeyRule& rule, const Encoded& records,
 }
 
 Buckets<uint32_t> partners_under(std::span<const KeyRule> rules, const Encoded& records,
-                                 std::span<const uint32_t> members, size_t budget,
+                                 std::span<const uint32_t> members, BlockLimit limit,
                                  const Workers& workers) {
   std::vector<std::vector<RowPair>> pairs(rules.size());
   workers.each("finding candidates", rules.size(), [&](size_t rule) {
-    pairs[rule] = pairs_under(rules[rule], records, members, budget);
+    pairs[rule] = pairs_under(rules[rule], records, members, limit);
   });
   return {records.size(), [&](auto put) {
             for (const auto& of_rule : pairs) {
@@ -119,9 +116,8 @@ std::vector<Keyed> keys_under(const KeyRule& rule, const Encoded& records,
 }
 
 Candidates::Candidates(const Encoded& records, std::span<const uint32_t> members,
-                       std::span<const KeyRule> rules, size_t pairs_per_rule,
-                       const Workers& workers)
-    : partners_(partners_under(rules, records, members, pairs_per_rule, workers)),
+                       std::span<const KeyRule> rules, BlockLimit limit, const Workers& workers)
+    : partners_(partners_under(rules, records, members, limit, workers)),
       distinct_(records.size()) {
   workers.in_chunks("finding candidates", members.size(), [&](size_t, size_t begin, size_t end) {
     for (const uint32_t record : members.subspan(begin, end - begin)) {

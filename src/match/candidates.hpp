@@ -12,13 +12,18 @@ namespace reconciler::match {
 std::vector<Keyed> keys_under(const KeyRule& rule, const Encoded& records,
                               std::span<const uint32_t> members);
 
+/// A rule's larger blocks are thinned to a chain of neighbours, which is enough to find one entity.
+struct BlockLimit {
+  size_t pairs = 0;   ///< What each rule may bring before its largest blocks are thinned.
+  size_t spared = 2;  ///< Blocks up to this size never are.
+};
+
 /// For each record, the later records that share a key with it, ascending.
 class Candidates {
  public:
-  /// Takes `members` in ascending order. Each rule may bring `pairs_per_rule` pairs, and its
-  /// largest blocks are thinned to keep to that and to `kMaxBlock`.
+  /// Takes `members` in ascending order.
   Candidates(const Encoded& records, std::span<const uint32_t> members,
-             std::span<const KeyRule> rules, size_t pairs_per_rule, const Workers& workers);
+             std::span<const KeyRule> rules, BlockLimit limit, const Workers& workers);
 
   std::span<const uint32_t> after(uint32_t record) const {
     return partners_[record].first(distinct_[record]);

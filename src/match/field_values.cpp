@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 
 #include "encoded.hpp"
 #include "fields.hpp"
@@ -86,7 +86,15 @@ bool are_siblings(const Field& a, const Field& b) {
 std::vector<FieldValues> read_fields(const Records& records, std::span<const Spellings> columns,
                                      const Parameters& parameters, const Workers& workers) {
   std::vector<FieldValues> fields(parameters.fields.size());
-  workers.each("tidying", fields.size(), [&](size_t index) {
+  // The most varied first, so that no thread is left with a long one at the end.
+  std::vector<size_t> order(fields.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](size_t index) {
+    const auto column = records.find(parameters.fields[index].name);
+    return column ? columns[*column].texts.size() : 0;
+  });
+  workers.each("tidying", fields.size(), [&](size_t turn) {
+    const size_t index = order[turn];
     const Field& field = parameters.fields[index];
     FieldReader reader(field, parameters.nicknames, records.size());
     for (const Reading& reading : field.readings) {

@@ -15,11 +15,12 @@ constexpr size_t kCompareAllUpTo = 300;
 /// A weak link still shows where to look, as pooled values may match where no one record does.
 constexpr float kWeakestLink = -5;
 
-/// The pairs that one key rule may bring: the matches that are expected, and some to spare.
-size_t pairs_per_rule(const Parameters& parameters, size_t records) {
-  const auto count = static_cast<double>(records);
-  const double matches = std::min(parameters.match_odds * count / 2, 100.0) * count;
-  return static_cast<size_t>(matches + std::max(count, 1e6) / 4);
+/// A block many times the size of a usual entity holds few matches for its pairs.
+BlockLimit block_limit(const Parameters& parameters, size_t records) {
+  constexpr double kEntitiesInBlock = 6;
+  const double usual_entity = 1 + parameters.match_odds * static_cast<double>(records);
+  return {.pairs = 500'000,
+          .spared = static_cast<size_t>(std::min(kEntitiesInBlock * usual_entity, 1e6))};
 }
 
 class Linker {
@@ -39,11 +40,8 @@ class Linker {
   }
 
   Clustering link() const {
-    Clustering result{.cluster = std::vector<uint32_t>(records_.size()),
-                      .confidence = std::vector<float>(records_.size(), 1)};
-    for (uint32_t record = 0; record < records_.size(); ++record) {
-      result.cluster[records_.row_of(record)] = records_.row_of(unit_of_[record]);
-    }
+    std::vector<Placement> placements(records_.size());
+    for (uint32_t unit = 0; unit < placements.size(); ++unit) placements[unit] = {unit, 1};
     const Buckets<uint32_t> units(records_.size(), [&](auto put) {
       for (uint32_t record = 0; record < records_.size(); ++record) put(unit_of_[record], record);
     });
@@ -53,10 +51,16 @@ class Linker {
     workers_.in_chunks("clustering", records_.size(), [&](size_t chunk, size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) {
         if (neighbourhoods[i].empty()) continue;
-        std::ranges::copy(cluster_neighbourhood(ground, neighbourhoods[i], result),
+        std::ranges::copy(cluster_neighbourhood(ground, neighbourhoods[i], placements),
                           std::back_inserter(doubtful[chunk]));
       }
     });
+    Clustering result;
+    for (uint32_t row = 0; row < records_.size(); ++row) {
+      const auto [cluster, confidence] = placements[unit_of_[records_.record_of(row)]];
+      result.cluster.push_back(cluster);
+      result.confidence.push_back(confidence);
+    }
     for (const auto& part : doubtful) std::ranges::copy(part, std::back_inserter(result.doubtful));
     return result;
   }
@@ -80,7 +84,7 @@ class Linker {
     std::optional<Candidates> candidates;
     if (compared_.size() > kCompareAllUpTo) {
       candidates.emplace(records_, compared_, parameters_.key_rules,
-                         pairs_per_rule(parameters_, compared_.size()), workers_);
+                         block_limit(parameters_, compared_.size()), workers_);
     }
     std::vector<std::vector<Edge>> edges(Workers::chunk_count(compared_.size()));
     workers_.in_chunks("comparing", compared_.size(), [&](size_t chunk, size_t begin, size_t end) {

@@ -5,7 +5,8 @@
 
 namespace reconciler::match {
 
-/// Scores the candidates and clusters them. The result names each row's cluster by one of its rows.
+/// Scores the candidates and clusters them. The clusters' numbers are below the number of rows, in
+/// no order.
 Clustering link_records(const Parameters& parameters, const Encoded& records, bool one_per_source,
                         const Run& run, const Workers& workers);
 

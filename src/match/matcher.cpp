@@ -35,7 +35,7 @@ std::vector<double> count_sizes(const Clustering& clustering) {
   return sizes;
 }
 
-/// Numbers clusters that are named by a row, and lists each doubt once.
+/// Numbers the clusters in order, and lists each doubt once.
 Clustering finished(Clustering result) {
   std::vector<uint32_t> number(result.cluster.size());
   for (uint32_t& cluster : result.cluster) {

@@ -16,12 +16,35 @@ constexpr int kMostRounds = 3;
 
 double odds_of(double score) { return std::exp(std::min(score, 300.0)); }
 
+std::vector<uint32_t> units_in(std::span<const Edge> edges) {
+  std::vector<uint32_t> names;
+  names.reserve(edges.size() * 2);
+  for (const Edge& edge : edges) {
+    names.push_back(edge.first);
+    names.push_back(edge.second);
+  }
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+/// Sorts the edges, best first, and gives their units by their place in `names`.
+std::span<Edge> renumbered(std::span<Edge> edges, std::span<const uint32_t> names) {
+  std::ranges::sort(edges, {},
+                    [](const Edge& e) { return std::tuple(-e.score, e.first, e.second); });
+  for (Edge& edge : edges) {
+    edge.first = std::ranges::lower_bound(names, edge.first) - names.begin();
+    edge.second = std::ranges::lower_bound(names, edge.second) - names.begin();
+  }
+  return edges;
+}
+
 class Neighbourhood {
  public:
-  Neighbourhood(const Ground& ground, std::span<Edge> edges)
+  Neighbourhood(const Ground& ground, std::span<Edge> edges, std::vector<uint32_t> names)
       : ground_(ground),
-        edges_(edges),
-        names_(number_units(edges)),
+        edges_(renumbered(edges, names)),
+        names_(std::move(names)),
         links_(names_.size(),
                [&](auto put) {
                  for (const auto& [first, second, score] : edges) {
@@ -34,8 +57,7 @@ class Neighbourhood {
     cluster_of_.reserve(names_.size());
     for (const uint32_t name : names_) ground.records.prefetch_cells(name);
     for (uint32_t unit = 0; unit < names_.size(); ++unit) {
-      if (edges.back().score <= kSureScore && names_.size() > 2)
-        ground.records.prefetch_values(names_[unit]);
+      if (names_.size() > 2) ground.records.prefetch_values(names_[unit]);
       const Group records = records_of(unit);
       clusters_.push_back({{records.begin(), records.end()}, {unit}, mix(unit)});
       cluster_of_.push_back(unit);
@@ -53,13 +75,9 @@ class Neighbourhood {
     }
   }
 
-  std::vector<DoubtfulPair> report(Clustering& result) {
+  std::vector<DoubtfulPair> report(std::span<Placement> placements) {
     for (uint32_t unit = 0; unit < names_.size(); ++unit) {
-      for (const uint32_t record : records_of(unit)) {
-        const uint32_t row = ground_.records.row_of(record);
-        result.cluster[row] = ground_.records.row_of(clusters_[cluster_of_[unit]].records[0]);
-        result.confidence[row] = confidence_[unit];
-      }
+      placements[names_[unit]] = {names_[clusters_[cluster_of_[unit]].units[0]], confidence_[unit]};
     }
     return std::move(doubtful_);
   }
@@ -79,22 +97,6 @@ class Neighbourhood {
     Link link;  ///< The unit's best link into it.
     double odds;
   };
-
-  /// Sorts the edges, best first, and renumbers their units from 0. Gives the units' names.
-  static std::vector<uint32_t> number_units(std::span<Edge> edges) {
-    std::ranges::sort(edges, {},
-                      [](const Edge& e) { return std::tuple(-e.score, e.first, e.second); });
-    std::vector<uint32_t> names;
-    names.reserve(edges.size() * 2);
-    for (const Edge& edge : edges) names.insert(names.end(), {edge.first, edge.second});
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    for (Edge& edge : edges) {
-      edge.first = std::ranges::lower_bound(names, edge.first) - names.begin();
-      edge.second = std::ranges::lower_bound(names, edge.second) - names.begin();
-    }
-    return names;
-  }
 
   Group records_of(uint32_t unit) const { return ground_.units[names_[unit]]; }
 
@@ -145,8 +147,9 @@ class Neighbourhood {
       };
       if (!may_join(a.records, b.records)) continue;
       if (!(edge.score > kSureScore && all_surely_linked(from, into)) &&
-          pooled_score() <= threshold)
+          pooled_score() <= threshold) {
         continue;
+      }
       for (const uint32_t unit : std::exchange(clusters_[from], {}).units) put(unit, into);
     }
   }
@@ -237,10 +240,20 @@ class Neighbourhood {
 }  // namespace
 
 std::vector<DoubtfulPair> cluster_neighbourhood(const Ground& ground, std::span<Edge> edges,
-                                                Clustering& result) {
-  Neighbourhood neighbourhood(ground, edges);
+                                                std::span<Placement> placements) {
+  auto names = units_in(edges);
+  // Most neighbourhoods are plainly one entity, with a sure link between every two units.
+  const bool plain =
+      ground.apart.empty() && !ground.one_per_source &&
+      edges.size() == names.size() * (names.size() - 1) / 2 &&
+      std::ranges::all_of(edges, [](const Edge& edge) { return edge.score > kSureScore; });
+  if (plain) {
+    for (const uint32_t unit : names) placements[unit].cluster = names[0];
+    return {};
+  }
+  Neighbourhood neighbourhood(ground, edges, std::move(names));
   neighbourhood.solve();
-  return neighbourhood.report(result);
+  return neighbourhood.report(placements);
 }
 
 }  // namespace reconciler::match

@@ -27,9 +27,13 @@ struct Ground {
   bool one_per_source;
 };
 
-/// Clusters the units that `edges` connect, and sets the cluster and confidence of their rows.
-/// Gives the doubtful pairs among them.
+struct Placement {
+  uint32_t cluster;  ///< Named after one of its units.
+  float confidence;
+};
+
+/// Clusters the units that `edges` connect, sets their placements, and gives their doubtful pairs.
 std::vector<DoubtfulPair> cluster_neighbourhood(const Ground& ground, std::span<Edge> edges,
-                                                Clustering& result);
+                                                std::span<Placement> placements);
 
 }  // namespace reconciler::match

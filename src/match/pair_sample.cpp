@@ -9,15 +9,17 @@ namespace reconciler::match {
 namespace {
 
 constexpr size_t kAllPairsUpTo = 600;
+constexpr size_t kWholeFileUpTo = 60'000;
 constexpr size_t kDrawnPairs = 50'000;
 /// What all rules together may bring, counting a pair for each rule that finds it.
-constexpr size_t kPairsOfSmallFile = 4'000'000, kPairsOfSample = 1'000'000;
+constexpr size_t kPairsOfSmallFile = 4'000'000, kPairsOfSample = 700'000;
 
 void add_candidates_and_draws(PairSample& sample, const Encoded& records,
                               std::span<const uint32_t> members, std::span<const KeyRule> rules,
                               const Workers& workers) {
   const size_t budget = members.size() == records.size() ? kPairsOfSmallFile : kPairsOfSample;
-  const Candidates candidates(records, members, rules, budget / (rules.size() + 1), workers);
+  const Candidates candidates(records, members, rules, {.pairs = budget / (rules.size() + 1)},
+                              workers);
   for (const uint32_t first : members) {
     for (const uint32_t second : candidates.after(first))
       sample.pairs.push_back({first, second, 0});
@@ -39,7 +41,9 @@ void add_candidates_and_draws(PairSample& sample, const Encoded& records,
 
 std::vector<uint32_t> sample_records(size_t count) {
   // Both records of a match must be drawn, so the sample grows with the root of the file's size.
-  const auto wanted = static_cast<uint64_t>(55 * std::sqrt(std::max<size_t>(count, 1'000'000)));
+  const auto wanted = count <= kWholeFileUpTo
+                          ? count
+                          : static_cast<size_t>(40 * std::sqrt(std::max<size_t>(count, 1'000'000)));
   std::vector<uint32_t> sample;
   for (uint32_t record = 0; record < count; ++record) {
     if (mix(~uint64_t{record}) % count < wanted) sample.push_back(record);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "levels.hpp"
+#include "reconciler/match/comparer.hpp"
 
 namespace reconciler::match {
 namespace {
@@ -129,7 +130,8 @@ void Scorer::observe(uint32_t a, uint32_t b, Observation* observations) const {
       observations[index] = {};
       continue;
     }
-    Level level = compare_values(x, y, field.role, parameters_.nicknames);
+    Level level =
+        x.hash == y.hash ? kSame : compare_values(x, y, field.role, parameters_.nicknames);
     for (const uint32_t sibling : field.siblings) {
       if (level <= kSwapped) break;
       const Value &beside_x = records_.value(a, sibling), &beside_y = records_.value(b, sibling);
@@ -141,8 +143,8 @@ void Scorer::observe(uint32_t a, uint32_t b, Observation* observations) const {
   }
 }
 
-void Scorer::include(Likelihoods& total, size_t index, Context context, Level level,
-                     double ratio) const {
+inline void Scorer::include(Likelihoods& total, size_t index, Context context, Level level,
+                            double ratio) const {
   const Field& field = parameters_.fields[index];
   const Rates& rates = field.rates[context];
   total.match *= ratio;
@@ -170,15 +172,9 @@ double Scorer::score(uint32_t a, uint32_t b) const {
   std::array<Observation, kMaxFields> observations;
   observe(a, b, observations.data());
   const double score = log_odds(weigh(observations.data()));
-  const auto is_equal = [](Observation seen) {
-    return seen.level == kSame || seen.level == kMissing;
-  };
-  return score < kCopyScore &&
-                 std::all_of(observations.begin(), observations.begin() + weights_.size(),
-                             is_equal) &&
-                 records_.are_copies(a, b)
-             ? kCopyScore
-             : score;
+  // Copies have neighbouring numbers, which saves asking about all other pairs.
+  const bool near = std::max(a, b) - std::min(a, b) <= kMaxBlock;
+  return near && records_.are_copies(a, b) ? std::max(score, kCopyScore) : score;
 }
 
 Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, const Pool& b) const {

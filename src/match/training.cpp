@@ -140,7 +140,7 @@ class Trainer {
   }
 
   void drop_hopeless_pairs() {
-    std::erase_if(live_, [&](uint32_t pair) { return unrelated_[pair] > 1 - 1e-5; });
+    std::erase_if(live_, [&](uint32_t pair) { return unrelated_[pair] > 1 - 1e-4; });
   }
 
   void choose_parents() {

@@ -90,6 +90,22 @@ bool is_in_word(UChar32 point) {
   return (U_GET_GC_MASK(point) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) != 0;
 }
 
+std::string ascii_words(std::string_view ascii) {
+  std::string words(ascii.size(), ' ');
+  size_t size = 0;
+  bool after_gap = false;
+  for (char c : ascii) {
+    if (c == '\'') continue;
+    if (c >= 'A' && c <= 'Z') c = c - 'A' + 'a';
+    const bool gap = !is_in_word(c);
+    if (!gap && after_gap && size > 0) ++size;
+    if (!gap) words[size++] = c;
+    after_gap = gap;
+  }
+  words.resize(size);
+  return words;
+}
+
 void erase_apostrophes(std::string& utf8) {
   std::erase(utf8, '\'');
   constexpr std::string_view kCurly = "’";
@@ -121,6 +137,7 @@ std::string fold_letters(std::string_view utf8) {
 }
 
 std::string fold_words(std::string_view utf8) {
+  if (is_ascii(utf8)) return ascii_words(utf8);
   std::string folded = fold(utf8, {.letter_case = true, .accents = true});
   erase_apostrophes(folded);
   return spaced(folded, [](UChar32 point) { return !is_in_word(point); });
@@ -128,8 +145,8 @@ std::string fold_words(std::string_view utf8) {
 
 bool is_ascii(std::string_view bytes) {
   char seen = 0;
- for (const char c : bytes) seen |= c;
- return (seen & 0x80) == 0;
+  for (const char c : bytes) seen |= c;
+  return (seen & 0x80) == 0;
 }
 
 std::u32string code_points(std::string_view utf8) {

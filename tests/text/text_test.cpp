@@ -13,7 +13,10 @@ TEST(Fold, KeepsOnlyLettersOfAnyScript) {
   EXPECT_EQ(fold_letters("a\xFF!"), "a");
 }
 
-TEST(Fold, SplitsWords) { EXPECT_EQ(fold_words(" D’Haën-2,  O'Neil. "), "dhaen 2 oneil"); }
+TEST(Fold, SplitsWords) {
+  EXPECT_EQ(fold_words(" D'Haen-2,  O'Neil. "), "dhaen 2 oneil");
+  EXPECT_EQ(fold_words(" D’Haën-2,  O'Neil. "), "dhaen 2 oneil");
+}
 
 TEST(Fold, ErasesOnlyWhatIsAsked) {
   const std::string text = " Zoë\u00A0\t B ";
