@@ -57,13 +57,16 @@ def test_the_first_screen(checkout):
         server = subprocess.Popen([checkout / start], env=clean_environment({"PORT": "0"}),
                                   stdout=output, stderr=output)
     try:
-        url = wait_until(lambda: re.search(r"Listening on (\S+)\n", log.read_text()))[1]
+        url = wait_until(lambda: re.search(r"The page is at (\S+)/,", log.read_text()))[1]
+        assert len(request("GET", f"{url}/merges").json["merges"]) == 2
+        assert request("GET", f"{url}/masters").json["masters"]
         report, plan, _, job, reviews, undo = map(
             json.loads, type_in(AGAINST_THE_EXAMPLE, checkout, url))
         assert report["duplicates"] == 6
         assert (plan["state"], len(plan["retired"])) == ("planned", 2)
         assert (job["merged"], job["held"]) == (4, 2)
-        assert {review["reason"] for review in reviews["reviews"]} == {"strangers", "unchecked-key"}
+        reasons = {review["reason"] for review in reviews["reviews"]}
+        assert reasons == {"strangers", "unchecked-key", "missing-key", "mistyped-key", "doubtful"}
         assert request("GET", f"{url}/jobs/{undo['id']}").json["undone"] == 4
     finally:
         server.terminate()

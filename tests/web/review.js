@@ -24,6 +24,26 @@ export const reviewTests = {
     assert.deepEqual(await service.get("/report"), { duplicates: 2, held: 1, rejected: 1 });
   },
 
+  async "a look-alike shows its evidence and hides its mistyped number"(start) {
+    const { service, tab, page } = await start();
+    await tab.visit("/reviews", "Review");
+    await tab.press("Find look-alikes");
+    await tab.follow("Review the pairs");
+    await tab.follow("Dirk");
+    await page.locator(".subheading", { hasText: "Dirk" }).waitFor();
+    assert(
+      (await tab.texts(".evidence li")).some((text) => /^Birth date\s+Same\s+\+\d/.test(text)),
+    );
+    assert.doesNotMatch(await page.content(), /691224/);
+    // The mistyped record's graph lacks the key, so its spelling of the name cannot win.
+    assert.equal(await page.locator(".pick").count(), 0);
+    await tab.assertAccessible();
+    await tab.press("Accept");
+    await tab.confirm("Merge");
+    const [{ members }] = (await service.get("/merges")).merges;
+    assert.deepEqual(members.toSorted(), [`${ID}dirk-1`, `${ID}dirk-2`]);
+  },
+
   async "a doubtful pair of sources is merged"(start) {
     const { service, tab } = await start({ quads: "" });
     await service.addCustomers();

@@ -17,8 +17,11 @@ const knownNumbers = new Set();
 const hiddenTexts = new WeakMap();
 let revealed = false;
 
-/** @param {string} text */
-const significantDigits = (text) => text.replace(/\D/g, "").replace(/^0+/, "");
+/**
+ * What all spellings of a number share.
+ * @param {string} text
+ */
+export const significantDigits = (text) => text.replace(/\D/g, "").replace(/^0+/, "");
 
 /** @param {string} digits */
 function passesCheck(digits) {

@@ -2,6 +2,7 @@
 
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { significantDigits } from "../lib/mask.js";
 import { graphLabel, isKeyField, shortName, personName, termText } from "../lib/vocabulary.js";
 import { fateLegend } from "./comparison.js";
 import { button, keyHint } from "./controls.js";
@@ -9,6 +10,18 @@ import { card, messageOf, notice, scroller } from "./layout.js";
 import { fateOf, namedResource, personComparison } from "./person_records.js";
 
 const FEW_MEMBERS = 5;
+
+/**
+ * The records whose values can win: those in a graph that has the group's key, if any has.
+ * @param {Review} review
+ */
+function contenders({ key, records }) {
+  const isKey = (/** @type {Term} */ term) =>
+    significantDigits(termText(term)) === significantDigits(key);
+  const holders = records.filter(({ values }) => Object.values(values).flat().some(isKey));
+  const graphs = new Set(holders.map(({ graph }) => graph));
+  return records.filter(({ graph }) => graphs.size === 0 || graphs.has(graph));
+}
 
 export class GroupChoices {
   /** @type {string | undefined} */
@@ -19,6 +32,7 @@ export class GroupChoices {
   #plan;
   #previews = 0;
   #review;
+  #contenders;
   #problem = h("div", "contents");
   #members = h("div", "members");
   #records = scroller("Records side by side");
@@ -26,6 +40,7 @@ export class GroupChoices {
   /** @param {Review} review */
   constructor(review) {
     this.#review = review;
+    this.#contenders = contenders(review);
     /** Late links have fixed members and a fixed master. */
     this.hasMemberChoice = !review.kind.startsWith("late");
     this.members = new Set(review.members);
@@ -160,13 +175,11 @@ export class GroupChoices {
     const { records } = this.#review;
     const textOf = (/** @type {PersonRecord} */ other) =>
       other.values[field]?.map(termText).join(", ");
-    const offers = new Set(
-      records
-        .filter((other) => this.members.has(other.member))
-        .map(textOf)
-        .filter(Boolean),
+    const rivals = this.#contenders.filter(
+      (other) => this.members.has(other.member) && textOf(other),
     );
-    if (offers.size < 2 || isKeyField(field) || !this.members.has(record.member)) return values;
+    const isContested = new Set(rivals.map(textOf)).size > 1;
+    if (!isContested || isKeyField(field) || !rivals.includes(record)) return values;
     const contest = this.#plan?.fields.find((other) => other.field === field);
     const wins = this.#winners.has(field)
       ? this.#winners.get(field) === record

@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
+import { significantDigits } from "../lib/mask.js";
 import {
   fieldLabel,
   graphLabel,
@@ -43,7 +44,7 @@ function namedTerm(term) {
  */
 export function droppedValues({ field, chosen, beaten }) {
   const spelling = (/** @type {string} */ text) =>
-    isKeyField(field) ? text.replace(/\D/g, "").replace(/^0+/, "") : text;
+    isKeyField(field) ? significantDigits(text) : text;
   const keptSpellings = new Set(chosen.map(termText).map(spelling));
   return beaten.filter((term) => !keptSpellings.has(spelling(termText(term))));
 }
