@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <cctype>
+#include <charconv>
 #include <thread>
 
 #include "reconciler/base/error.hpp"
@@ -34,6 +35,15 @@ std::string_view error_code(std::string_view body) {
   const std::string_view code = label == body.npos ? "" : body.substr(label + 6, 6);
   return code.size() == 6 && code.back() == ':' && std::isdigit(code[4]) != 0 ? code.substr(0, 5)
                                                                               : "";
+}
+
+/// The N of "Error D1CTX: Hash dictionary is full, exceeded N entries", or 0.
+size_t quad_limit_in(std::string_view body) {
+  constexpr std::string_view kLead = "D1CTX: Hash dictionary is full, exceeded ";
+  const size_t start = body.substr(0, 100).find(kLead);
+  size_t limit = 0;
+  if (start != body.npos) std::from_chars(&body[start] + kLead.size(), body.end(), limit);
+  return limit;
 }
 
 std::string describe(const Reply& reply) {
@@ -83,6 +93,10 @@ void SparqlClient::send(Verb verb, const std::string& text,
   for (int attempt = 1;; ++attempt) {
     Reply reply = post(verb, text);
     if (succeeded(reply) && accept(reply)) return;
+    if (const size_t limit = quad_limit_in(reply.body); limit > 1) {
+      most_quads_per_request = std::min(most_quads_per_operation.load(), limit - 1);
+      fail(verb, reply);
+    }
     // A timeout has cost enough already; whoever can wait longer will call again.
     if (attempt == options_.attempts || reply.timed_out || !may_pass(reply)) fail(verb, reply);
     spdlog::debug("Repeating a request to the store: {}", describe(reply));

@@ -6,6 +6,7 @@
 
 #include "connection.hpp"
 #include "results.hpp"
+#include "updates.hpp"
 
 namespace reconciler::store {
 
@@ -31,6 +32,8 @@ class SparqlClient {
 
   /// Set once the store has answered the branches of a UNION out of order, as it may.
   std::atomic<bool> reorders_unions = false;
+  /// Lowered when the store names a limit: Virtuoso 7.2.16 applies its row cap to updates too.
+  std::atomic<size_t> most_quads_per_request = kMostQuadsPerRequest;
 
  private:
   enum class Verb { Query, Update };

@@ -1,4 +1,5 @@
 #include "reads.hpp"
+#include "reconciler/base/error.hpp"
 #include "updates.hpp"
 
 namespace reconciler::store {
@@ -16,12 +17,13 @@ size_t share_of(size_t quads, size_t connections) {
 /// With `most_quads` 0, each operation is a request.
 void send_all(SparqlClient& client, const Operations& operations,
               size_t most_quads = kMostQuadsPerRequest) {
-  const std::vector<std::string> requests = pack(operations, most_quads);
+  const std::vector<std::string> requests =
+      pack(operations, std::min(most_quads, client.most_quads_per_request.load()));
   client.in_parallel(requests.size(), [&](size_t index) { client.update(requests[index]); });
 }
 
 void send_in_turn(SparqlClient& client, const Operations& operations) {
-  for (const std::string& request : pack(operations, kMostQuadsPerRequest))
+  for (const std::string& request : pack(operations, client.most_quads_per_request))
     client.update_alone(request);
 }
 
@@ -53,8 +55,8 @@ void copy_fragile(SparqlClient& client, const std::vector<rdf::Move>& moves) {
       rounded.push_back(quad);
     }
   }
-  send_all(client, delete_data(rounded, kMostQuadsPerRequest), /*most_quads=*/0);
-  send_in_turn(client, insert_data(missing, kMostQuadsPerRequest));
+  send_all(client, delete_data(rounded, client.most_quads_per_request), /*most_quads=*/0);
+  send_in_turn(client, insert_data(missing, client.most_quads_per_request));
 }
 
 /// Deletes inside the store, and by their text those that a proxy then left.
@@ -64,7 +66,7 @@ void delete_fragile(SparqlClient& client, rdf::Quads quads) {
   send_all(client, removals);
   const rdf::QuadSet left = read_alike(client, quads);
   std::erase_if(quads, [&](const rdf::Quad& quad) { return !left.contains(quad); });
-  send_all(client, delete_data(quads, kMostQuadsPerRequest), /*most_quads=*/0);
+  send_all(client, delete_data(quads, client.most_quads_per_request), /*most_quads=*/0);
 }
 
 void add_quads(SparqlClient& client, const rdf::Change& change) {
@@ -72,7 +74,7 @@ void add_quads(SparqlClient& client, const rdf::Change& change) {
   for (const rdf::Move& move : change.moves) moved.insert(move.to);
   rdf::Quads spelt = change.add;
   std::erase_if(spelt, [&](const rdf::Quad& quad) { return moved.contains(quad); });
-  send_in_turn(client, insert_data(spelt, kMostQuadsPerRequest));
+  send_in_turn(client, insert_data(spelt, client.most_quads_per_request));
   copy_fragile(client, change.moves);
 }
 
@@ -87,7 +89,8 @@ Operations delete_apart(SparqlClient& client, rdf::Quads quads, size_t most_quad
 
   Operations shared;
   Operations alone;
-  for (Operation& operation : delete_data(quads, most_quads)) {
+  for (Operation& operation :
+       delete_data(quads, std::min(most_quads, client.most_quads_per_request.load()))) {
     (one_graph_per_request && operation.for_one_graph ? alone : shared)
         .push_back(std::move(operation));
   }
@@ -111,8 +114,14 @@ void remove_quads(SparqlClient& client, const rdf::Change& change, bool one_grap
 }  // namespace
 
 void SparqlStore::apply(const rdf::Change& change) {
-  add_quads(*client_, change);
-  remove_quads(*client_, change, one_graph_per_request_);
+  const size_t limit = client_->most_quads_per_request;
+  try {
+    add_quads(*client_, change);
+    remove_quads(*client_, change, one_graph_per_request_);
+  } catch (const Error&) {
+    if (client_->most_quads_per_request == limit) throw;
+    apply(change);
+  }
 }
 
 void SparqlStore::repeat(const rdf::Change& change) {
