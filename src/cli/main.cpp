@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
                  "reconciler");
     app.set_version_flag("--version", "reconciler " RECONCILER_VERSION);
     app.footer("Each command's --help has an example, as in:\n  reconciler serve --help");
-    app.require_subcommand(1);
+    app.require_subcommand(0, 1);  // With none required, a mistyped command is named as such.
     cli::add_serve_commands(app);
     cli::add_merge_commands(app);
     cli::add_dedupe_command(app);
@@ -23,7 +23,9 @@ int main(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
       return app.exit(error) == 0 ? 0 : 2;
     }
-    return 0;
+    if (!app.get_subcommands().empty()) return 0;
+    fmt::print(stderr, "{}", app.help());
+    return 2;
   } catch (const Error& error) {
     fmt::print(stderr, "reconciler: {}\n", error.what());
     return error.fault() == Fault::WrongCall ? 2 : 1;
