@@ -130,7 +130,7 @@ Role role_of_column(std::string_view header, const ValueSample& sample,
       return sample.mostly(looks_like_date) ? Role::BirthDate : Role::BirthDay;
     case Role::BirthDate:
     case Role::Date:
-      if (contradicted([](auto value) { return text::parse_date(value).has_value(); })) break;
+      if (contradicted([](auto value) { return read_date(value).has_value(); })) break;
       return *suggested;
     case Role::Email:
       if (contradicted(looks_like_email)) break;

@@ -16,7 +16,7 @@ namespace {
 
 /// Seconds since 1970, by the date and any time of day after it.
 int64_t moment_of(std::string_view cell, text::DateOrder order) {
-  const auto date = text::parse_date(cell, order);
+  const auto date = read_date(cell, order);
   if (!date || !date->exists()) return select::Offer{}.time;
   const std::chrono::sys_days day =
       std::chrono::year(date->year) / std::max(date->month, 1) / std::max(date->day, 1);

@@ -93,9 +93,9 @@ class Scorer {
   class Pool;
 
   static FieldWeights weights_of(const Field& field);
-  void include(Likelihoods& total, size_t field, Context context, Level level, double ratio) const;
+  void include(Likelihoods& total, size_t index, Context context, Level level, double ratio) const;
   double log_odds(Likelihoods likelihoods) const;
-  Finding compare_pools(size_t field, Context context, const Pool& a, const Pool& b) const;
+  Finding compare_pools(size_t index, Context context, const Pool& a, const Pool& b) const;
 
   const Parameters& parameters_;
   const Encoded& records_;

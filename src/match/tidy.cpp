@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <chrono>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -205,7 +206,7 @@ std::string tidy(std::string_view cell, Role role, const Reading& reading) {
   if (role == Role::Email) return tidy_email(cell);
   if (role == Role::Phone) return tidy_phone(cell);
   if (role == Role::BirthDate || role == Role::Date) {
-    if (const auto date = text::parse_date(cell, reading.date_order)) return date_digits(*date);
+    if (const auto date = read_date(cell, reading.date_order)) return date_digits(*date);
   }
   if (role == Role::Number) {
     if (const auto number = read_number<double>(cell)) return fmt::format("{}", *number);
@@ -229,6 +230,15 @@ std::string tidy(std::string_view cell, Role role, const Reading& reading) {
     default:
       return is_filler_code(folded) ? "" : folded;
   }
+}
+
+std::optional<text::Date> read_date(std::string_view cell, text::DateOrder order) {
+  using namespace std::chrono;
+  const auto count = cell.size() == 5 ? read_number<uint16_t>(cell) : std::nullopt;
+  if (!count) return text::parse_date(cell, order);
+  const year_month_day date = sys_days(1899y / December / 30) + days(*count);
+  return text::Date{int{date.year()}, static_cast<int>(unsigned{date.month()}),
+                    static_cast<int>(unsigned{date.day()})};
 }
 
 std::string tidy_date(std::string_view year, std::string_view month, std::string_view day) {

@@ -11,7 +11,11 @@ namespace reconciler::match {
 /// nine. Blanks and placeholders give nothing.
 std::string tidy(std::string_view cell, Role role, const Reading& reading = {});
 
-/// The same for a date that is split over columns. Unknown parts are zeros.
+/// A date as people write it, or as the count of days that a spreadsheet leaves.
+std::optional<text::Date> read_date(std::string_view cell,
+                                    text::DateOrder order = text::DateOrder::DayFirst);
+
+/// As `tidy`, for a date that is split over columns. Unknown parts are zeros.
 std::string tidy_date(std::string_view year, std::string_view month, std::string_view day);
 
 /// Whether a cell is blank or stands in for a value, as "N/A" and "1900-01-01" do.

@@ -151,7 +151,8 @@ bool is_ascii(std::string_view bytes) {
 
 std::u32string code_points(std::string_view utf8) {
   std::u32string result;
-  each_code_point(utf8, [&](UChar32 point, std::string_view) { result += point; });
+  each_code_point(utf8,
+                  [&](UChar32 point, std::string_view) { result += static_cast<char32_t>(point); });
   return result;
 }
 

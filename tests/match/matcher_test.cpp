@@ -49,7 +49,9 @@ TEST(FewRecords, TwinsAloneStayApart) {
 
 TEST(FewRecords, TwinsWithOneMailboxAndConsecutiveNumbersStayApart) {
   const std::string rest = ",Claes,2015-02-27,12 Larch Road,Gent,09 233 41 17,claes@home.example,";
-  EXPECT_EQ(clusters_of({"first_name,last_name,dob,street,city,phone,email,ssn\nNora" + rest + "512-44-7031\nElise" + rest + "512-44-7032\n"}), (Labels{0, 1}));
+  EXPECT_EQ(clusters_of({"first_name,last_name,dob,street,city,phone,email,ssn\nNora" + rest +
+                         "512-44-7031\nElise" + rest + "512-44-7032\n"}),
+            (Labels{0, 1}));
 }
 
 TEST(FewRecords, ARecordThatFitsBothTwinsDoesNotChainThem) {
@@ -63,12 +65,12 @@ TEST(FewRecords, ARecordThatFitsBothTwinsDoesNotChainThem) {
 
 TEST(FewRecords, MovesSwapsNicknamesAndSpellingsDoNotHideAMatch) {
   const std::string first =
-      "William,Peeters,M,1975-03-09,4 Mill Street,2000,Antwerp,+32 475 12 34 56\n";
+      kHome + "William,Peeters,M,1975-03-09,4 Mill Street,2000,Antwerp,+32 475 12 34 56\n";
   for (const std::string second :
        {"Bill,Peeters,male,9 March 1975,81 Quay Lane,8400,Ostend,0475/123456\n",
-        "PEETERS,WILLIAM,,09/03/1975,4 Mill St.,2000,,\n",
+        "PEETERS,WILLIAM,,09/03/1975,4 Mill St.,2000,,\n", "William,Peeters,M,27462,,,,\n",
         "W.,Peters,M,1975-09-03,4 Mill Street,2000,Antwerp,\n"}) {
-    EXPECT_EQ(clusters_of({kHome + first + second}), (Labels{0, 0})) << second;
+    EXPECT_EQ(clusters_of({first + second}), (Labels{0, 0})) << second;
   }
 }
 
