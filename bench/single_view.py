@@ -9,6 +9,7 @@ import argparse
 import csv
 import http.client
 import io
+import itertools
 import json
 import subprocess
 import tempfile
@@ -68,7 +69,8 @@ def f1_of(found: Mapping[str, str], truth: Mapping[str, str]) -> float:
 
 def accuracy(file: Path, folder: Path) -> Iterator[Row]:
     truth = clusters_in(file.with_suffix(".truth.csv").read_text(), "id", "cluster")
-    whole = subprocess.run([find_binary(), "match", file], capture_output=True, text=True, check=True)
+    whole = subprocess.check_output([find_binary(), "match", file], text=True,
+                                    stderr=subprocess.DEVNULL)
     start, last = split(file, len(truth) // 10)
     with Server(find_binary(), folder / "accuracy") as server:
         client = Client(server)
@@ -76,7 +78,7 @@ def accuracy(file: Path, folder: Path) -> Iterator[Row]:
         yield from client.latency("Add the last tenth",
                                   (("/sources", json.dumps(record)) for record in last))
         living = client.call("/export/sources?format=csv").decode()
-    errors = 1 - f1_of(clusters_in(whole.stdout, "id", "cluster"), truth)
+    errors = 1 - f1_of(clusters_in(whole, "id", "cluster"), truth)
     living_errors = 1 - f1_of(clusters_in(living, "_id", "_master"), truth)
     yield Row("1 - F1, beside matching the whole file", living_errors, errors, unit="")
     yield Row("F1 lost", living_errors - errors, target=0.005, unit="")
@@ -85,7 +87,8 @@ def accuracy(file: Path, folder: Path) -> Iterator[Row]:
 def load(file: Path, folder: Path) -> Iterator[Row]:
     start, _ = split(file, HELD_BACK)
     with Server(find_binary(), folder / "loaded") as server:
-        yield Row("Post the file", time_call(lambda: Client(server).call("/sources", start)).seconds)
+        posting = time_call(lambda: Client(server).call("/sources", start))
+        yield Row("Post the file", posting.seconds)
         yield Row("Its peak memory", peak_mb(server.pid), unit="MB")
 
 
@@ -111,14 +114,27 @@ def latency(file: Path, folder: Path) -> Iterator[Row]:
             yield from client.latency(work, ((f"/masters?{urlencode(q)}", None) for q in queries))
 
 
-def sweep(_: Path, folder: Path) -> Iterator[Row]:
+def sweep(file: Path, folder: Path) -> Iterator[Row]:
+    """Meanwhile a client looks up and rewrites up to a hundred records a second."""
+    _, last = split(file, HELD_BACK)
     with Server(find_binary(), folder / "loaded") as server:
-        def run() -> None:
-            if server.wait_for_job(server.post("/sweep").headers["Location"], 600)["state"] != "done":
-                raise RuntimeError("The sweep failed")
-
-        yield Row("Sweep", time_call(run).seconds)
+        client, started = Client(server), time.perf_counter()
+        job = server.post("/sweep").headers["Location"]
+        waits = {"/lookup": 0.0, "/sources": 0.0}
+        for turn, record in enumerate(itertools.cycle(last)):
+            state = json.loads(client.call(job))["state"]
+            if state not in ("queued", "running"):
+                break
+            for path in waits:
+                body = json.dumps(record | {"middle_name": chr(ord("A") + turn % 23)})
+                waits[path] = max(waits[path], time_call(lambda: client.call(path, body)).seconds)
+            time.sleep(0.01)
+        if state != "done":
+            raise RuntimeError(f"The sweep is {state}")
+        yield Row("Sweep", time.perf_counter() - started)
         yield Row("Its peak memory", peak_mb(server.pid), unit="MB")
+        for path, seconds in waits.items():
+            yield Row(f"The longest {path} meanwhile", seconds)
 
 
 def export(_: Path, folder: Path) -> Iterator[Row]:

@@ -2,8 +2,8 @@
 import pytest
 
 from tests.tools import quads
-from tests.tools.vocabulary import (BIRTH, DATE, FAMILY, GENDER, GIVEN, IDENTIFIER, NOTATION, PERSON,
-                                    TYPE)
+from tests.tools.vocabulary import (BIRTH, DATE, FAMILY, GENDER, GIVEN, IDENTIFIER, NOTATION,
+                                    PERSON, TYPE)
 
 RRN, OTHER_RRN, MISTYPED = "71041212465", "71041212663", "71041212456"
 

@@ -79,7 +79,8 @@ def test_too_many_fields_are_refused(view):
 
 def test_systems_may_spell_their_fields_and_ids_differently(view):
     view.post(BONDS[0])
-    view.server.post("/sources?id=nr&system=crm", "nr,First_Name,LAST_NAME,DOB\n9,JAMES,BOND,28/7/1968")
+    view.server.post("/sources?id=nr&system=crm",
+                     "nr,First_Name,LAST_NAME,DOB\n9,JAMES,BOND,28/7/1968")
     (master,) = view.masters(last_name="bond")
     assert list(master["master"]) == ["first_name", "last_name", "dob"]
     assert [reason["system"] for reason in view.master(master["_id"])["reasons"]] == ["", "crm"]
@@ -128,7 +129,8 @@ def test_exports_hold_everything_and_no_formula(customers):
     lines = customers.server.get("/export/masters").text.splitlines()
     assert list(map(json.loads, lines)) == customers.masters()
     for name, count in (("masters", len(lines)), ("sources", 41)):
-        rows = list(csv.reader(io.StringIO(customers.server.get(f"/export/{name}?format=csv").text)))
+        text = customers.server.get(f"/export/{name}?format=csv").text
+        rows = list(csv.reader(io.StringIO(text)))
         assert len(rows) == count + 1
         assert any("'=1+1" in row for row in rows)
         assert not any(cell.startswith(("=", "@")) for row in rows for cell in row)

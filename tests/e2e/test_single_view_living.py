@@ -1,9 +1,10 @@
-"""The single view past the size at which each write regroups everything: growth, sweeps, crashes."""
+"""The single view once it is too large to regroup at each write: growth, sweeps and crashes."""
 import contextlib
 import http.client
 import random
 import threading
 import time
+from datetime import date, timedelta
 
 import pytest
 
@@ -23,7 +24,7 @@ def people(count, seed=1):
     records = []
     for number in range(count):
         record = {"_id": f"{seed}.{number}-a", "first_name": word(2), "last_name": word(3),
-                  "dob": f"{rng.randint(1940, 2005)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+                  "dob": str(date(1940, 1, 1) + timedelta(rng.randrange(24_000))),
                   "phone": str(rng.randrange(10**9, 10**10)), "email": f"{word(4)}@mail.example"}
         records.append(record)
         if number % 2:

@@ -90,8 +90,8 @@ class LookalikeSearch {
   std::vector<match::RowPair> candidate_pairs(const match::Clustering& clustering) const {
     std::vector<match::RowPair> pairs;
     for (std::vector<uint32_t>& rows : clustering.members()) {
-      const auto keyless = std::ranges::stable_partition(
-          rows, [&](uint32_t row) { return !persons_[row].valid_key.empty(); });
+      const auto has_key = [&](uint32_t row) { return !persons_[row].valid_key.empty(); };
+      const std::span keyless(std::stable_partition(rows.begin(), rows.end(), has_key), rows.end());
       // Where the cluster has no valid key, its first person stands for it.
       const size_t partners = std::clamp<size_t>(rows.size() - keyless.size(), 1, kMostPartners);
       for (const uint32_t row : keyless) {

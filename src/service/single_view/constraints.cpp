@@ -57,8 +57,7 @@ class Constraints {
 
 }  // namespace
 
-match::Run run_obeying(const state::Decisions& decisions,
-                       const std::vector<Batch::Member>& members) {
+match::Run run_obeying(state::Decisions decisions, const std::vector<Batch::Member>& members) {
   if (decisions.empty()) return {};
   std::unordered_map<Serial, uint32_t> row_by_serial;
   for (uint32_t row = 0; row < members.size(); ++row) row_by_serial[members[row].serial] = row;
@@ -69,11 +68,12 @@ match::Run run_obeying(const state::Decisions& decisions,
     return rows;
   };
   Constraints constraints;
-  for (auto decision = decisions.rbegin(); decision != decisions.rend(); ++decision) {
-    if (decision->kind == state::DecisionKind::Apart) {
-      constraints.keep_apart(rows_of(decision->sources), rows_of(decision->others));
+  std::ranges::reverse(decisions);
+  for (const state::Decision& decision : decisions) {
+    if (decision.kind == state::DecisionKind::Apart) {
+      constraints.keep_apart(rows_of(decision.sources), rows_of(decision.others));
     } else {
-      constraints.keep_together(rows_of(decision->others, rows_of(decision->sources)));
+      constraints.keep_together(rows_of(decision.others, rows_of(decision.sources)));
     }
   }
   return std::move(constraints.run);

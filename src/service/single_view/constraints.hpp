@@ -7,7 +7,6 @@ namespace reconciler::service::view {
 
 /// A run of the matcher that obeys these decisions, which are oldest first. Where they contradict
 /// each other, the later one holds.
-match::Run run_obeying(const state::Decisions& decisions,
-                       const std::vector<Batch::Member>& members);
+match::Run run_obeying(state::Decisions decisions, const std::vector<Batch::Member>& members);
 
 }  // namespace reconciler::service::view

@@ -45,8 +45,9 @@ void HashIndex::insert(std::span<const Entry> entries) {
 }
 
 std::span<const uint64_t> HashIndex::range_of(uint32_t key) const {
-  return std::ranges::equal_range(shards_[key % kShards], key, {},
-                                  [](uint64_t entry) -> uint32_t { return entry >> 32; });
+  const auto& shard = shards_[key % kShards];
+  return {std::ranges::lower_bound(shard, packed({key, 0})),
+          std::ranges::upper_bound(shard, packed({key, UINT32_MAX}))};
 }
 
 size_t HashIndex::count(uint32_t key) const {
