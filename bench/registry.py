@@ -1,228 +1,241 @@
-"""Times the merging of a made-up registry beside its peers, and checks every result.
-
-Each run on Virtuoso gets a fresh one. For example:
-python3 -m bench.registry sweep file --sizes 10000 100000 --seed 7
-"""
-import argparse
-import contextlib
+"""Times the merging of a made-up registry on each store, and checks every result."""
 import http.client
-import json
-import random
-import subprocess
-import sys
-import tempfile
-from collections.abc import Iterator
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import cache, partial
+from urllib.parse import urlencode
 
-from bench.harness import Measurement, Row, percentile, print_table, repeat, time_call, time_command
-from tests.tools import quads
-from tests.tools.check_merge import Expected, expect
-from tests.tools.make_persons import write_persons
-from tests.tools.program import ROOT, Server, find_binary, wait_until
+from bench.harness import (COMMAND_LINE, HTTP, Area, Benchmark, Measurement, Row, Trial, percentile,
+                           repeat, require, time_call, time_command, time_writing, timed)
+from bench.persons import LINKS_PER_HUMAN, fingerprint, mistyped_pairs, persons
+from bench.stores import PATIENCE, STORES, Site, fresh_site, loaded_embedded, loaded_virtuoso
+from bench.sweeps import PEER, peer_sweep, poll, swept, time_job, time_report
+from tests.tools.program import Server, find_binary
 from tests.tools.proxy import Proxy
-from tests.tools.reference.registry import Registry
-from tests.tools.store import Store
-from tests.tools.virtuoso import Virtuoso
-from tests.tools.vocabulary import IDENTIFIER, PERSON, TYPE, bare
+from tests.tools.vocabulary import bare
 
-BUFFERS = 170_000  # Virtuoso's advice for 2 GB of memory.
 TIMED_KEYS, COUNTED_KEYS = 200, 20
-PATIENCE = 3600  # Seconds.
+MEMORY_TARGETS_AT = 100_000  # Humans.
 
 
-def require(condition: object, problem: str) -> None:
-    if not condition:
-        raise RuntimeError(problem)
+@cache
+def untouched(trial: Trial) -> Server:
+    """For the benchmarks that change nothing."""
+    return trial.stack.enter_context(trial.stack.enter_context(fresh_site(trial)).serve())
 
 
-@contextlib.contextmanager
-def serving(store: Store) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory() as folder:
-        with Server(find_binary(), Path(folder), ["--endpoint", store.endpoint]) as server:
-            yield server
+def latencies(work: str, server: Server, method: str, paths: Iterable[str],
+              is_right: Callable[[int, bytes], bool]) -> tuple[Row, Row]:
+    """The p50 and p99 of these calls, each on a new connection."""
+    def call(path: str) -> None:
+        reply = server.request(method, path)
+        require(is_right(reply.status, reply.body), f"{path} gave {reply.status}: {reply.text}")
+
+    runs = [time_call(partial(call, path), server.pid) for path in paths]
+    times, peak = [1000 * run.seconds for run in runs], max(run.peak_mb or 0 for run in runs)
+    return (Row(f"{work}, p50", percentile(times, 50), unit="ms", peak_mb=peak),
+            Row(f"{work}, p99", percentile(times, 99), unit="ms"))
 
 
-def run_sweep(server: Server) -> None:
-    location = server.post("/reconciliate").headers["Location"]
-    job = server.wait_for_job(location, PATIENCE)
-    require(job["state"] == "done" and not job["failed"], f"the sweep failed: {job}")
+def drain(server: Server) -> None:
+    queue = poll(server, "/queue", lambda queue: not queue["waiting"])
+    require(queue["set_aside"] == 0, "deltas were set aside")
 
 
-def count_duplicates(server: Server) -> int:
-    return int(server.get("/report", timeout=PATIENCE).json["duplicates"])
+def report(trial: Trial) -> Iterator[Row]:
+    yield timed("Report", repeat(lambda: time_report(untouched(trial), len(persons(trial).keys))))
 
 
-def merge_key(server: Server, key: str) -> Measurement:
-    return time_call(lambda: require(server.post(f"/reconciliate/{key}").status == 204,
-                                     "a key was not merged"))
+def dry_run(trial: Trial) -> Iterator[Row]:
+    server, groups = untouched(trial), len(persons(trial).keys)
+    ours = repeat(lambda: time_job(server, "/reconciliate?dry-run", merged=groups))
+    time_report(server, groups)
+    yield timed("Dry run", ours)
 
 
-def post_deltas(server: Server, bodies: list[str]) -> None:
-    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+def sweep(trial: Trial, shape: str = "usual", work: str = "Sweep") -> Iterator[Row]:
+    ours = swept(trial, shape).sweep
+    yield timed(work.format(graphs=trial.size, links=LINKS_PER_HUMAN * trial.size), ours, HTTP,
+                peer_sweep(trial, shape), PEER, 0.8)
+    if (trial.store, shape, trial.size) == ("virtuoso", "usual", MEMORY_TARGETS_AT):
+        yield Row("Sweep, memory", ours.peak_mb or 0, target=200, unit="MB")
+
+
+def idle(trial: Trial) -> Iterator[Row]:
+    server = swept(trial, "usual").server
+    ours = repeat(lambda: time_job(server, "/reconciliate", groups=0))
+    yield timed("Idle sweep", ours, HTTP, repeat(lambda: time_report(server, 0)), "our report", 2)
+
+
+def audit(trial: Trial) -> Iterator[Row]:
+    server, keys = swept(trial, "usual").server, persons(trial).keys[:TIMED_KEYS]
+    retired = [server.get(f"/merges?key={key}").json["merges"][0]["retired"][0] for key in keys]
+    searches = {"by key": [{"key": key} for key in keys],
+                "by IRI": [{"iri": iri} for iri in retired],
+                "by job, a page": [{"job": "1"}] * 20}
+    for name, queries in searches.items():
+        yield from latencies(f"Audit search {name}", server, "GET",
+                             (f"/merges?{urlencode(query)}" for query in queries),
+                             lambda status, body: status == 200 and b'"retired"' in body)
+
+
+def undo(trial: Trial) -> Iterator[Row]:
+    done, registry = swept(trial, "usual"), persons(trial)
+    ours = time_job(done.server, "/jobs/1/undo", undone=len(registry.keys))
+    require(done.site.fingerprint(done.server) == registry.before, "the undo left other quads")
+    yield timed("Undo of a job", ours, HTTP, done.sweep, "our sweep")
+
+
+def most_requests(site: Site, keys: list[str]) -> int:
+    counts = []
+    assert site.virtuoso
+    with Proxy(site.virtuoso) as proxy, replace(site, endpoint=proxy.endpoint).serve() as server:
+        for key in keys:
+            proxy.requests.clear()
+            require(server.post(f"/reconciliate/{key}").status == 204, "a key was not merged")
+            counts.append(len(proxy.requests))
+    return max(counts)
+
+
+def one_key(trial: Trial) -> Iterator[Row]:
+    keys, peer = persons(trial).keys, peer_sweep(trial, "usual")
+    paths = [f"/reconciliate/{key}" for key in keys[COUNTED_KEYS:][:TIMED_KEYS]]
+    with fresh_site(trial) as site:
+        with site.serve() as server:
+            median, tail = latencies("One key", server, "POST", paths,
+                                     lambda status, _: status == 204)
+            time_report(server, len(keys) - len(paths))
+        if not peer:
+            yield from (median, tail)
+            return
+        yield replace(median, peer=1000 * peer.seconds / len(keys), target=7,
+                      peer_name=f"{PEER}, a group")
+        yield tail
+        yield Row("One key, most requests", most_requests(site, keys[:COUNTED_KEYS]), target=8,
+                  unit="requests")
+
+
+def post_deltas(server: Server, bodies: list[bytes]) -> None:
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
         for body in bodies:
-            connection.request("POST", "/delta", body.encode(),
-                               {"Content-Type": "application/json"})
+            connection.request("POST", "/delta", body, {"Content-Type": "application/json"})
             reply = connection.getresponse()
             reply.read()
             require(reply.status == 202, f"a delta got {reply.status}")
+    drain(server)
 
 
-def count_persons(store: Store) -> int:
-    rows = store.select(f"SELECT (COUNT(*) AS ?n) {{ GRAPH ?g {{ ?s a {PERSON} }} }}")
-    return int(rows[0]["n"]["value"])
+def deltas(trial: Trial) -> Iterator[Row]:
+    registry = persons(trial)
+    with fresh_site(trial) as site, site.serve() as server:
+        ours = time_call(partial(post_deltas, server, registry.deltas()), server.pid)
+        require(site.fingerprint(server) == registry.after, "the deltas left other quads")
+    yield timed("Deltas, until drained", ours, HTTP, swept(trial, "usual").sweep, "our sweep", 2)
 
 
-class Workload:
-    """One registry, and the runs on it that several benchmarks share."""
+def commands(trial: Trial) -> Iterator[Row]:
+    registry = persons(trial)
+    with fresh_site(trial) as site:
+        def run(work: str, outcome: str, *words: str) -> Row:
+            printed = site.folder / "printed"
+            printed.unlink(missing_ok=True)
+            ours = time_command(site.command(*words), printed)
+            require(outcome in printed.read_text()[-200:].replace(",", ""), f"no '{outcome}'")
+            return timed(work, ours, COMMAND_LINE)
 
-    def __init__(self, folder: Path, humans: int, seed: int) -> None:
-        self.humans, self.seed = humans, seed
-        self.name = f"{humans:,} persons"
-        self.file = write_persons(folder / "persons.nq", humans, seed)
-
-    @cached_property
-    def before(self) -> set[quads.Quad]:
-        return quads.read(self.file)
-
-    @cached_property
-    def groups(self) -> dict[str, set[str]]:
-        return Registry(self.before).groups()
-
-    @cached_property
-    def expected(self) -> Expected:
-        return expect(self.before)
-
-    def check(self, after: set[quads.Quad]) -> None:
-        differences = self.expected.differences(after)
-        require(not differences, f"wrong result: {differences}")
-
-    @contextlib.contextmanager
-    def fresh_store(self) -> Iterator[Virtuoso]:
-        with Virtuoso(buffers=BUFFERS) as store:
-            store.load(self.file)
-            yield store
-
-    @cached_property
-    def peer_seconds(self) -> float:
-        with self.fresh_store() as store:
-            command = [sys.executable, "-m", "bench.peers.batched_rename", store.endpoint]
-            groups, seconds = subprocess.check_output(command, cwd=ROOT).split()
-            require(int(groups) == len(self.groups), "the peer missed groups")
-        return float(seconds)
-
-    @cached_property
-    def sweeps(self) -> tuple[Measurement, Measurement, Measurement]:
-        """The sweep; then, with nothing left to do, another sweep and the report."""
-        with self.fresh_store() as store, serving(store) as server:
-            first = time_call(lambda: run_sweep(server), server.pid)
-            idle = repeat(lambda: time_call(lambda: run_sweep(server)))
-            report = repeat(lambda: time_call(lambda: count_duplicates(server)))
-            require(count_duplicates(server) == len(self.expected.held), "duplicates are left")
-            self.check(store.dump())
-        return first, idle, report
-
-    def deltas(self) -> list[str]:
-        """As many as there are humans, one identifier each, and among them every duplicate's."""
-        members = {member for group in self.groups.values() for member in group}
-        links = sorted((quad for quad in self.before if quad[1] == IDENTIFIER),
-                       key=lambda quad: (quad[0] not in members, quad))[:self.humans]
-        random.Random(self.seed).shuffle(links)
-        parts = "subject", "predicate", "object", "graph"
-        inserts = ({part: {"type": "uri", "value": bare(iri)} for part, iri in zip(parts, link)}
-                   for link in links)
-        return [json.dumps([{"inserts": [insert], "deletes": []}]) for insert in inserts]
+        merged = run("Sweep", f" {len(registry.keys)} merged", "merge")
+        require(site.fingerprint() == registry.after, "the sweep left other quads")
+        yield merged
+        yield run("Idle sweep", " 0 groups", "merge")
+        yield run("Undo of a job", f" {len(registry.keys)} undone", "undo", "--job", "1")
+        planned = run("Dry run", f" {len(registry.keys)} merged", "merge", "--dry-run", "--retake")
+        require(site.fingerprint() == registry.before, "the undo or dry run left other quads")
+        yield planned
 
 
-def bench_report(work: Workload) -> Iterator[Row]:
-    with work.fresh_store() as store, serving(store) as server:
-        report = repeat(lambda: time_call(lambda: count_duplicates(server)))
-        require(count_duplicates(server) == len(work.groups), "the report is wrong")
-    yield Row(f"Report, {work.name}, {len(work.groups):,} duplicates", report.seconds)
+def load(trial: Trial) -> Iterator[Row]:
+    server, exported = untouched(trial), trial.scratch / "exported.nq"
+    command = ["curl", "-sSf", f"{server.url}/data", "-o", exported]
+    runs: list[Measurement] = []
+    peak = time_call(lambda: runs.append(time_writing(command, exported)), server.pid).peak_mb
+    require(fingerprint(exported) == persons(trial).before, "the export is not what was loaded")
+    exported.unlink()
+    yield timed("Load", loaded_embedded(trial, "usual")[1], COMMAND_LINE)
+    yield timed("Export", replace(runs[0], peak_mb=peak))
 
 
-def bench_sweep(work: Workload) -> Iterator[Row]:
-    ours, _, _ = work.sweeps
-    yield Row(f"Sweep, {work.name}", ours.seconds, work.peer_seconds, 0.8, "s", "batched rename")
-    yield Row(f"Sweep, {work.name}: memory", ours.peak_mb or 0, target=200, unit="MB")
+def upload(trial: Trial) -> Iterator[Row]:
+    site, registry = Site(trial.new_folder()), persons(trial)
+    with site.serve() as server:
+        def post() -> None:
+            time_command(["curl", "-sSf", "-X", "POST", "-T", registry.file, "-H",
+                          "Content-Type: application/n-quads", f"{server.url}/data"])
+            drain(server)
+
+        ours = time_call(post, server.pid)
+        require(site.fingerprint(server) == registry.after, "the upload left other quads")
+    yield timed("Load, until merged", ours)
 
 
-def bench_idle(work: Workload) -> Iterator[Row]:
-    _, idle, report = work.sweeps
-    yield Row(f"Idle sweep, {work.name}", idle.seconds, report.seconds, 2, "s", "our report")
+def look_alikes(trial: Trial) -> Iterator[Row]:
+    planted = {frozenset(bare(record[0][0]) for record in pair)
+               for pair in mistyped_pairs(trial.size, trial.seed)}
+    found = set()
+    with fresh_site(trial, "mistyped") as site, site.serve() as server:
+        ours = time_job(server, "/look-alikes")
+        path = "/reviews?kind=look-alike&limit=1000"
+        while path:
+            page = server.get(path, timeout=PATIENCE).json
+            found |= {frozenset(review["members"]) for review in page["reviews"]}
+            path = page["next"]
+    require(found & planted, "no planted pair was suggested")
+    yield timed("Look-alikes", ours)
+    yield Row("Look-alikes, F1", 2 * len(found & planted) / (len(found) + len(planted)), unit="")
 
 
-def bench_key(work: Workload) -> Iterator[Row]:
-    keys = sorted(work.groups)
-    random.Random(work.seed).shuffle(keys)
-    counted, timed = keys[:COUNTED_KEYS], keys[COUNTED_KEYS:][:TIMED_KEYS]
-    with work.fresh_store() as store:
-        with serving(store) as server:
-            milliseconds = [1000 * merge_key(server, key).seconds for key in timed]
-        with Proxy(store) as proxy, serving(proxy) as server:
-            requests = []
-            for key in counted:
-                proxy.requests.clear()
-                merge_key(server, key)
-                requests.append(len(proxy.requests))
-        left = Registry(store.dump()).groups()
-        require(left.keys() == set(keys) - {*counted, *timed}, "other keys were merged")
-    per_group = 1000 * work.peer_seconds / len(keys)
-    name = f"One key, {work.name}"
-    yield Row(f"{name}: p50", percentile(milliseconds, 50), per_group, 7, "ms", "batched rename")
-    yield Row(f"{name}: p99", percentile(milliseconds, 99), unit="ms")
-    yield Row(f"{name}: most requests", max(requests), target=8, unit="requests")
+def file_to_file(trial: Trial) -> Iterator[Row]:
+    registry, output = persons(trial), trial.scratch / "output.nq"
+    ours = time_writing([find_binary(), "merge", registry.file, "-o", output], output)
+    registry.check_file(output)
+    peer = time_writing(["serdi", "-b", "-i", "nquads", "-o", "nquads", registry.file], output,
+                        to_stdout=True)
+    size = registry.file.stat().st_size
+    require(output.stat().st_size == size, "serdi's copy has another size")
+    output.unlink()
+    yield timed("File to file", ours, COMMAND_LINE, peer, "serdi", 1)
+    if trial.size >= MEMORY_TARGETS_AT:
+        yield Row("File to file, memory", ours.peak_mb or 0, size / 1e6, 1, "MB", "the file",
+                  COMMAND_LINE)
 
 
-def bench_deltas(work: Workload) -> Iterator[Row]:
-    bodies = work.deltas()
-    persons = sum(quad[1:3] == (TYPE, PERSON) for quad in work.expected.quads)
-    with work.fresh_store() as store:
-        with serving(store) as server:
-            def drain() -> None:
-                post_deltas(server, bodies)
-                # A retired person's type is the last thing that a merge removes.
-                wait_until(lambda: count_persons(store) == persons, PATIENCE, pause=0.1)
-            ours = time_call(drain)
-        work.check(store.dump())
-    yield Row(f"{len(bodies):,} deltas, until merged", ours.seconds, work.sweeps[0].seconds, 2,
-              "s", "our sweep")
+def prepare(trial: Trial) -> None:
+    persons(trial)
+    if trial.store in ("virtuoso", "proxy"):
+        loaded_virtuoso(trial, "usual")
 
 
-def bench_file(work: Workload) -> Iterator[Row]:
-    merged, copy = work.file.with_name("merged.nq"), work.file.with_name("copy.nq")
-    ours = repeat(lambda: time_command([find_binary(), "merge", work.file, "-o", merged]))
-    serdi = ["serdi", "-b", "-i", "nquads", "-o", "nquads", work.file]
-    peer = repeat(lambda: time_command(serdi, stdout=copy))
-    work.check(quads.read(merged))
-    name = f"File to file, {work.name}"
-    yield Row(name, ours.seconds, peer.seconds, 1, "s", "serdi copying")
-    yield Row(f"{name}: memory", ours.peak_mb or 0, work.file.stat().st_size / 1e6, 1, "MB",
-              "the file's size")
+SIZES = {"small": [1_000], "usual": [10_000, 100_000], "large": [1_000_000]}
+BURSTS = {"small": [1_000], "usual": [10_000], "large": [100_000]}
+FEW = {"small": [1_000], "usual": [10_000]}
+AWKWARD = {"one-graph": "all in one graph", "many-graphs": "{graphs:,} graphs",
+           "duplicated": "90% duplicates", "popular": "a person with {links:,} links"}
+EVERY_STORE = list(STORES)
 
-
-BENCHMARKS = {"report": bench_report, "sweep": bench_sweep, "idle": bench_idle, "key": bench_key,
-              "deltas": bench_deltas, "file": bench_file}
-
-
-def measure(names: list[str], sizes: list[int], seed: int) -> Iterator[Row]:
-    for size in sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            work = Workload(Path(folder), size, seed)
-            for name in names:
-                yield from BENCHMARKS[name](work)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"of {', '.join(BENCHMARKS)}; all by default")
-    parser.add_argument("--sizes", nargs="+", type=int, default=[10_000], help="distinct people")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    if unknown := set(options.names) - BENCHMARKS.keys():
-        parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
-    print_table(measure(options.names or list(BENCHMARKS), options.sizes, options.seed))
-
-
-if __name__ == "__main__":
-    main()
+AREA = Area("Registry", {
+    "report": Benchmark(report, SIZES, EVERY_STORE),
+    "dry-run": Benchmark(dry_run, SIZES, EVERY_STORE),
+    "load": Benchmark(load, SIZES, ["embedded"]),
+    "sweep": Benchmark(sweep, SIZES, EVERY_STORE),
+    "idle": Benchmark(idle, SIZES, EVERY_STORE),
+    "audit": Benchmark(audit, SIZES, EVERY_STORE),
+    "undo": Benchmark(undo, SIZES, EVERY_STORE),
+    "key": Benchmark(one_key, SIZES, EVERY_STORE),
+    "deltas": Benchmark(deltas, BURSTS, EVERY_STORE),
+    "commands": Benchmark(commands, SIZES, EVERY_STORE),
+    "upload": Benchmark(upload, FEW, ["embedded"]),
+    "look-alikes": Benchmark(look_alikes, SIZES, EVERY_STORE),
+    **{shape: Benchmark(partial(sweep, shape=shape, work=f"Sweep, {name}"), FEW, EVERY_STORE)
+       for shape, name in AWKWARD.items()},
+    "file": Benchmark(file_to_file, SIZES),
+}, prepare)

@@ -1,23 +1,25 @@
-"""Times `reconciler dedupe` against polars, over HTTP, and on larger and awkward tables.
-
-    python3 -m bench.tables --peer-python PYTHON_WITH_POLARS [PART...]
-"""
-import argparse
+"""Times `reconciler dedupe` against polars, over HTTP, and on awkward tables."""
 import csv
 import filecmp
 import json
-import random
-import tempfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from bench.harness import Measurement, Row, peak_mb, print_table, repeat, time_command
+from bench.harness import (COMMAND_LINE, HTTP, Area, Benchmark, Measurement, Row, Trial, peak_mb,
+                           require, time_command, time_writing, timed)
 from tests.tools.make_occurrences import write_occurrences
-from tests.tools.program import Server, find_binary, request
+from tests.tools.program import Server, find_binary
 
 PEER = Path(__file__).parent / "peers" / "polars_dedupe.py"
+ACTIONS = {"flag": ["--action", "flag"], "remove": ["--action", "remove"],
+           "remove-strict": ["--action", "remove", "--duplicates", "strict"],
+           "report": ["--action", "report"]}
+USUAL_ROWS = 1_000_000
+WIDE_COLUMNS = 2000
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,47 @@ class Table:
     partial: int
 
 
-def require(condition: bool, problem: str) -> None:
-    if not condition:
-        raise RuntimeError(problem)
+def occurrences(trial: Trial) -> Table:
+    def make(folder: Path) -> None:
+        with (folder / "table.csv").open("w", encoding="utf-8", newline="") as output:
+            planted = write_occurrences(output, trial.size, trial.seed)
+        (folder / "planted.json").write_text(json.dumps(planted))
+
+    folder = trial.input("occurrences", make)
+    return Table(folder / "table.csv", **json.loads((folder / "planted.json").read_text()))
+
+
+def counts_in(report: bytes) -> tuple[int, int, int]:
+    found = json.loads(report)
+    return (found["records"], found["strict_duplicates"]["count"],
+            found["partial_duplicates"]["count"])
+
+
+def check(table: Table, action: str, output: Path) -> None:
+    """Holds the output against the numbers of duplicates that were planted."""
+    originals = table.records - table.strict - table.partial
+    if action == "flag":
+        is_right = int(subprocess.check_output(["grep", "-ac", ",0,,$", output])) == originals
+    elif action == "report":
+        is_right = counts_in(output.read_bytes()) == (table.records, table.strict, table.partial)
+    else:
+        left = subprocess.check_output([find_binary(), "dedupe", output, *ACTIONS["report"]],
+                                       stderr=subprocess.DEVNULL)
+        partial = table.partial if action == "remove-strict" else 0
+        is_right = counts_in(left) == (originals + partial, 0, partial)
+    require(is_right, f"{action} found other duplicates than were planted")
+
+
+@cache
+def deduplicated(trial: Trial, table: Table, action: str) -> tuple[Measurement, Path]:
+    """Our command line's time, and its output."""
+    output = trial.new_folder() / ("report.json" if action == "report" else "table.csv")
+    ours = time_writing([find_binary(), "dedupe", table.path, *ACTIONS[action], "-o", output],
+                        output)
+    check(table, action, output)
+    if trial.size > USUAL_ROWS:
+        output.unlink()  # Or gigabytes would reach the disk during the next measurement.
+    return ours, output
 
 
 def duplicate_types(flagged: Path) -> list[str]:
@@ -38,122 +78,83 @@ def duplicate_types(flagged: Path) -> list[str]:
         return [row[-2] for row in csv.reader(file)][1:]
 
 
-class Bench:
-    def __init__(self, folder: Path, peer_python: str, rows: int, seed: int) -> None:
-        self.folder, self.peer_python, self.rows, self.seed = folder, peer_python, rows, seed
-        self.ours, self.theirs = folder / "ours.out", folder / "theirs.out"
-        self.usual = self.occurrences(rows)
+def actions(trial: Trial) -> Iterator[Row]:
+    table, theirs = occurrences(trial), trial.scratch / "polars.csv"
+    for action in ACTIONS:
+        ours, output = deduplicated(trial, table, action)
+        work = action.capitalize()
+        if action == "report" or not trial.peer_python or trial.size > USUAL_ROWS:
+            yield timed(work, ours, COMMAND_LINE)
+            continue
+        peer = time_writing([trial.peer_python, PEER, action, table.path, theirs], theirs)
+        require(duplicate_types(output) == duplicate_types(theirs) if action == "flag"
+                else filecmp.cmp(output, theirs, False), f"polars differs on {action}")
+        yield timed(work, ours, COMMAND_LINE, peer, "polars", 0.5)
+        yield Row(f"{work}, memory", ours.peak_mb or 0, peer.peak_mb, 0.5, "MB", "polars",
+                  COMMAND_LINE)
 
-    def occurrences(self, rows: int) -> Table:
-        path = self.folder / f"occurrences-{rows}-{self.seed}.csv"
-        planted = path.with_suffix(".json")
-        if not planted.exists():
-            with path.open("w", encoding="utf-8", newline="") as output:
-                planted.write_text(json.dumps(write_occurrences(output, rows, self.seed)))
-        return Table(path, **json.loads(planted.read_text()))
 
-    @staticmethod
-    def timed(command: Sequence[object], output: Path) -> Measurement:
-        def once() -> Measurement:
-            output.unlink(missing_ok=True)  # Or the time would include freeing the old file.
-            return time_command(command)
+def over_http(trial: Trial) -> Iterator[Row]:
+    table, answer = occurrences(trial), trial.scratch / "answer"
+    for action, as_link in [("flag", False), ("flag", True), ("remove", False), ("remove", True),
+                            ("report", False)]:
+        command_line, _ = deduplicated(trial, table, action)
+        accept = "application/json" if as_link or action == "report" else "text/csv"
+        with Server(find_binary(), trial.new_folder()) as server:
+            served = time_writing(
+                ["curl", "-sSf", "-X", "POST", "-T", table.path, "-o", answer,
+                 "-H", "Content-Type: text/csv", "-H", f"Accept: {accept}",
+                 f"{server.url}/api/v0/dedupe?action={action}"], answer)
+            served = replace(served, peak_mb=peak_mb(server.pid))
+            if as_link:
+                time_command(["curl", "-sSf", json.loads(answer.read_bytes())["file"]], answer)
+        shutil.rmtree(server.data)
+        check(table, action, answer)
+        yield timed(action.capitalize() + (", as a link" if as_link else ""), served, HTTP,
+                    command_line, COMMAND_LINE, 1.5)
 
-        return repeat(once)
 
-    def us(self, table: Table, action: str, *options: str) -> Measurement:
-        return self.timed([find_binary(), "dedupe", table.path, "--action", action, *options,
-                           "-o", self.ours], self.ours)
+def beside_usual(trial: Trial, name: str, table: Table, target: float | None) -> Iterator[Row]:
+    for action in ("flag", "remove", "report"):
+        usual, _ = deduplicated(trial, occurrences(trial), action)
+        ours, _ = deduplicated(trial, table, action)
+        row = timed(f"{action.capitalize()}, {name}", ours, COMMAND_LINE, usual, "usual rows",
+                    target)
+        yield replace(row, size=table.records)
 
-    def check_counts(self, table: Table) -> None:
-        time_command([find_binary(), "dedupe", table.path, "--action", "report"], self.theirs)
-        report = json.loads(self.theirs.read_text())
-        found = Table(table.path, report["records"], report["strict_duplicates"]["count"],
-                      report["partial_duplicates"]["count"])
-        require(found == table, f"found {found}, but planted {table}")
 
-    def peer(self) -> Iterator[Row]:
-        for work, action, sought in [("flag", "flag", "all"), ("remove", "remove", "all"),
-                                     ("remove-strict", "remove", "strict")]:
-            us = self.us(self.usual, action, "--duplicates", sought)
-            peer = self.timed([self.peer_python, PEER, work, self.usual.path, self.theirs],
-                              self.theirs)
-            if action == "flag":
-                types = duplicate_types(self.ours)
-                require(types == duplicate_types(self.theirs), "polars flags other rows")
-                counts = Counter(types)
-                require((counts["1"], counts["2"]) == (self.usual.strict, self.usual.partial),
-                        "the flagged rows are not the planted ones")
-            else:
-                require(filecmp.cmp(self.ours, self.theirs, False), "polars keeps other rows")
-            name = f"{work}, {self.rows:,} rows"
-            yield Row(name, us.seconds, peer.seconds, 0.5, peer_name="polars")
-            yield Row(f"{name}, memory", us.peak_mb or 0, peer.peak_mb, 0.5, "MB", "polars")
-
-    def http(self) -> Iterator[Row]:
-        with tempfile.TemporaryDirectory(dir=self.folder) as folder, \
-                Server(find_binary(), Path(folder)) as server:
-            for action, accept in [("flag", "text/csv"), ("flag", "application/json"),
-                                   ("remove", "text/csv"), ("remove", "application/json")]:
-                command_line = self.us(self.usual, action)
-                served = self.timed(
-                    ["curl", "-sSf", "-X", "POST", "-T", self.usual.path, "-o", self.theirs,
-                     "-H", "Content-Type: text/csv", "-H", f"Accept: {accept}",
-                     f"{server.url}/api/v0/dedupe?action={action}"], self.theirs)
-                answer = self.theirs.read_bytes()
-                if accept == "application/json":
-                    answer = request("GET", json.loads(answer)["file"]).body
-                require(answer == self.ours.read_bytes(), "HTTP gives another table")
-                yield Row(f"{action} over HTTP, {accept}", served.seconds, command_line.seconds,
-                          1.5, peer_name="command line")
-            yield Row("the server's memory", peak_mb(server.pid), unit="MB")
-
-    def beside_usual(self, name: str, table: Table, target: float | None) -> Iterator[Row]:
-        self.check_counts(table)
-        for action in ("flag", "remove", "report"):
-            usual, other = self.us(self.usual, action), self.us(table, action)
-            yield Row(f"{action}, {name}", other.seconds, usual.seconds, target, peer_name="usual")
-            yield Row(f"{action}, {name}, memory", other.peak_mb or 0, usual.peak_mb, unit="MB",
-                      peer_name="usual")
-
-    def shapes(self) -> Iterator[Row]:
-        with self.usual.path.open(encoding="utf-8", newline="") as file:
+def identical(trial: Trial) -> Iterator[Row]:
+    def make(folder: Path) -> None:
+        with occurrences(trial).path.open(encoding="utf-8", newline="") as file:
             rows = csv.reader(file)
             header, first = next(rows), next(rows)
-        path = self.folder / "identical.csv"
-        with path.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows([header, *[first] * self.rows])
-        yield from self.beside_usual("identical rows", Table(path, self.rows, self.rows - 1, 0), 1)
+        with (folder / "table.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows([header, *[first] * trial.size])
 
-        records = self.rows // 100
-        path = self.folder / "wide.csv"
-        with path.open("w", encoding="utf-8") as file:
-            file.write(",".join(f"c{column}" for column in range(2000)) + "\n")
-            file.writelines(f"{row % (records // 2)}{',wide cells' * 1999}\n"
+    table = Table(trial.input("identical", make) / "table.csv", trial.size, trial.size - 1, 0)
+    return beside_usual(trial, "identical rows", table, 1)
+
+
+def wide(trial: Trial) -> Iterator[Row]:
+    """About as many bytes as the usual table."""
+    records = trial.size // 100
+
+    def make(folder: Path) -> None:
+        with (folder / "table.csv").open("w", encoding="utf-8") as file:
+            file.write(",".join(f"c{column}" for column in range(WIDE_COLUMNS)) + "\n")
+            file.writelines(f"{row % (records // 2)}{',wide cells' * (WIDE_COLUMNS - 1)}\n"
                             for row in range(records))
-        wide = Table(path, records, records - records // 2, 0)
-        yield from self.beside_usual("as many bytes in 2,000 columns", wide, None)
 
-    def large(self) -> Iterator[Row]:
-        yield from self.beside_usual("ten times the rows", self.occurrences(10 * self.rows), 12)
+    table = Table(trial.input("wide", make) / "table.csv", records, records - records // 2, 0)
+    return beside_usual(trial, f"{WIDE_COLUMNS:,} columns", table, None)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["peer", "http", "shapes", "large"],
-                        help="any of peer, http, shapes and large; by default all")
-    parser.add_argument("--peer-python", default="python3", help="a Python that has polars")
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--seed", type=int, default=random.randrange(1_000_000))
-    parser.add_argument("--folder", type=Path, help="where to keep the inputs for the next run")
-    arguments = parser.parse_args()
-    print(f"Seed {arguments.seed}\n")
-    with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.folder or Path(scratch), arguments.peer_python, arguments.rows,
-                      arguments.seed)
-        parts = {"peer": bench.peer, "http": bench.http, "shapes": bench.shapes,
-                 "large": bench.large}
-        print_table(row for part in arguments.parts for row in parts[part]())
+FEW = {"small": [USUAL_ROWS // 10], "usual": [USUAL_ROWS]}
+SIZES = {**FEW, "large": [10 * USUAL_ROWS]}
 
-
-if __name__ == "__main__":
-    main()
+AREA = Area("Tables", {
+    "actions": Benchmark(actions, SIZES),
+    "http": Benchmark(over_http, SIZES),
+    "identical": Benchmark(identical, FEW),
+    "wide": Benchmark(wide, FEW),
+}, occurrences, most_growth=12)
