@@ -4,7 +4,7 @@ from html import escape
 
 from bench.harness import Row
 
-LEFT, WIDTH, RIGHT, TOP, STEP = 480, 360, 50, 48, 18
+LEFT, WIDTH, RIGHT, TOP, STEP = 520, 330, 50, 48, 18
 TICKS = [0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20]
 MET, MISSED = "#2a7ab0", "#d1495b"
 
