@@ -38,7 +38,7 @@ class MemoryStore : public QuadSource {
   Id find(const rdf::Term& term) const;
   Id intern(const rdf::Term& term);
   Id find_row(uint64_t hash, Id subject, Id predicate, Id object, Id graph) const;
-  rdf::Quad quad_at(Id row) const;
+  rdf::Quad quad_at(Id id) const;
 
   // Deques, since a vector needs three times its size to grow.
   std::deque<Entry> terms_ = std::deque<Entry>(1);

@@ -94,7 +94,7 @@ void SparqlClient::send(Verb verb, const std::string& text,
     Reply reply = post(verb, text);
     if (succeeded(reply) && accept(reply)) return;
     if (const size_t limit = quad_limit_in(reply.body); limit > 1) {
-      most_quads_per_request = std::min(most_quads_per_operation.load(), limit - 1);
+      most_quads_per_request = std::min(most_quads_per_request.load(), limit - 1);
       fail(verb, reply);
     }
     // A timeout has cost enough already; whoever can wait longer will call again.
