@@ -182,9 +182,10 @@ class Merger::Batch {
   /// Returns whether every addition has been read back. If not, drops the tasks at fault.
   bool add() {
     const WriteFailures failures = write_additions(store_, begun_);
-    for (auto failure = failures.rbegin(); failure != failures.rend(); ++failure) {
-      const auto task = tasks_.begin() + planned_tasks_[failure->first];
-      fail(*task, failure->second);
+    size_t dropped = 0;
+    for (const auto& [entry, message] : failures) {
+      const auto task = tasks_.begin() + (planned_tasks_[entry] - dropped++);
+      fail(*task, message);
       tasks_.erase(task);
     }
     return failures.empty();

@@ -57,6 +57,7 @@ std::vector<std::span<Outstanding>> portions_of(std::span<Outstanding> parts) {
 }
 
 WriteFailures write_until_verified(store::QuadStore& store, std::vector<Outstanding> parts) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a scope replaces the original.
   const telemetry::Call call = telemetry::current_call();
   WriteFailures failures;
   std::mutex failures_mutex;
