@@ -14,6 +14,7 @@ constexpr size_t kCompareAllUpTo = 300;
 
 /// A weak link still shows where to look, as pooled values may match where no one record does.
 constexpr float kWeakestLink = -5;
+constexpr uint32_t kLargestNeighbourhood = 60'000;
 
 /// A block many times the size of a usual entity holds few matches for its pairs.
 BlockLimit block_limit(const Parameters& parameters, size_t records) {
@@ -21,6 +22,27 @@ BlockLimit block_limit(const Parameters& parameters, size_t records) {
   const double usual_entity = 1 + parameters.match_odds * static_cast<double>(records);
   return {.pairs = 500'000,
           .spared = static_cast<size_t>(std::min(kEntitiesInBlock * usual_entity, 1e6))};
+}
+
+template <class Item>
+std::vector<Item> joined(const std::vector<std::vector<Item>>& parts) {
+  std::vector<Item> all;
+  for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
+/// Cuts the neighbourhoods into runs with about as many edges, and gives the runs' bounds.
+std::vector<size_t> even_shares(const Buckets<Edge>& neighbourhoods) {
+  constexpr size_t kEdgesInShare = 10'000;
+  std::vector<size_t> starts = {0};
+  for (size_t i = 0, edges = 0; i < neighbourhoods.size(); ++i) {
+    edges += neighbourhoods[i].size();
+    if (edges < kEdgesInShare) continue;
+    starts.push_back(i + 1);
+    edges = 0;
+  }
+  starts.push_back(neighbourhoods.size());
+  return starts;
 }
 
 class Linker {
@@ -47,12 +69,13 @@ class Linker {
     });
     const Ground ground{scorer_, records_, units, apart_, one_per_source_};
     Buckets<Edge> neighbourhoods = connect(score_candidates());
-    std::vector<std::vector<DoubtfulPair>> doubtful(Workers::chunk_count(records_.size()));
-    workers_.in_chunks("clustering", records_.size(), [&](size_t chunk, size_t begin, size_t end) {
-      for (size_t i = begin; i < end; ++i) {
+    const auto starts = even_shares(neighbourhoods);
+    std::vector<std::vector<DoubtfulPair>> doubtful(starts.size() - 1);
+    workers_.each("clustering", doubtful.size(), [&](size_t share) {
+      for (size_t i = starts[share]; i < starts[share + 1]; ++i) {
         if (neighbourhoods[i].empty()) continue;
         std::ranges::copy(cluster_neighbourhood(ground, neighbourhoods[i], placements),
-                          std::back_inserter(doubtful[chunk]));
+                          std::back_inserter(doubtful[share]));
       }
     });
     Clustering result;
@@ -61,7 +84,7 @@ class Linker {
       result.cluster.push_back(cluster);
       result.confidence.push_back(confidence);
     }
-    for (const auto& part : doubtful) std::ranges::copy(part, std::back_inserter(result.doubtful));
+    result.doubtful = joined(doubtful);
     return result;
   }
 
@@ -80,7 +103,7 @@ class Linker {
       unit_of_.push_back(sets.find(record));
   }
 
-  std::vector<std::vector<Edge>> score_candidates() const {
+  std::vector<Edge> score_candidates() const {
     std::optional<Candidates> candidates;
     if (compared_.size() > kCompareAllUpTo) {
       candidates.emplace(records_, compared_, parameters_.key_rules,
@@ -105,18 +128,28 @@ class Linker {
         }
       });
     });
-    return edges;
+    return joined(edges);
   }
 
-  /// The edges of each connected part, in the bucket of its first unit.
-  Buckets<Edge> connect(const std::vector<std::vector<Edge>>& edges) const {
+  /// The edges of each connected part, in the bucket of its first unit. Among millions of records
+  /// weak links connect nearly everything, so those that would make a part too large are dropped.
+  Buckets<Edge> connect(const std::vector<Edge>& edges) const {
     DisjointSets sets(records_.size());
-    for (const auto& part : edges) {
-      for (const Edge& edge : part) sets.join(edge.first, edge.second);
+    std::vector<uint32_t> sizes(records_.size(), 1);
+    for (const bool strong : {true, false}) {
+      for (const Edge& edge : edges) {
+        if ((edge.score > 0) != strong) continue;
+        const auto [kept, gone] = std::minmax({sets.find(edge.first), sets.find(edge.second)});
+        if (kept == gone || (!strong && sizes[kept] + sizes[gone] > kLargestNeighbourhood))
+          continue;
+        sets.join(kept, gone);
+        sizes[kept] += sizes[gone];
+      }
     }
     return {records_.size(), [&](auto put) {
-              for (const auto& part : edges) {
-                for (const Edge& edge : part) put(sets.find(edge.first), edge);
+              for (const Edge& edge : edges) {
+                const uint32_t part = sets.find(edge.first);
+                if (edge.score > 0 || part == sets.find(edge.second)) put(part, edge);
               }
             }};
   }
