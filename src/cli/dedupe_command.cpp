@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "reconciler/base/error.hpp"
 #include "reconciler/base/output_file.hpp"
 #include "reconciler/service/table_dedupe.hpp"
 
@@ -16,6 +17,11 @@ struct DedupeCall {
 void run_dedupe(const DedupeCall& call) {
   dedupe::Options options = dedupe::parse_options(call.options);
   options.needs_ids = options.action != dedupe::Action::Remove;
+  std::error_code missing;
+  if (options.action == dedupe::Action::Report &&
+      std::filesystem::equivalent(call.input, call.output, missing)) {
+    throw Error(Fault::WrongCall, "The report would replace the table; give -o another file");
+  }
   const InputFile input(call.input);
   const service::TableDedupe result(input, options, input.name());
   OutputFile output(call.output);

@@ -8,6 +8,7 @@
 
 #include "grouping.hpp"
 #include "ranking.hpp"
+#include "reconciler/base/error.hpp"
 #include "reconciler/base/parallel.hpp"
 #include "scan.hpp"
 
@@ -41,6 +42,17 @@ void warn_of_blanks(const Scan& scan, Findings& findings) {
   }
 }
 
+// Taken for one record, `{"data": [{...}, {...}]}` would seem to have no duplicates.
+void refuse_wrapped_records(const table::Reader& reader, const Rows& rows) {
+  if (reader.layout().format != table::Format::JsonLines || rows.size() != 1) return;
+  for (const std::string& column : reader.layout().columns) {
+    const size_t item = column.find(".1.");
+    if (item == std::string::npos) continue;
+    throw Error(Fault::BadInput, "{} is a single JSON object; give only the array in its '{}'",
+                reader.name(), column.substr(0, item));
+  }
+}
+
 }  // namespace
 
 std::string_view name_of(Kind kind) {
@@ -60,6 +72,7 @@ Findings find_duplicates(const table::Reader& reader, const Options& options,
                          const Clusterer& clusterer) {
   const Plan plan = make_plan(reader.layout(), options);
   Scan scan = scan_rows(reader, plan);
+  refuse_wrapped_records(reader, scan.rows);
   Findings findings{
       .rows = std::move(scan.rows), .has_ids = plan.id.has_value(), .warnings = plan.warnings};
   warn_of_blanks(scan, findings);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "reconciler/base/error.hpp"
+#include "reconciler/table/delimiter.hpp"
 #include "reconciler/table/layout.hpp"
 
 namespace reconciler::dedupe {
@@ -23,10 +24,12 @@ constexpr auto kOptionHelp = std::to_array<OptionHelp>({
     {"delimiter", "comma|semicolon|tab|pipe", "By default it is recognised"},
 });
 
+std::string lowered(std::string_view value) { return text::fold(value, {.letter_case = true}); }
+
 /// The position of `value` among `choices`.
 size_t choose(std::string_view name, std::string_view value,
               std::initializer_list<std::string_view> choices) {
-  const auto found = std::ranges::find(choices, text::fold(value, {.letter_case = true}));
+  const auto found = std::ranges::find(choices, lowered(value));
   if (found != choices.end()) return found - choices.begin();
   throw Error(Fault::WrongCall, "'{}' is no value for {}; use one of: {}", value, name,
               fmt::join(choices, ", "));
@@ -76,13 +79,13 @@ void set_option(Options& options, const std::string& name, const std::string& va
     options.blanks_match = choose(name, value, {"skip", "match"}) == 1;
   } else if (name == "fold") {
     options.folding = parse_folding(value);
-  } else if (name == "keep" && value.starts_with("max:")) {
+  } else if (name == "keep" && lowered(value).starts_with("max:")) {
     options.keep = Keep::Greatest;
     options.greatest = value.substr(4);
   } else if (name == "keep") {
     options.keep = static_cast<Keep>(choose(name, value, {"first", "last", "max:COLUMN"}));
   } else if (name == "delimiter") {
-    options.delimiter = ",;\t|"[choose(name, value, {"comma", "semicolon", "tab", "pipe"})];
+    options.delimiter = table::parse_delimiter(lowered(value));
   } else {
     throw Error(Fault::WrongCall, "There is no option '{}'", name);
   }

@@ -12,21 +12,42 @@ namespace {
 
 constexpr std::array kDarwinCoreKey = {"locality", "scientificName", "recordedBy", "eventDate"};
 
-/// The column of that name or, in JSON, all that are nested in it.
+std::string bare_name(std::string_view name) {
+  std::string words = text::fold_words(name);
+  std::erase(words, ' ');
+  return words;
+}
+
+/// Also as people write it, "Scientific name" or `scientific_name`, if only one column fits.
+std::optional<size_t> find_column(const table::Layout& layout, std::string_view name) {
+  if (const auto column = layout.find(name)) return column;
+  const std::string wanted = bare_name(name);
+  if (wanted.empty() || std::ranges::count(layout.columns, wanted, bare_name) != 1) return {};
+  return std::ranges::find(layout.columns, wanted, bare_name) - layout.columns.begin();
+}
+
+size_t require_column(const table::Layout& layout, std::string_view name) {
+  const auto column = find_column(layout, name);
+  return column ? *column : layout.require(name);
+}
+
+/// Every column of that name, as a header may repeat one, and in JSON all that are nested in it.
 std::set<size_t> columns_named(const table::Layout& layout, const std::vector<std::string>& names) {
+  const bool nests = layout.format != table::Format::Delimited;
   std::set<size_t> found;
   for (const std::string& name : names) {
-    bool nests = false;
-    if (layout.format != table::Format::Delimited) {
-      const std::string prefix = text::fold(name + '.', {.letter_case = true});
-      for (size_t column = 0; column < layout.columns.size(); ++column) {
-        if (!text::fold(layout.columns[column], {.letter_case = true}).starts_with(prefix))
-          continue;
-        found.insert(column);
-        nests = true;
+    const std::string prefix = text::fold(name + '.', {.letter_case = true});
+    const auto is_nested = [&](std::string_view column) {
+      return nests && text::fold(column, {.letter_case = true}).starts_with(prefix);
+    };
+    const auto own = std::ranges::any_of(layout.columns, is_nested) ? layout.find(name)
+                                                                    : require_column(layout, name);
+    for (size_t i = 0; i < layout.columns.size(); ++i) {
+      const std::string_view column = table::trimmed(layout.columns[i]);
+      if (is_nested(column) || (own && column == table::trimmed(layout.columns[*own]))) {
+        found.insert(i);
       }
     }
-    if (!nests || layout.find(name)) found.insert(layout.require(name));
   }
   return found;
 }
@@ -53,34 +74,36 @@ std::vector<size_t> columns_in_order(const table::Layout& layout,
   return {columns.begin(), columns.end()};
 }
 
-/// Also as people write it: "Scientific name" or `scientific_name`.
-std::optional<size_t> find_term(const table::Layout& layout, std::string_view term) {
-  if (const auto column = layout.find(term)) return column;
-  const std::string wanted = text::fold_words(term);
-  for (size_t column = 0; column < layout.columns.size(); ++column) {
-    std::string words = text::fold_words(layout.columns[column]);
-    std::erase(words, ' ');
-    if (words == wanted) return column;
-  }
-  return std::nullopt;
-}
-
 /// Empty, with a warning, if the table lacks a part of it.
 std::vector<size_t> darwin_core_key(const table::Layout& layout, Plan& plan) {
-  std::set<size_t> key;
   std::vector<std::string> missing;
   for (const char* term : kDarwinCoreKey) {
-    if (const auto column = find_term(layout, term)) {
-      key.insert(*column);
-    } else {
-      missing.emplace_back(term);
-    }
+    if (!find_column(layout, term)) missing.emplace_back(term);
   }
-  if (missing.empty()) return {key.begin(), key.end()};
+  if (missing.empty())
+    return columns_in_order(layout, {kDarwinCoreKey.begin(), kDarwinCoreKey.end()});
   plan.warnings.push_back(fmt::format(
       "Only strict duplicates were sought: no key was given, and the default key's {} {} missing",
       fmt::join(missing, ", "), missing.size() == 1 ? "is" : "are"));
   return {};
+}
+
+/// All but the later items of JSON arrays: a shorter list is no gap.
+std::vector<size_t> required_columns(const table::Layout& layout, std::vector<size_t> key) {
+  if (layout.format == table::Format::Delimited) return key;
+  std::set<std::string> paths;
+  for (const size_t column : key) paths.insert(layout.columns[column] + '.');
+  std::erase_if(key, [&](size_t column) {
+    const std::string& name = layout.columns[column];
+    for (size_t dot = name.find('.'); dot != name.npos; dot = name.find('.', dot + 1)) {
+      const std::string first = name.substr(0, dot) + ".0.";
+      const auto item = paths.lower_bound(first);
+      const bool is_array = item != paths.end() && item->starts_with(first);
+      if (is_array && name[dot + 1] != '0') return true;
+    }
+    return false;
+  });
+  return key;
 }
 
 void warn_of_title(const table::Layout& layout, Plan& plan) {
@@ -96,10 +119,11 @@ void warn_of_title(const table::Layout& layout, Plan& plan) {
 Plan make_plan(const table::Layout& layout, const Options& options) {
   Plan plan{.most_rows = options.most_rows};
   warn_of_title(layout, plan);
-  std::optional<size_t> id = options.id.empty() ? layout.find("id") : layout.require(options.id);
-  if (!id) id = find_term(layout, "occurrenceID");
+  std::optional<size_t> id =
+      options.id.empty() ? layout.find("id") : require_column(layout, options.id);
+  if (!id) id = find_column(layout, "occurrenceID");
   if (options.needs_ids) plan.id = id;
-  if (options.keep == Keep::Greatest) plan.greatest = layout.require(options.greatest);
+  if (options.keep == Keep::Greatest) plan.greatest = require_column(layout, options.greatest);
 
   const std::vector<size_t> compared = compared_columns(layout, options);
   std::vector<size_t> key = columns_in_order(layout, options.key);
@@ -113,7 +137,8 @@ Plan make_plan(const table::Layout& layout, const Options& options) {
     plan.comparisons.push_back({Kind::Strict, compared, options.folding});
   }
   if (!key.empty() && options.sought != Sought::Strict) {
-    plan.comparisons.push_back({Kind::Partial, key, options.folding, !options.blanks_match});
+    plan.comparisons.push_back({Kind::Partial, key, options.folding});
+    if (!options.blanks_match) plan.comparisons.back().required = required_columns(layout, key);
   }
   return plan;
 }

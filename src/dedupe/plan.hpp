@@ -16,7 +16,7 @@ struct Comparison {
   Kind kind;
   std::vector<size_t> columns;  ///< Ascending.
   text::Folding folding;
-  bool skips_blanks = false;  ///< A row with an empty cell is like no other.
+  std::vector<size_t> required;  ///< A row that leaves one of these empty is like no other.
 };
 
 /// The options, applied to the columns of one table.

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <cstring>
 
 #include "reconciler/base/parallel.hpp"
 #include "reconciler/text/date.hpp"
@@ -55,13 +56,18 @@ Magnitude seconds_of_day(const std::string& text) {
   if (const size_t sign = suffix.find_first_of("+-"); sign != std::string::npos) {
     int offset_hours = 0;
     int offset_minutes = 0;
-    std::sscanf(&suffix[sign + 1], "%2d%*[:]%2d", &offset_hours, &offset_minutes);
+    std::string offset = suffix.substr(sign + 1);
+    std::erase(offset, ':');
+    std::sscanf(offset.c_str(), "%2d%2d", &offset_hours, &offset_minutes);
     minutes += (suffix[sign] == '+' ? -1 : 1) * (offset_hours * 60 + offset_minutes);
   }
   return (hours * 60 + minutes) * 60 + seconds;
 }
 
 std::optional<Magnitude> as_moment(const std::string& text, text::DateOrder order) {
+  const bool is_time_alone =
+      text.find(':') <= 2 && text.find_first_not_of("0123456789:. AMPamp") == std::string::npos;
+  if (is_time_alone) return seconds_of_day(text);
   const auto date = text::parse_date(text, order);
   if (!date || !date->exists()) return std::nullopt;
   const std::chrono::sys_days day =
@@ -79,6 +85,19 @@ std::optional<text::DateOrder> evident_date_order(const std::vector<std::string>
     if (second > 12) return text::DateOrder::MonthFirst;
   }
   return std::nullopt;
+}
+
+/// A number such as 1.200, unless another, such as 1.5, shows that the column has decimal points.
+std::optional<size_t> find_possible_thousands(const std::vector<std::string>& values) {
+  std::optional<size_t> found;
+  for (size_t row = 0; row < values.size(); ++row) {
+    const std::string& value = values[row];
+    const size_t point = value.find('.');
+    if (point == std::string::npos) continue;
+    if (point + 4 != value.size() || value.starts_with('0')) return std::nullopt;
+    if (!found) found = row;
+  }
+  return found;
 }
 
 /// The values of a column, read in one way.
@@ -113,7 +132,11 @@ std::vector<Magnitude> magnitudes_of(const table::Reader& reader, const Rows& ro
   const bool decimal_comma = reader.layout().delimiter == ';';
   const Reading numbers =
       read_values(values, [&](const std::string& text) { return as_number(text, decimal_comma); });
-  if (!numbers.first_failure) return numbers.magnitudes;
+  if (!numbers.first_failure) {
+    const auto doubtful = decimal_comma ? find_possible_thousands(values) : std::nullopt;
+    if (doubtful) refuse(*doubtful, "may have a decimal point or a thousands separator");
+    return numbers.magnitudes;
+  }
 
   const auto read_dates = [&](text::DateOrder order) {
     return read_values(values, [&](const std::string& text) { return as_moment(text, order); });
@@ -145,7 +168,8 @@ void sort_by_greatest(const table::Reader& reader, const Rows& rows, size_t colu
   const std::vector<std::string> values = column_values(reader, rows, column);
   const std::vector<Magnitude> magnitudes = magnitudes_of(reader, rows, values);
   std::ranges::stable_sort(order, [&](RowNumber a, RowNumber b) {
-    return magnitudes.empty() ? values[a] > values[b] : magnitudes[a] > magnitudes[b];
+    if (!magnitudes.empty()) return magnitudes[a] > magnitudes[b];
+    return strverscmp(values[a].c_str(), values[b].c_str()) > 0;  // "v10" is after "v9".
   });
 }
 

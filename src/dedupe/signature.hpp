@@ -20,8 +20,7 @@ class Signer {
 
   /// Whether the row is like no other, for lack of a cell.
   bool skips(const table::Cursor& row) const {
-    if (!comparison_.skips_blanks) return false;
-    for (const size_t column : comparison_.columns) {
+    for (const size_t column : comparison_.required) {
       const std::string_view cell = row.cell(column);
       const bool plainly_filled = !cell.empty() && cell.front() > ' ';
       if (!plainly_filled && text::fold(cell, {.spacing = true}).empty()) return true;

@@ -8,6 +8,18 @@ namespace reconciler::service {
 namespace {
 
 constexpr size_t kMailedPairs = 1000;
+constexpr size_t kMaxFuzzyUploadBytes = size_t{256} << 20;
+constexpr size_t kMaxFuzzyUploadRows = 2'000'000;
+
+// The matcher holds a whole table in memory, and one upload must not bring the service down.
+void limit_fuzzy_upload(TableRequest& request) {
+  if (std::filesystem::file_size(request.upload) > kMaxFuzzyUploadBytes) {
+    throw Error(Fault::TooLarge,
+                "A fuzzy search takes uploads of up to {} MB; use the command line",
+                kMaxFuzzyUploadBytes >> 20);
+  }
+  request.options.most_rows = std::min<size_t>(request.options.most_rows, kMaxFuzzyUploadRows);
+}
 
 std::optional<mail::Server> read_mail_server(const config::Section& section) {
   const auto url = section.text("url");
@@ -57,6 +69,7 @@ TableService::TableService(const std::filesystem::path& data_folder, TableSettin
 
 std::shared_ptr<TableResult> TableService::process(TableRequest request) {
   request.options.most_rows = settings_.max_rows;
+  if (request.options.sought == dedupe::Sought::Fuzzy) limit_fuzzy_upload(request);
   auto result = read_in_turn(request);
   const TableDedupe& found = result->table;
   auto& members = result->report.first_members;

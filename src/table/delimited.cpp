@@ -137,7 +137,9 @@ class DelimitedCursor final : public Cursor {
   bool next() override {
     while (position_ < limit_) {
       const Splitter::Row row = splitter_.split(position_, cells_);
-      if (row.unclosed_quote) reader_.fail(row.unclosed_quote, "a quote is not closed");
+      if (row.unclosed_quote) {
+        reader_.fail(row.unclosed_quote, "a quote is not closed at the end of its cell");
+      }
       text_ = {position_, row.end};
       position_ = row.next;
       count_ = row.width;
@@ -150,10 +152,12 @@ class DelimitedCursor final : public Cursor {
 
  private:
   [[noreturn]] void refuse() const {
-    reader_.fail(text_.data(), count_ > cells_.size()
-                                   ? fmt::format("the row has {} cells, but the header has {}",
-                                                 count_, cells_.size())
-                                   : fmt::format("the row is over {} MB", kMaxRowBytes >> 20));
+    if (count_ <= cells_.size()) {
+      reader_.fail(text_.data(), fmt::format("the row is over {} MB", kMaxRowBytes >> 20));
+    }
+    reader_.fail(text_.data(),
+                 fmt::format("the row has {} cells, but the header has {} (on line {})", count_,
+                             cells_.size(), reader_.line_of(reader_.layout().header.data())));
   }
 
   const Reader& reader_;

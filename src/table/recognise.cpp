@@ -6,6 +6,7 @@
 
 #include "delimited.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/table/delimiter.hpp"
 
 namespace reconciler::table {
 namespace {
@@ -61,8 +62,8 @@ Sample take_sample(std::string_view text, char delimiter, char newline) {
 }
 
 Sample best_sample(std::string_view text, char newline) {
-  Sample best = take_sample(text, ',', newline);
-  for (const char delimiter : {'\t', ';', '|'}) {
+  Sample best = take_sample(text, kDelimiters[0], newline);
+  for (const char delimiter : kDelimiters.substr(1)) {
     Sample other = take_sample(text, delimiter, newline);
     if (other.usual_width > 1 && other.fitness() > best.fitness()) best = std::move(other);
   }
@@ -93,11 +94,20 @@ void refuse_json_below_text(const Reader& reader, const Sample& sample) {
   reader.fail(json->start, "JSON starts here; remove the text above it");
 }
 
+bool is_delimiter(char c) { return kDelimiters.find(c) != std::string_view::npos; }
+
+/// Whether the first line names the delimiter in Excel's way, as `sep=;`.
+bool declares_delimiter(std::string_view text) {
+  return text.size() > 5 && text.starts_with("sep=") && is_delimiter(text[4]) &&
+         (text[5] == '\r' || text[5] == '\n');
+}
+
 /// By the first line end outside quotes.
 char find_newline(std::string_view text) {
   bool quoted = false;
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"') quoted = !quoted;
+    const bool may_open = i == 0 || text[i - 1] == '"' || is_delimiter(text[i - 1]);
+    if (text[i] == '"' && (quoted || may_open)) quoted = !quoted;
     if (quoted || (text[i] != '\r' && text[i] != '\n')) continue;
     const size_t after = text.find_first_not_of('\r', i);
     return after != std::string_view::npos && text[after] == '\n' ? '\n' : '\r';
@@ -108,6 +118,10 @@ char find_newline(std::string_view text) {
 }  // namespace
 
 Layout recognise_delimited(const Reader& reader, std::string_view text, char delimiter) {
+  if (declares_delimiter(text)) {
+    if (delimiter == 0) delimiter = text[4];
+    text.remove_prefix(5);
+  }
   const std::string_view start = text.substr(0, kSampleBytes);
   const char newline = find_newline(start);
   const Sample sample =

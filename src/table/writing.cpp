@@ -15,7 +15,7 @@ bool starts_formula(std::string_view text) {
   if (text.empty()) return false;
   if (text[0] == '=' || text[0] == '@') return true;
   return (text[0] == '+' || text[0] == '-') &&
-         text.find_first_not_of("0123456789.", 1) != std::string_view::npos;
+         text.find_first_not_of("0123456789.,", 1) != std::string_view::npos;
 }
 
 }  // namespace

@@ -74,7 +74,12 @@ TEST(Dedupe, KeepsTheGreatestNumberDateOrText) {
   EXPECT_EQ(greatest({"1/28/2020 11:00 AM", "1/28/2020 1:00 PM"}), "1/28/2020 1:00 PM");
   EXPECT_EQ(greatest({"2020-01-01T10:00:00+02:00", "2020-01-01T09:00:00Z"}),
             "2020-01-01T09:00:00Z");
+  EXPECT_EQ(greatest({"2020-01-01T10:00+0530", "2020-01-01T10:00+0500"}), "2020-01-01T10:00+0500");
+  EXPECT_EQ(greatest({"9:30", "1:00 PM", "10:30"}), "1:00 PM");
   EXPECT_EQ(greatest({"b", "c", "a"}), "c");
+  EXPECT_EQ(greatest({"v9", "", "v10"}), "v10");
+  EXPECT_EQ(greatest({"1.200", "9.5"}), "9.5");
+  EXPECT_THAT([&] { greatest({"950", "1.200"}); }, FailsWith("line 3"));
   EXPECT_THAT([&] { greatest({"02/03/2020", "03/02/2020"}); }, FailsWith("a day or a month"));
   EXPECT_THAT([&] { greatest({"9", "n/a"}); }, FailsWith("line 3"));
 }
@@ -89,6 +94,32 @@ TEST(Dedupe, AJsonArrayStaysValidWhicheverRecordsGo) {
 TEST(Dedupe, AJsonKeyCoversWhatIsNestedInIt) {
   const std::string kept = "{\"n\":{\"a\":1,\"b\":1}}\n{\"n\":{\"a\":1,\"b\":2}}\n";
   EXPECT_EQ(removed(kept + "{\"n\":{\"b\":2,\"a\":1},\"x\":1}\n", {{"key", "n"}}), kept);
+}
+
+TEST(Dedupe, AShorterJsonListIsNoEmptyKey) {
+  const std::string kept = "{\"p\":[1,2]}\n{\"p\":[1]}\n{\"x\":1}\n{\"x\":2}\n";
+  EXPECT_EQ(removed(kept + "{\"p\":[1],\"x\":1}\n", {{"key", "p"}}), kept);
+}
+
+TEST(Dedupe, RecordsWrappedInAnObjectAreRefused) {
+  EXPECT_THAT([] { removed(R"({"data":[{"a":1},{"a":1}]})"); }, FailsWith("array in its 'data'"));
+}
+
+TEST(Dedupe, AKeyCoversEveryColumnOfItsName) {
+  const std::string kept = "name,name,x\nAn,Ek,1\nAn,Ik,2\n";
+  EXPECT_EQ(removed(kept + "An,Ek,3\n", {{"key", "name"}}), kept);
+}
+
+TEST(Dedupe, FindsAColumnAsPeopleWriteIt) {
+  const std::string kept = "PRÉNOM,Last name\u00A0,x\nAn,Ek,1\n";
+  EXPECT_EQ(removed(kept + "An,Ek,2\n", {{"key", "prénom,last_name"}}), kept);
+  EXPECT_THAT([] { removed("a b,a-b\n1,2\n", {{"key", "ab"}}); }, FailsWith("no column 'ab'"));
+}
+
+TEST(Dedupe, TakesADelimiterOrItsName) {
+  EXPECT_EQ(parse_options({{"delimiter", ";"}}).delimiter, ';');
+  EXPECT_EQ(parse_options({{"delimiter", "Tab"}}).delimiter, '\t');
+  EXPECT_THAT([] { parse_options({{"delimiter", ":"}}); }, FailsWith("comma, tab"));
 }
 
 TEST(Dedupe, RefusesWrongOptions) {

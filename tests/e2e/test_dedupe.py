@@ -88,3 +88,11 @@ def test_a_fault_is_named_and_nothing_is_written(run, tmp_path, table, options, 
         assert (result.returncode, result.stdout) == (code, "")
         assert message in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_report_never_replaces_its_table(run, tmp_path):
+    table = tmp_path / "table.csv"
+    table.write_text("a\n1\n1\n")
+    result = run("dedupe", table, "--action", "report", "-o", table)
+    assert result.returncode == 2
+    assert table.read_text() == "a\n1\n1\n"

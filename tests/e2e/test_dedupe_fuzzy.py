@@ -43,3 +43,10 @@ def test_http_gives_the_same_table(run, serve):
                          headers={"Content-Type": "text/csv", "Accept": "text/csv"})
     assert "1,3,a1" in reply.text
     assert reply.text == run(*FUZZY, input=PEOPLE).stdout
+
+
+def test_http_refuses_more_rows_than_the_matcher_should_hold(serve):
+    reply = serve().post("/api/v0/dedupe?duplicates=fuzzy", "a\n" + "1\n" * 2_000_001,
+                         headers={"Content-Type": "text/csv"})
+    assert reply.status == 413
+    assert "over 2000000 rows" in reply.json["message"]

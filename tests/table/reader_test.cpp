@@ -36,6 +36,7 @@ TEST(Reader, ReadsATableHoweverItWasSaved) {
            "\n\na,b,c\n,,\n1,2,3\n \n4,,6\n\n",
            "Moths, 2024\n\na;b;c\n1;2;3\n4;;6\n",
            "Moths,,\n,,\na,b,c\n1,2,3\n4,,6\n",
+           "Moths over 2\" wide\ra,b,c\r1,2,3\r4,,6\r",
            "sep=;\na;b;c\n1;2;3\n4;;6\n",
            R"([{"a":1,"b":"2","c":3}, {"c":6,"a":"4"}])",
            "{\"a\":1,\"b\":2,\"c\":3}\r\n\r\n{\"a\":4,\"b\":null,\"c\":6}",
@@ -47,6 +48,11 @@ TEST(Reader, ReadsATableHoweverItWasSaved) {
 TEST(Reader, DecimalCommasDoNotHideSemicolons) {
   EXPECT_EQ(read_grid("a;b\n1,5;2,5\n3,5;4,5\n"),
             (Grid{{"a", "b"}, {"1,5", "2,5"}, {"3,5", "4,5"}}));
+}
+
+TEST(Reader, ADeclaredDelimiterIsBelieved) {
+  EXPECT_EQ(read_grid("sep=;\r\nname\r\nEk, An\r\nIk, Bo\r\n"),
+            (Grid{{"name"}, {"Ek, An"}, {"Ik, Bo"}}));
 }
 
 TEST(Reader, StrayQuotesBetweenTabsAreText) {
