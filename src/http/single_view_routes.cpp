@@ -81,6 +81,15 @@ Response list_decisions(SingleView& single, const Request& request) {
       [&](const auto& decision) { return view::describe_decision(single.reader, decision); }));
 }
 
+Response stream_sweep_plan(SingleView& single, const Request& request) {
+  const int64_t job = single.registry.jobs.find(id_in(request)).id;
+  const state::Slice slice{request.integer("after", 0, INT64_MAX).value_or(0),
+                           request.integer("limit", 1, INT64_MAX).value_or(INT64_MAX)};
+  return Response::stream("application/x-ndjson", [&single, job, slice](const Sink& sink) {
+    view::write_plan(single, job, slice, sink);
+  });
+}
+
 void add_export_route(Router& router, SingleView& single, const std::string& name,
                       decltype(view::export_masters)* write) {
   router.add({"GET", "/export/" + name, Access::Token, {"format"}}, [&single, name, write](
@@ -146,15 +155,17 @@ void add_single_view_routes(Router& router, SingleView& single) {
   });
   router.add({"POST", "/sweep", Access::Token, {"dry-run"}}, [&](const Request& request) {
     return job_accepted(single.registry,
-                        view::submit_sweep(single, request.flag("dry-run"), "request"));
+                        view::submit_sweep(single, is_dry_run(request), "request"));
   });
+  router.add({"GET", "/sweep/{id}/plan", Access::Token, {"after", "limit"}},
+             [&](const Request& request) { return stream_sweep_plan(single, request); });
   router.add({"GET", "/single-view"},
              [&](const Request&) { return Response::json(view::describe_view(single)); });
 }
 
 void add_lookalike_routes(Router& router, service::Registry& registry) {
   router.add({"POST", "/look-alikes", Access::Token, {"dry-run"}}, [&](const Request& request) {
-    return job_accepted(registry, service::submit_lookalikes(registry, request.flag("dry-run")));
+    return job_accepted(registry, service::submit_lookalikes(registry, is_dry_run(request)));
   });
 }
 

@@ -29,6 +29,10 @@ const sqlite::Format kViewFormat = {0x52454356, {R"(
     PRIMARY KEY (decision, source)) WITHOUT ROWID;
   CREATE INDEX decided_sources_by_source ON decided_sources (source);
 
+  CREATE TABLE planned (
+    job INTEGER, id INTEGER, source INTEGER, was INTEGER, becomes INTEGER,
+    PRIMARY KEY (job, id, source)) WITHOUT ROWID;
+
   CREATE TABLE tally (sources INTEGER, changes INTEGER);
   INSERT INTO tally VALUES (0, 0);
   CREATE TABLE model (saved TEXT);
@@ -206,6 +210,31 @@ Decisions DecisionTable::pins_of(int64_t master) {
   return select(R"(master IN (SELECT ?1 UNION ALL SELECT id FROM members CROSS JOIN masters
                                 ON heir = source WHERE master = ?1) ORDER BY id)",
                 {master});
+}
+
+void PlanTable::put(int64_t job, const std::vector<PlannedMaster>& masters) {
+  database_.execute("DELETE FROM planned WHERE job = ?", {job});
+  for (const PlannedMaster& master : masters) {
+    for (const auto& [source, was] : master.sources) {
+      database_.execute("INSERT INTO planned VALUES (?, ?, ?, ?, ?)",
+                        {job, master.id, source, was, master.master});
+    }
+  }
+}
+
+std::optional<PlannedMaster> PlanTable::next(int64_t job, int64_t after) {
+  std::optional<PlannedMaster> found;
+  database_.each(R"(SELECT id, becomes, source, was FROM planned WHERE job = ?1
+                    AND id = (SELECT min(id) FROM planned WHERE job = ?1 AND id > ?2))",
+                 {job, after}, [&](const sqlite::Row& row) {
+                   if (!found) found = PlannedMaster{row.number(0), row.number(1)};
+                   found->sources.emplace_back(row.number(2), row.number(3));
+                 });
+  return found;
+}
+
+void PlanTable::forget_up_to(int64_t job) {
+  database_.execute("DELETE FROM planned WHERE job <= ?", {job});
 }
 
 ViewFile::ViewFile(const std::filesystem::path& file) : database(file, kViewFormat) {

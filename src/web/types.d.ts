@@ -123,6 +123,11 @@ interface Master {
   master: Doc;
   sources: Doc[];
 }
+interface PlannedMaster {
+  id: string;
+  master: string | null;
+  sources: { _id: string; master: string; source: Doc }[];
+}
 interface Membership extends Partial<Explanation> {
   source: string;
   system: string;

@@ -1,4 +1,6 @@
 """Look-alikes in the triple store: suggested, and merged only when a person accepts."""
+import json
+
 import pytest
 
 from tests.tools import quads
@@ -142,3 +144,15 @@ def test_a_dry_run_only_counts_and_a_sweep_merges_no_suggestion(embedded):
     registry.server.wait_for_job(registry.server.post("/reconciliate").headers["Location"])
     assert registry.dump() == before
     assert len(registry.suggestions()) == 1
+
+
+def test_a_dry_run_lists_each_pair_until_its_history_is_erased(embedded):
+    registry = embedded(person("a", RRN) | person("b", None) | person("c", MISTYPED))
+    path = registry.search("?dry-run")["plan"]
+    plans = [json.loads(line) for line in registry.server.get(path).text.splitlines()]
+    assert registry.suggestions() == []
+    assert len(plans) >= 2
+    assert ([(plan["members"], plan["reason"], plan["records"]) for plan in plans]
+            == [(it["members"], it["reason"], it["records"]) for it in registry.suggested()])
+    assert registry.server.delete(f"/history?key={RRN}").status == 200
+    assert RRN not in registry.server.get(path).text

@@ -1,6 +1,7 @@
 """The single view once it is too large to regroup at each write: growth, sweeps and crashes."""
 import contextlib
 import http.client
+import json
 import random
 import threading
 import time
@@ -88,6 +89,11 @@ def test_a_sweep_applies_new_settings_and_its_dry_run_only_counts(serve):
     dry = view.sweep("?dry-run")
     assert (dry["groups"], dry["split"], dry["moved"]) == (2, 1, 1)
     assert view.partition() == before
+    plan = f"/sweep/{dry['id']}/plan"
+    (part,) = map(json.loads, view.server.get(plan).text.splitlines())
+    assert part["master"] is None
+    assert [(source["_id"], source["master"]) for source in part["sources"]] == [("B-005", "1")]
+    assert view.server.get(f"{plan}?after={part['id']}").text == ""
     view.sweep()
     assert view.partition() == {"1": {"A-001", "C-023"}, "2": {"B-005"}}
 
@@ -131,3 +137,17 @@ def test_a_kill_loses_no_acknowledged_record_and_keeps_no_half_request(view, siz
         assert stored >= {record["_id"] for record in acknowledged}
         assert len({record["_id"] in stored for record in requests[-1]}) == 1
         assert view.server.get("/single-view").json["sources"] == len(stored)
+
+
+@pytest.mark.parametrize("path", ["/sweep", "/look-alikes"])
+def test_a_dry_run_asked_for_in_the_body_starts_nothing(serve, path):
+    server = serve()
+    assert server.post(path, json={"dry-run": True}).status == 400
+    assert server.get("/jobs").json["jobs"] == []
+
+
+def test_a_row_without_its_header_is_not_acknowledged(serve):
+    server = serve()
+    assert server.post("/sources", b"7,James,Bond\n").status == 400
+    assert server.post("/sources", b"id,first_name,last_name\n").json["added"] == 0
+    assert server.post("/sources", b"[]").json["added"] == 0

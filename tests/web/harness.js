@@ -41,21 +41,34 @@ export class Service {
     service.data = mkdtempSync(join(tmpdir(), "reconciler-page-"));
     const load = quads === undefined ? example("registry.trig") : join(service.data, "given.nq");
     if (quads !== undefined) writeFileSync(load, quads);
-    const store = endpoint ? ["--endpoint", endpoint] : ["--load", load];
-    service.process = spawn(BINARY, ["serve", "--port", "0", "--data", service.data, ...store], {
-      env: { RECONCILER_TOKEN: token },
+    service.store = endpoint ? ["--endpoint", endpoint] : [];
+    await service.#launch("0", endpoint ? service.store : ["--load", load]);
+    return service;
+  }
+
+  async #launch(port, options) {
+    this.process = spawn(BINARY, ["serve", "--port", port, "--data", this.data, ...options], {
+      env: { RECONCILER_TOKEN: this.token },
       stdio: ["ignore", "ignore", "pipe"],
     });
-    service.ended = once(service.process, "exit");
-    service.log = "";
-    service.url = await new Promise((listening, failed) => {
-      service.process.stderr.on("data", (text) => {
-        const found = (service.log += text).match(/Listening on (\S+)\n/);
+    this.ended = once(this.process, "exit");
+    this.log = "";
+    this.url = await new Promise((listening, failed) => {
+      this.process.stderr.on("data", (text) => {
+        const found = (this.log += text).match(/Listening on (\S+)\n/);
         if (found) listening(found[1]);
       });
-      service.ended.then(() => failed(new Error(service.log)), failed);
+      this.ended.then(() => failed(new Error(this.log)), failed);
     });
-    return service;
+  }
+
+  /** At the same address and on the same data, with these settings. */
+  async restart(settings) {
+    this.process.kill();
+    await this.ended;
+    const config = join(this.data, "given.toml");
+    writeFileSync(config, settings);
+    await this.#launch(new URL(this.url).port, [...this.store, "--config", config]);
   }
 
   async stop() {

@@ -2,6 +2,14 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 
+async function storeAnswering(status) {
+  const store = createServer((_, answer) => answer.writeHead(status).end())
+    .listen(0, "127.0.0.1")
+    .unref();
+  await once(store, "listening");
+  return `http://127.0.0.1:${store.address().port}/sparql`;
+}
+
 export const shellTests = {
   async "the token is asked for, and never put in the address"(start) {
     const { tab, page } = await start({ token: "open-sesame" });
@@ -23,11 +31,7 @@ export const shellTests = {
   },
 
   async "a store that refuses is named, and the rest of the overview still works"(start) {
-    const store = createServer((_, answer) => answer.writeHead(403).end())
-      .listen(0, "127.0.0.1")
-      .unref();
-    await once(store, "listening");
-    const endpoint = `http://127.0.0.1:${store.address().port}/sparql`;
+    const endpoint = await storeAnswering(403);
     const { tab } = await start({ endpoint });
     await tab.visit("/", "Overview");
     await tab.sees("The store cannot be read");
@@ -35,6 +39,32 @@ export const shellTests = {
     await tab.press("Start a dry run");
     await tab.confirm("Start");
     await tab.sees("The job failed");
+  },
+
+  async "a job that waits for the store is cancelled"(start) {
+    const { service, tab } = await start({ endpoint: await storeAnswering(503) });
+    await service.text("POST", "/reconciliate");
+    await tab.visit("/jobs/1", "Sweep");
+    await tab.press("Cancel the job");
+    await tab.sees("Cancelled");
+    assert.equal((await service.get("/jobs/1")).state, "cancelled");
+  },
+
+  async "a change that was set aside is tried again"(start) {
+    const { service, tab } = await start({ endpoint: await storeAnswering(400) });
+    await service.restart("[journal]\nqueue_attempts = 1");
+    const uri = (value) => ({ type: "uri", value });
+    const insert = {
+      subject: uri("http://example.org/someone"),
+      predicate: uri("http://www.w3.org/ns/adms#identifier"),
+      object: uri("http://example.org/number"),
+    };
+    const delta = JSON.stringify([{ inserts: [insert], deletes: [] }]);
+    await service.text("POST", "/delta", delta, "application/json");
+    await tab.visit("/", "Changes set aside");
+    const retried = tab.page.waitForResponse(/queue\/retry/);
+    await tab.press("Retry all");
+    assert((await (await retried).json()).retried > 0);
   },
 
   async "empty, missing and failed views say what to do next"(start) {

@@ -36,6 +36,40 @@ export const singleViewTests = {
     assert.equal(await masterOf("shop-118"), await masterOf("shop-102"));
   },
 
+  async "a regrouping shows what it would move, and then moves it"(start) {
+    const { service, tab } = await start({ quads: "" });
+    await service.addCustomers();
+    await service.restart("[match.distance_fields]\nfirst_name = 1.0");
+    const together = async () =>
+      (await service.get("/sources/crm-2002")).master ===
+      (await service.get("/sources/shop-102")).master;
+    await tab.visit("/masters", "Single view");
+    await tab.press("Regroup");
+    await tab.confirm("Start");
+    await tab.sees("Bob Okonjo");
+    await tab.sees("Split off");
+    await tab.assertAccessible();
+    assert(await together());
+    await tab.press("Run for real");
+    await tab.sees("Sources moved");
+    assert(!(await together()));
+  },
+
+  async "a decision is withdrawn, and a source deleted"(start) {
+    const { service, tab, page } = await start({ quads: "" });
+    await service.addCustomers();
+    await service.text("POST", "/sources/crm-2002/take-out");
+    const { master } = await service.get("/sources/shop-102");
+    await tab.visit(`/masters/${master}`, "Robert Okonjo");
+    await tab.press("Withdraw");
+    await tab.confirm("Withdraw");
+    await tab.press("Delete crm-2002");
+    await tab.confirm("Delete");
+    await page.getByRole("button", { name: "Edit crm-2002" }).waitFor({ state: "detached" });
+    assert.equal((await service.get("/single-view")).sources, 39);
+    assert.deepEqual((await service.get("/decisions")).decisions, []);
+  },
+
   async "an edit changes only the value that was typed"(start) {
     const { service, tab, page } = await start({ quads: "" });
     const source = {

@@ -112,6 +112,27 @@ class DecisionTable {
   sqlite::Database& database_;
 };
 
+/// A master that a sweep would move sources to.
+struct PlannedMaster {
+  int64_t id = 0;      ///< Its place in the plan, from 1.
+  int64_t master = 0;  ///< The id that it would keep; 0 if it parts from another master.
+  std::vector<std::pair<Serial, int64_t>> sources;  ///< Each with the master that it had.
+};
+
+/// What dry runs found. It holds only numbers, and so no personal data.
+class PlanTable {
+ public:
+  explicit PlanTable(sqlite::Database& database) : database_(database) {}
+
+  void put(int64_t job, const std::vector<PlannedMaster>& masters);
+  /// The job's first after that place.
+  std::optional<PlannedMaster> next(int64_t job, int64_t after);
+  void forget_up_to(int64_t job);
+
+ private:
+  sqlite::Database& database_;
+};
+
 /// One connection to the single view's SQLite file. Others can read while one writes.
 class ViewFile {
  public:
@@ -132,6 +153,7 @@ class ViewFile {
   SourceTable sources{database};
   MasterTable masters{database};
   DecisionTable decisions{database};
+  PlanTable plans{database};
 };
 
 }  // namespace reconciler::state

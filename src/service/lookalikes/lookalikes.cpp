@@ -161,6 +161,15 @@ class LookalikeSearch {
                               &state::Review::status) > 0;
   }
 
+  void add_plan(const state::Review& review, double probability) {
+    state::Entry entry{.trigger = run_.job.trigger,
+                       .job = run_.job.id,
+                       .note = review.note,
+                       .plan = {review.plan.key, review.plan.members, review.plan.records}};
+    entry.note.message += fmt::format(" The probability is {:.3f}.", probability);
+    registry_.state.journal.add(entry);
+  }
+
   void offer(std::span<const Suggestion> suggestions) {
     static const telemetry::Counter kSuggested("reconciler_lookalikes_total",
                                                "Times a look-alike was suggested");
@@ -178,7 +187,12 @@ class LookalikeSearch {
         const bool is_open = !was_decided(*review);
         ++counts["groups"];
         ++counts[is_open ? "held" : "rejected"];
-        if (is_open && !dry_run_) registry_.state.reviews.add(*review);
+        if (!is_open) continue;
+        if (dry_run_) {
+          add_plan(*review, suggestion.explanation.probability);
+        } else {
+          registry_.state.reviews.add(*review);
+        }
       }
     });
     if (!dry_run_) kSuggested.add(counts["held"] - run_.job.counts["held"]);

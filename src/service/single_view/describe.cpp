@@ -125,6 +125,24 @@ Shown describe_decision(state::ViewFile& file, const state::Decision& decision) 
           {"value", is_pin ? Shown::parse(decision.value) : Shown()}};
 }
 
+void write_plan(SingleView& view, int64_t job, const state::Slice& slice, const table::Sink& sink) {
+  int64_t after = slice.after;
+  for (int64_t count = 0; count < slice.limit; ++count) {
+    const auto planned = view.reader.plans.next(job, after);
+    if (!planned) return;
+    std::vector<std::string> sources;
+    for (const auto& [serial, master] : planned->sources) {
+      auto source = view.reader.sources.find(serial);
+      if (!source) continue;
+      source->master = master;
+      sources.push_back(describe_source(*source));
+    }
+    sink(fmt::format("{{\"id\":\"{}\",\"master\":{},\"sources\":[{}]}}\n", planned->id,
+                     shown_id(planned->master).dump(), fmt::join(sources, ",")));
+    after = planned->id;
+  }
+}
+
 Shown describe_view(SingleView& view) {
   Shown described = {{"sources", view.reader.tally().sources},
                      {"masters", view.reader.masters.count()},

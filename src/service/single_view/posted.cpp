@@ -45,7 +45,11 @@ table::Table read_body(std::string_view bytes) try {
 }  // namespace
 
 Posted::Posted(const Upload& upload) : upload_(upload), table_(read_body(upload.bytes)) {
-  if (size() == 0) return;
+  if (size() == 0) {
+    // One line of CSV is a header, but without the id's name it was meant as a record.
+    if (!table_.columns().empty()) find_id_column();
+    return;
+  }
   records_.add(table_);
   id_column_ = find_id_column();
   shape_ = static_cast<int64_t>(
@@ -58,6 +62,10 @@ size_t Posted::find_id_column() const {
   // MongoDB exports an ObjectId as {"$oid": "..."}.
   for (const std::string_view name : {"_id", "_id.$oid", "id"}) {
     if (const auto column = table_.layout().find(name)) return *column;
+  }
+  if (size() == 0) {
+    throw Error(Fault::BadInput,
+                "The body is one line that is neither JSON nor a header with an id");
   }
   refuse(0, "has no _id or id; name the field that identifies a record with ?id=FIELD");
 }

@@ -12,12 +12,18 @@ namespace reconciler::service::view {
 namespace {
 
 const std::string kSweepKind = "single-view";
+constexpr int64_t kSweepsWithPlans = 10;
 
-void count_changes(const Regrouping& result, state::Job& job) {
+void report_changes(SingleView& view, const Regrouping& result, state::Job& job, bool dry_run) {
   const Succession succession(result.members, result.groups);
   job.counts = {{"sources", result.members.size()}, {"groups", result.groups.size()},
                 {"merged", succession.merged},      {"split", succession.split},
                 {"moved", succession.moved},        {"held", result.doubts.size()}};
+  if (!dry_run) return;
+  Edit::run(view, [&](Edit& edit) {
+    edit.file.plans.forget_up_to(edit.shared.jobs.newest_after(kSweepKind, kSweepsWithPlans));
+    edit.file.plans.put(job.id, succession.plan());
+  });
 }
 
 /// Reads, learns and indexes on a connection of its own, so that writes wait only at the end.
@@ -34,7 +40,7 @@ void sweep_snapshot(SingleView& view, JobRun& run) {
     });
     if (run.job.total == 0) return;
     result = regroup(snapshot, view.settings, pause);
-    count_changes(*result, run.job);
+    report_changes(view, *result, run.job, dry_run);
     run.job.done = run.job.total * 2 / 3;
     if (!dry_run) catalog = std::make_shared<Catalog>(result->model, snapshot, pause);
   });

@@ -49,6 +49,19 @@ int64_t Succession::fresh_id(state::MasterTable& masters, const Rows& group) con
   return masters.create();
 }
 
+std::vector<state::PlannedMaster> Succession::plan() const {
+  std::vector<state::PlannedMaster> planned;
+  for (size_t group = 0; group < groups_.size(); ++group) {
+    const auto stays = [&](uint32_t row) { return members_[row].master == kept_[group]; };
+    if (std::ranges::all_of(groups_[group], stays)) continue;
+    planned.push_back({std::ssize(planned) + 1, kept_[group]});
+    for (const uint32_t row : groups_[group]) {
+      planned.back().sources.emplace_back(members_[row].serial, members_[row].master);
+    }
+  }
+  return planned;
+}
+
 void Succession::apply(state::MasterTable& masters) const {
   std::vector<std::pair<Serial, int64_t>> moves;
   for (size_t group = 0; group < groups_.size(); ++group) {

@@ -19,6 +19,8 @@ class Succession {
              const Precedence& precedence = {});
 
   void apply(state::MasterTable& masters) const;
+  /// The groups that a source moves to.
+  std::vector<state::PlannedMaster> plan() const;
 
   int64_t merged = 0;  ///< Masters whose id is retired.
   int64_t split = 0;   ///< Masters whose sources part.

@@ -6,7 +6,7 @@ import { counted } from "../lib/format.js";
 import { go } from "../lib/navigation.js";
 import { button, field, linkButton, option, select } from "./controls.js";
 import { ask } from "./dialog.js";
-import { hasPlans, isActive } from "./job_summary.js";
+import { isActive, isMatching } from "./job_summary.js";
 
 /** @type {[string, string][]} */
 export const STRATEGIES = [
@@ -87,7 +87,7 @@ function afterMatching(job) {
 /** @param {Job} job */
 export function jobActions(job) {
   if (isActive(job)) return button("Cancel the job", () => post(`jobs/${job.id}/cancel`));
-  if (!hasPlans(job)) return job.state === "done" && afterMatching(job);
+  if (isMatching(job)) return job.state === "done" && afterMatching(job);
   const changes = job.merged + (job.late_links ?? 0);
   if (job.kind !== "sweep") return null;
   if (!job.dry_run)

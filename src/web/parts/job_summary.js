@@ -30,7 +30,7 @@ const MERGE_COUNTS = [
 ];
 
 /**
- * The jobs that match, and so have no plans.
+ * The jobs that match records, and merge no persons.
  * @type {Record<string, Count[]>}
  */
 const MATCH_COUNTS = {
@@ -48,7 +48,7 @@ const MATCH_COUNTS = {
   ],
 };
 
-export const hasPlans = (/** @type {Job} */ job) => !(job.kind in MATCH_COUNTS);
+export const isMatching = (/** @type {Job} */ job) => job.kind in MATCH_COUNTS;
 
 export const isActive = (/** @type {Job} */ job) => ["queued", "running"].includes(job.state);
 

@@ -6,8 +6,8 @@ import { withNumbersNoted } from "../lib/vocabulary.js";
 import { entryTable } from "../parts/entry.js";
 import { jobActions, STRATEGIES } from "../parts/job_actions.js";
 import {
-  hasPlans,
   isActive,
+  isMatching,
   jobBadge,
   jobCounts,
   jobName,
@@ -16,6 +16,7 @@ import {
 import { card, dotted, empty, heading, notice, stat, stats, tabs } from "../parts/layout.js";
 import { PAGE_SIZE, pager } from "../parts/pager.js";
 import { poll } from "../parts/poll.js";
+import { regroupingCard } from "../parts/regrouping.js";
 
 /** @param {Job} job */
 function jobFacts(job) {
@@ -82,13 +83,13 @@ async function plansCard(job, query) {
     withQuery(`#/jobs/${job.id}`, { state, after: cursor });
   return card(
     job.dry_run ? "Plans" : "Groups",
-    stateTabs(job, state),
+    !isMatching(job) && stateTabs(job, state),
     plans.length
       ? entryTable(plans, (plan) => withQuery(`#/jobs/${job.id}/plans/${plan.id}`, { state }))
       : empty(
           "check",
           "Nothing to show",
-          job.groups > 0 && !state
+          (isMatching(job) ? job.held : job.groups) > 0 && !state
             ? "This job's plans are no longer kept. Start a new dry run."
             : "The job has no such groups.",
         ),
@@ -101,6 +102,8 @@ export async function jobView({ ids: [id], query, signal }) {
   /** @type {Job} */
   const job = await get(`jobs/${id}`);
   const figures = h("div", "contents", jobFigures(job));
+  const hasPlans = !isActive(job) && (job.dry_run || !isMatching(job));
+  const listing = job.kind === "single-view" ? regroupingCard : plansCard;
   const state = h("span", "contents", jobBadge(job));
   if (isActive(job)) {
     poll(signal, 150, async () => {
@@ -119,6 +122,6 @@ export async function jobView({ ids: [id], query, signal }) {
       actions: jobActions(job),
     }),
     figures,
-    !isActive(job) && hasPlans(job) && (await plansCard(job, query)),
+    hasPlans && (await listing(job, query)),
   ];
 }

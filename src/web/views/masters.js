@@ -36,7 +36,7 @@ const exportMasters = async () =>
 function regroup() {
   ask({
     title: "Try a regrouping",
-    text: "A dry run learns the model again and counts what would change. You can then run it for real.",
+    text: "A dry run learns the model again and lists what would change. You can then run it for real.",
     confirm: "Start",
     run: () => startJob("sweep?dry-run"),
   });

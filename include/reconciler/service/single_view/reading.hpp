@@ -21,6 +21,10 @@ nlohmann::ordered_json describe_decision(state::ViewFile& file, const state::Dec
 /// The numbers of sources and masters, the fields and the model.
 nlohmann::ordered_json describe_view(SingleView& view);
 
+/// A line of JSON for each master that a dry run would move sources to. Sources are shown as they
+/// are now, under the master that they had then.
+void write_plan(SingleView& view, int64_t job, const state::Slice& slice, const table::Sink& sink);
+
 struct Search {
   std::map<std::string, std::string> filters;  ///< A master's value, by field.
   std::string text;                            ///< Words, each of which may have a typo.
