@@ -156,3 +156,23 @@ def test_a_dry_run_lists_each_pair_until_its_history_is_erased(embedded):
             == [(it["members"], it["reason"], it["records"]) for it in registry.suggested()])
     assert registry.server.delete(f"/history?key={RRN}").status == 200
     assert RRN not in registry.server.get(path).text
+
+
+@pytest.mark.parametrize("key", [None, MISTYPED])
+def test_a_later_sweep_copies_nothing_to_the_graph_without_the_key(embedded, key):
+    registry = embedded(person("b", RRN) | person("c", key))
+    server = registry.server
+    (review,) = registry.suggested()
+    assert server.post(f"/reviews/{review['id']}/accept").status == 200
+
+    def keyless_values():
+        return {(p, o) for _, p, o, g in registry.dump()
+                if g == iri("graph-c") and "sameAs" not in p}
+
+    before = keyless_values()
+    newcomer = quads.to_text(person("a", RRN, family="Proefmans", gender="FEMALE"))
+    added = server.post("/data", newcomer.encode(), headers={"Content-Type": "application/n-quads"})
+    assert added.status < 300
+    server.wait_for_job(server.post("/reconciliate").headers["Location"])
+    assert server.get("/report").json["duplicates"] == 0
+    assert keyless_values() == before

@@ -151,3 +151,14 @@ def test_a_row_without_its_header_is_not_acknowledged(serve):
     assert server.post("/sources", b"7,James,Bond\n").status == 400
     assert server.post("/sources", b"id,first_name,last_name\n").json["added"] == 0
     assert server.post("/sources", b"[]").json["added"] == 0
+
+
+def test_one_system_does_not_replace_the_record_of_another(serve):
+    server = serve()
+    james, eve = {"id": 1, "first_name": "James"}, {"id": 1, "first_name": "Eve"}
+    assert server.post("/sources?system=crm", json=james).status == 200
+    refused = server.post("/sources?system=shop", json=[{"id": 2, "first_name": "Tim"}, eve])
+    assert refused.status == 409 and "Record 2" in refused.text
+    assert server.get("/sources/1").json["source"] == james
+    assert server.get("/sources/2").status == 404
+    assert server.post("/sources?system=crm", json=eve).json["replaced"] == 1

@@ -1,9 +1,15 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
 
-async function storeAnswering(status) {
-  const store = createServer((_, answer) => answer.writeHead(status).end())
+/** A store that answers a query with the status that `statusFor` gives it. */
+async function faultyStore(statusFor) {
+  const store = createServer(async (request, answer) => {
+    const status = await statusFor(await text(request));
+    answer.writeHead(status, { "Content-Type": "application/sparql-results+json" });
+    answer.end(JSON.stringify({ head: { vars: [] }, results: { bindings: [] } }));
+  })
     .listen(0, "127.0.0.1")
     .unref();
   await once(store, "listening");
@@ -31,7 +37,7 @@ export const shellTests = {
   },
 
   async "a store that refuses is named, and the rest of the overview still works"(start) {
-    const endpoint = await storeAnswering(403);
+    const endpoint = await faultyStore(() => 403);
     const { tab } = await start({ endpoint });
     await tab.visit("/", "Overview");
     await tab.sees("The store cannot be read");
@@ -42,7 +48,9 @@ export const shellTests = {
   },
 
   async "a job that waits for the store is cancelled"(start) {
-    const { service, tab } = await start({ endpoint: await storeAnswering(503) });
+    let queries = 0;
+    const endpoint = await faultyStore(() => (queries++ === 0 ? 200 : 503));
+    const { service, tab } = await start({ endpoint });
     await service.text("POST", "/reconciliate");
     await tab.visit("/jobs/1", "Sweep");
     await tab.press("Cancel the job");
@@ -51,7 +59,8 @@ export const shellTests = {
   },
 
   async "a change that was set aside is tried again"(start) {
-    const { service, tab } = await start({ endpoint: await storeAnswering(400) });
+    const endpoint = await faultyStore((query) => (query.includes("someone") ? 400 : 200));
+    const { service, tab } = await start({ endpoint });
     await service.restart("[journal]\nqueue_attempts = 1");
     const uri = (value) => ({ type: "uri", value });
     const insert = {

@@ -42,6 +42,11 @@ Serials store_posted(Edit& edit, const Posted& posted, Receipt& receipt) {
     state::Source source = posted.source(row);
     if (const auto old = edit.file.sources.find(source.id)) {
       if (old->document == source.document && old->system == source.system) continue;
+      if (!old->system.empty() && !source.system.empty() && old->system != source.system) {
+        throw Error(Fault::Conflict,
+                    "Record {} has the id of a source from '{}'; give each system's ids a prefix",
+                    row + 1, old->system);
+      }
       replaced.push_back(source.serial = old->serial);
     }
     changed.push_back(edit.file.sources.put(source));
