@@ -162,3 +162,11 @@ def test_one_system_does_not_replace_the_record_of_another(serve):
     assert server.get("/sources/1").json["source"] == james
     assert server.get("/sources/2").status == 404
     assert server.post("/sources?system=crm", json=eve).json["replaced"] == 1
+
+
+def test_sources_are_exported_in_the_order_in_which_they_came(serve):
+    server = serve()
+    for name in "dacb":
+        server.post(f"/sources?system={name}", json={"id": name, "first_name": name})
+    rows = server.get("/export/sources?format=csv").text.splitlines()[1:]
+    assert [row[0] for row in rows] == list("dacb")

@@ -37,7 +37,9 @@ Cells master_cells(const Golden& golden, const Cells& field_keys) {
 void write_source_rows(const Batch& batch, const Cells& fields, const table::Sink& sink) {
   std::vector<std::optional<size_t>> columns;
   for (const std::string& field : fields) columns.push_back(batch.records().find(field));
-  for (uint32_t row = 0; row < batch.size(); ++row) {
+  std::map<Serial, uint32_t> rows;  // A batch has them by system and shape.
+  for (uint32_t row = 0; row < batch.size(); ++row) rows[batch[row].serial] = row;
+  for (const auto& [serial, row] : rows) {
     Cells cells = {batch[row].id, std::to_string(batch[row].master), batch.system(row)};
     for (const auto column : columns) {
       cells.emplace_back(column ? batch.records().cell(row, *column) : "");

@@ -27,8 +27,8 @@ function plannedRow({ master, sources }, view) {
   });
   const unshown = sources.length - shown.length;
   return [
-    master ? [badge("Join", "accent"), " ", masterLink(master)] : badge("Split off", "warn"),
     [lines, unshown > 0 && h("small", "", `And ${counted(unshown, "more source")}.`)],
+    master ? [badge("Join", "accent"), " ", masterLink(master)] : badge("Split off", "warn"),
   ];
 }
 
@@ -51,7 +51,7 @@ export async function regroupingCard(job, query) {
     null,
     planned.length
       ? table(
-          ["Change", "Sources"],
+          ["Sources", "Change"],
           planned.map((master) => plannedRow(master, view)),
         )
       : empty("check", "Nothing to show", advice),

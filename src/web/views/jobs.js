@@ -25,5 +25,11 @@ export async function jobsView({ query, signal }) {
   }
 
   poll(signal, await draw(), draw);
-  return [heading("Jobs", { about: "Sweeps, dry runs and undos.", actions: dryRunButton() }), list];
+  return [
+    heading("Jobs", {
+      about: "Sweeps, regroupings, searches, dry runs and undos.",
+      actions: dryRunButton(),
+    }),
+    list,
+  ];
 }
