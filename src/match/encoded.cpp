@@ -48,6 +48,10 @@ Encoded::Encoded(const Records& records, std::vector<FieldValues> fields,
   if (given != model.end() && family != model.end()) {
     unswap_names(*given, fields_[given - model.begin()], *family, fields_[family - model.begin()]);
   }
+  for (uint32_t field = 0; field < fields_.size(); ++field) {
+    if (fields_[field].values.size() > 1 && !is_name_affix(model[field]))
+      expected_.push_back(field);
+  }
 
   number_records(records, parameters, workers);
   cells_.resize(size() * fields_.size());
@@ -94,13 +98,9 @@ void Encoded::number_records(const Records& records, const Parameters& parameter
 
 bool Encoded::are_copies(uint32_t a, uint32_t b) const {
   if (contents_[a] != contents_[b]) return false;
-  size_t blank = 0, used = 0;
-  for (size_t field = 0; field < fields_.size(); ++field) {
-    if (fields_[field].values.size() == 1) continue;
-    ++used;
-    blank += cells(a)[field] == 0;
-  }
-  return blank * 3 < used;
+  const size_t blank =
+      std::ranges::count_if(expected_, [&](uint32_t field) { return cells(a)[field] == 0; });
+  return blank * 3 < expected_.size();
 }
 
 Encoded encode(const Records& records, const Parameters& parameters, const Workers& workers) {

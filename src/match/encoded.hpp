@@ -22,6 +22,7 @@ struct Value {
   uint8_t bigram_count = 0;
   bool has_words : 1 = false;
   bool has_nicknames : 1 = false;
+  bool has_figures : 1 = false;  ///< Digits, or the signs of "C++" and "C#".
 
   std::string_view text() const { return {data, size}; }
 };
@@ -85,6 +86,7 @@ class Encoded {
   void number_records(const Records& records, const Parameters& parameters, const Workers& workers);
 
   std::vector<FieldValues> fields_;
+  std::vector<uint32_t> expected_;  ///< The fields that a full record fills.
   std::vector<uint32_t> cells_;
   std::vector<uint64_t> contents_;
   std::vector<uint32_t> rows_;

@@ -17,7 +17,6 @@ constexpr double kContextPriorPairs = 5;
 /// Relatives who share a personal field, as twins do a birth date, are at most this common.
 constexpr double kMostSharedPersonal = 0.05;
 
-constexpr size_t kRecordsToStartLenient = 100;
 constexpr double kLenientStart = 0.02;
 
 double sum_of(const LevelRates& rates) { return std::accumulate(rates.begin(), rates.end(), 0.0); }
@@ -32,7 +31,12 @@ LevelRates smoothed(const LevelRates& counts, const LevelRates& prior, double pr
 /// A few pairs of twins must not teach, all by themselves, that given names often differ.
 LevelRates trusted(LevelRates matches, Role role) {
   constexpr double kUntrustedPairs = 3;
-  if (is_anchor(role)) matches[kDifferent] = std::max(0.0, matches[kDifferent] - kUntrustedPairs);
+  const auto discount = [&](Level level) {
+    matches[level] = std::max(0.0, matches[level] - kUntrustedPairs);
+  };
+  if (is_anchor(role) || role == Role::Identifier) discount(kDifferent);
+  discount(kOtherDigit);
+  discount(kOtherNumber);
   return matches;
 }
 
@@ -43,6 +47,7 @@ void limit_conflicts(LevelRates& match) {
     match[level] = std::min(match[level], most);
   };
   limit(kFaint, 0.1);
+  limit(kOtherDigit, 0.005);
   limit(kOtherNumber, 0.005);
   limit(kDifferent, 0.15);
   match[kDifferent] = std::max(match[kDifferent], 1e-4);  // Nor is any conflict beyond appeal.
@@ -50,6 +55,20 @@ void limit_conflicts(LevelRates& match) {
 
 void add_to(LevelRates& sum, const LevelRates& part) {
   for (size_t i = 0; i < kLevels; ++i) sum[i] += part[i];
+}
+
+/// In a small file the prior outweighs the pairs, and would let a likeness that most of them show
+/// pass for rare. What matches cannot account for is therefore taken as chance.
+void admit_common_likeness(LevelRates& chance, const PairCounts& all, size_t records) {
+  constexpr double kMatchesPerRecord = 2;
+  LevelRates pairs = {};
+  for (const LevelRates& in_context : all) add_to(pairs, in_context);
+  const double total = sum_of(pairs) + 1;
+  const double prior_share = kChancePriorPairs / (kChancePriorPairs + total);
+  for (size_t level = kVariant; level < kDifferent; ++level) {
+    const double beyond_matches = pairs[level] - kMatchesPerRecord * static_cast<double>(records);
+    chance[level] = std::max(chance[level], prior_share * beyond_matches / total);
+  }
 }
 
 }  // namespace
@@ -73,8 +92,10 @@ void set_priors(Parameters& parameters) {
   for (Field& field : parameters.fields) {
     Rates rates = prior_rates(field.role);
     // Starting strict, a noisy file's worst records would be taken for twins and stay so.
-    if (parameters.records >= kRecordsToStartLenient) {
+    if (parameters.records >= kRecordsToLearnConflicts) {
       rates.match[kDifferent] = std::max(rates.match[kDifferent], kLenientStart);
+      if (!is_anchor(field.role))
+        rates.match[kOtherDigit] = rates.match[kOtherNumber] = kLenientStart;
     }
     field.rates.fill(rates);
     field.chance = field.rates[0].chance;
@@ -84,10 +105,10 @@ void set_priors(Parameters& parameters) {
   parameters.relative_odds = named ? parameters.match_odds : 0;
 }
 
-void estimate_chance(std::span<Field> fields, std::span<const PairCounts> all,
+void estimate_chance(Parameters& parameters, std::span<const PairCounts> all,
                      const Expectation& expectation) {
-  for (size_t index = 0; index < fields.size(); ++index) {
-    Field& field = fields[index];
+  for (size_t index = 0; index < parameters.fields.size(); ++index) {
+    Field& field = parameters.fields[index];
     PairCounts unrelated;
     LevelRates overall = {};
     for (size_t context = 0; context < kContexts; ++context) {
@@ -99,6 +120,7 @@ void estimate_chance(std::span<Field> fields, std::span<const PairCounts> all,
       add_to(overall, unrelated[context]);
     }
     field.chance = smoothed(overall, prior_rates(field.role).chance, kChancePriorPairs);
+    admit_common_likeness(field.chance, all[index], parameters.records);
     for (size_t context = 0; context < kContexts; ++context) {
       field.rates[context].chance =
           context == kNoParent ? field.chance

@@ -32,7 +32,7 @@ struct Expectation {
 void set_priors(Parameters& parameters);
 
 /// Sets what unrelated pairs do: those of `all` that are neither matches nor relatives.
-void estimate_chance(std::span<Field> fields, std::span<const PairCounts> all,
+void estimate_chance(Parameters& parameters, std::span<const PairCounts> all,
                      const Expectation& expectation);
 
 /// Sets what matches and relatives do, and how many of them there are.

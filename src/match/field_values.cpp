@@ -4,6 +4,7 @@
 #include "encoded.hpp"
 #include "fields.hpp"
 #include "tidy.hpp"
+#include "words.hpp"
 
 namespace reconciler::match {
 namespace {
@@ -48,6 +49,8 @@ class FieldReader {
     std::ranges::copy(text, data);
     Value value{.data = data, .size = static_cast<uint16_t>(text.size())};
     value.has_words = std::erase(text, ' ') > 0;
+    value.has_figures =
+        std::ranges::any_of(text, [](char c) { return is_digit(c) || c == '+' || c == '#'; });
     value.hash = hash_of(text);
     unsigned char previous = 0;
     for (const unsigned char c : text) {

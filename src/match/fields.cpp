@@ -6,6 +6,8 @@
 #include "inference.hpp"
 #include "priors.hpp"
 #include "reconciler/text/fold.hpp"
+#include "tidy.hpp"
+#include "words.hpp"
 
 namespace reconciler::match {
 namespace {
@@ -42,6 +44,8 @@ class FieldPlanner {
     keep_the_most_telling(kMostColumns);
     join_alternatives();
     for (const size_t column : with_role(Role::FullName)) add_full_name(column);
+    add_name_affix("title", Piece::Title, Role::GivenName);
+    add_name_affix("generation", Piece::Generation, Role::FamilyName);
     keep_the_most_telling(kMaxFields);
     return std::move(fields_);
   }
@@ -94,6 +98,26 @@ class FieldPlanner {
     add_piece(Role::GivenName, Piece::Given);
     add_piece(Role::MiddleName, Piece::Middle);
     add_piece(Role::FamilyName, Piece::Family);
+  }
+
+  /// Mr and Mrs, or Jr and Sr, tell apart names that are otherwise the same. They stand in a whole
+  /// name, in the part of it that has the role `beside`, or in a column of their own.
+  void add_name_affix(const std::string& name, Piece piece, Role beside) {
+    Field field{"name: " + name, Role::Gender};
+    for (const size_t column : order_) {
+      const auto& [header, role] = roles_[column];
+      const bool own_column =
+          role == Role::Text && is_among(text::fold_letters(header),
+                                         "title salutation prefix suffix aanhef anrede civilite");
+      if (!own_column && role != beside && role != Role::FullName && role != Role::Name) continue;
+      const Reading reading{{header}, piece};
+      const auto has_affix = [&](std::string_view cell) {
+        return (own_column || cell.find(' ') != std::string_view::npos) &&
+               !tidy(cell, field.role, reading).empty();
+      };
+      if (std::ranges::any_of(columns_[column].texts, has_affix)) field.readings.push_back(reading);
+    }
+    if (!field.readings.empty()) fields_.push_back(std::move(field));
   }
 
   /// Whether both have values, but no record has a value for both.

@@ -40,7 +40,7 @@ constexpr std::array<HeaderSign, 20> kHeaderSigns = {{
      "birth bdate geboorte gebdat geburt naiss nacim"},
     {Role::Gender, "", "sex sexe sexo genero", "gender geslacht geschlecht"},
     {Role::Identifier, "",
-     "ssn rrn bsn nir nif dni nie insz niss nino nhs vat btw isbn ean gtin doi iban siret sku mpn",
+     "ssn rrn bsn nir nif dni nie insz niss nino nhs vat btw isbn ean gtin doi iban siret mpn",
      "socsec socialsec nationalid nationalnum rijksregister passport"},
     {Role::Address, "", "rue calle str",
      "street addr adres straat strasse direccion domicilio anschrift"},
@@ -54,7 +54,7 @@ constexpr std::array<HeaderSign, 20> kHeaderSigns = {{
     {Role::Name,
      "company firm business organisation organization bedrijf entreprise firma empresa product",
      "title titel titre titulo", "companyname businessname productname"},
-    {Role::FullName, "", "name naam nom nombre", "fullname"},
+    {Role::FullName, "", "name naam nom nombre nome", "fullname"},
 
     {Role::Number, "", "age price amount lat lon lng weight height leeftijd prijs prix preis edad",
      "latitude longitude"},

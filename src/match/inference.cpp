@@ -1,12 +1,13 @@
 #include "inference.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "headers.hpp"
+#include "name_roles.hpp"
+#include "priors.hpp"
 #include "reconciler/text/fold.hpp"
 #include "tidy.hpp"
+#include "value_sample.hpp"
 #include "words.hpp"
 
 namespace reconciler::match {
@@ -14,40 +15,6 @@ namespace {
 
 /// Fewer rows than this may all differ by accident.
 constexpr size_t kRowsToTellUnique = 20;
-
-/// Some of a column's real values, chosen by their content and so regardless of row order.
-class ValueSample {
- public:
-  explicit ValueSample(const Spellings& column) {
-    constexpr size_t kWanted = 500;
-    const size_t stride = column.texts.size() / kWanted + 1;
-    for (size_t i = 1; i < column.texts.size(); ++i) {
-      // A value is kept in proportion to its count, and then stands for those passed over.
-      if (mix(hash_of(column.texts[i])) % stride >= column.counts[i]) continue;
-      if (tidy(column.texts[i], Role::Text).empty()) continue;
-      values_.emplace_back(table::trimmed(column.texts[i]),
-                           std::max<size_t>(column.counts[i], stride));
-    }
-  }
-
-  template <class Test>
-  double share(Test test) const {
-    size_t passed = 0, all = 0;
-    for (const auto& [text, rows] : values_) {
-      all += rows;
-      if (test(text)) passed += rows;
-    }
-    return all == 0 ? 0 : static_cast<double>(passed) / static_cast<double>(all);
-  }
-
-  template <class Test>
-  bool mostly(Test test) const {
-    return share(test) >= 0.7;
-  }
-
- private:
-  std::vector<std::pair<std::string_view, size_t>> values_;
-};
 
 bool looks_like_date(std::string_view value) {
   const auto date = text::parse_date(value);
@@ -72,6 +39,12 @@ bool looks_like_phone(std::string_view value) {
          value.find_first_not_of("0123456789+-()./ ") == std::string_view::npos;
 }
 
+/// Some of a column's phones have a plus, a space or a dash, or else most start with a zero.
+bool are_bare_codes(const ValueSample& sample) {
+  return sample.share([](auto value) { return count_digits(value) == value.size(); }) > 0.95 &&
+         !sample.mostly([](auto value) { return value.starts_with('0'); });
+}
+
 bool looks_like_decimal(std::string_view value) {
   return std::ranges::count(value, '.') == 1 &&
          value.find_first_not_of("0123456789.-") == std::string_view::npos;
@@ -92,8 +65,6 @@ bool looks_like_gender(std::string_view value) {
   return is_among(tidy(value, Role::Gender), "m f");
 }
 
-bool has_several_words(std::string_view value) { return Words(value).size() > 1; }
-
 /// Whether the column holds people's given names, alone or with the rest of their names.
 std::optional<Role> name_role(const ValueSample& sample, const Nicknames& nicknames,
                               double least_known) {
@@ -111,7 +82,8 @@ Role role_from_values(const ValueSample& sample, const Nicknames& nicknames) {
     return looks_like_births(sample) ? Role::BirthDate : Role::Date;
   if (sample.mostly(looks_like_gender)) return Role::Gender;
   if (sample.mostly(looks_like_decimal)) return Role::Number;
-  if (sample.mostly(looks_like_phone)) return Role::Phone;
+  if (sample.mostly(looks_like_phone))
+    return are_bare_codes(sample) ? Role::Identifier : Role::Phone;
   if (sample.mostly(looks_like_address)) return Role::Address;
   const auto role = name_role(sample, nicknames, 0.2);
   const bool initials = sample.share([](auto value) { return value.size() <= 2; }) > 0.25;
@@ -127,7 +99,12 @@ Role role_of_column(std::string_view header, const ValueSample& sample,
   };
   switch (*suggested) {
     case Role::BirthDay:
-      return sample.mostly(looks_like_date) ? Role::BirthDate : Role::BirthDay;
+      if (sample.mostly(looks_like_date)) {
+        if (is_among(text::fold_letters(header), "day dag jour tag dia")) break;
+        return Role::BirthDate;
+      }
+      if (contradicted([](auto value) { return count_digits(value) > 0; })) break;
+      return *suggested;
     case Role::BirthDate:
     case Role::Date:
       if (contradicted([](auto value) { return read_date(value).has_value(); })) break;
@@ -148,12 +125,30 @@ Role role_of_column(std::string_view header, const ValueSample& sample,
   return role_from_values(sample, nicknames);
 }
 
-/// An id that its header does not give away: a code that every record has and no two share.
-bool could_be_id(const Records& records, const Spellings& column, const ColumnRole& inferred) {
-  const bool named_so = text::fold_letters(inferred.column).ends_with("id");
-  const bool open = inferred.role == Role::Text || (inferred.role == Role::Phone && named_so);
-  return open && (named_so || records.size() >= kRowsToTellUnique) &&
-         column.texts.size() == records.size() + 1 && ValueSample(column).mostly(looks_like_code);
+bool holds_unique_codes(const Spellings& column) {
+  return column.texts.size() == column.of_row.size() + 1 &&
+         ValueSample(column).mostly(looks_like_code);
+}
+
+bool names_entity(Role role) {
+  return is_anchor(role) || role == Role::FullName || role == Role::FamilyName ||
+         role == Role::Email || role == Role::Phone;
+}
+
+/// Finds the ids that their headers do not give away: codes that every record has and no two share.
+/// Where no other column says what a record is about, such a code is all that tells them apart.
+void find_ids(std::vector<ColumnRole>& roles, std::span<const Spellings> columns) {
+  const bool named = std::ranges::any_of(roles, names_entity, &ColumnRole::role);
+  for (size_t i = 0; i < roles.size(); ++i) {
+    auto& [header, role] = roles[i];
+    const bool long_number =
+        role == Role::Phone || (role == Role::Identifier && !role_from_header(header));
+    const bool is_called_id = text::fold_letters(header).ends_with("id");
+    const bool numbers_rows = named && (i == 0 || columns[i].of_row.size() >= kRowsToTellUnique);
+    const bool may_be_id =
+        role == Role::Text ? is_called_id || numbers_rows : is_called_id && long_number;
+    if (may_be_id && holds_unique_codes(columns[i])) role = Role::Id;
+  }
 }
 
 /// Leaves each record one id: a column that the user named, or else the first. The rest is ignored.
@@ -172,67 +167,6 @@ void settle_ids(std::vector<ColumnRole>& roles, std::span<const Spellings> colum
   }
 }
 
-/// How far a column's values foretell gender, from 0 to 1.
-double foretells(const Spellings& column, const Spellings& genders) {
-  std::vector<int> sign_of;
-  for (const auto text : genders.texts) {
-    const std::string gender = tidy(text, Role::Gender);
-    sign_of.push_back((gender == "f") - (gender == "m"));
-  }
-  std::vector<int64_t> balance(column.texts.size()), known(column.texts.size());
-  for (size_t row = 0; row < column.of_row.size(); ++row) {
-    balance[column.of_row[row]] += sign_of[genders.of_row[row]];
-    known[column.of_row[row]] += std::abs(sign_of[genders.of_row[row]]);
-  }
-  // Over pairs of records with one value. A rare value's pairs may be one person's records.
-  constexpr int64_t kCommon = 10;
-  int64_t agreeing = 0, pairs = 0, all_balance = 0, all_known = 1;
-  for (size_t text = 1; text < known.size(); ++text) {
-    all_balance += balance[text];
-    all_known += known[text];
-    if (known[text] < kCommon) continue;
-    agreeing += balance[text] * balance[text] - known[text];
-    pairs += known[text] * (known[text] - 1);
-  }
-  const double skew = static_cast<double>(all_balance) / static_cast<double>(all_known);
-  if (std::abs(skew) > 0.5) return 0;
-  return static_cast<double>(agreeing) / static_cast<double>(pairs + 100) - skew * skew;
-}
-
-/// In a language that we have no names of, given names still show by going with gender.
-void find_given_names(std::vector<ColumnRole>& roles, std::span<const Spellings> columns) {
-  const auto gender = std::ranges::find(roles, Role::Gender, &ColumnRole::role);
-  if (gender == roles.end() || std::ranges::count(roles, Role::GivenName, &ColumnRole::role) > 0)
-    return;
-  for (size_t i = 0; i < roles.size(); ++i) {
-    const bool open = roles[i].role == Role::Text || roles[i].role == Role::Name;
-    if (open && columns[i].texts.size() > 50 &&
-        foretells(columns[i], columns[gender - roles.begin()]) > 0.7 &&
-        !ValueSample(columns[i]).mostly(has_several_words)) {
-      roles[i].role = Role::GivenName;
-    }
-  }
-}
-
-/// Beside a given name, a bare "name" or "nom" is the family name; beside "apellido", "nombre" is
-/// the given name.
-void settle_bare_names(std::vector<ColumnRole>& roles, std::span<const Spellings> columns) {
-  const auto has = [&](Role role) {
-    return std::ranges::count(roles, role, &ColumnRole::role) > 0;
-  };
-  for (size_t i = 0; i < roles.size(); ++i) {
-    if (!is_among(text::fold_letters(roles[i].column), "name naam nom nombre")) continue;
-    if (roles[i].role == Role::FullName && ValueSample(columns[i]).mostly(has_several_words))
-      continue;
-    const Role alone = std::exchange(roles[i].role, Role::Text);
-    if (has(Role::GivenName) == has(Role::FamilyName)) {
-      roles[i].role = alone;
-    } else {
-      roles[i].role = has(Role::GivenName) ? Role::FamilyName : Role::GivenName;
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spellings> columns,
@@ -243,17 +177,9 @@ std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spel
   workers.each("inferring roles", columns.size(), [&](size_t i) {
     const std::string& name = records.columns()[i];
     roles[i] = {name, role_of_column(name, ValueSample(columns[i]), nicknames)};
-    if (could_be_id(records, columns[i], roles[i])) roles[i].role = Role::Id;
   });
-  settle_bare_names(roles, columns);
-  find_given_names(roles, columns);
-  // Among people, any other name is a relative's or an employer's, or one that we failed to place.
-  const auto is_person = [](const ColumnRole& entry) {
-    return entry.role == Role::GivenName || entry.role == Role::FullName;
-  };
-  for (ColumnRole& entry : roles) {
-    if (entry.role == Role::Name && std::ranges::any_of(roles, is_person)) entry.role = Role::Text;
-  }
+  settle_names(roles, columns);
+  find_ids(roles, columns);
 
   std::vector<size_t> named;
   for (const auto& [column, role] : overrides) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fields.hpp"
+#include "figures.hpp"
 #include "reconciler/text/distance.hpp"
 #include "words.hpp"
 
@@ -155,16 +156,39 @@ Level compare_emails(const Value& a, const Value& b) {
   return edits <= 4 ? kSimilar : kDifferent;
 }
 
+/// "Galaxy S22" is no misspelling of "Galaxy S23", unless the file shows that digits slip.
+Level minding_figures(Level level, const Value& a, const Value& b, Role role) {
+  constexpr size_t kShortNumber = 4;
+  if (!a.has_figures && !b.has_figures) return level;
+  if (level == kDifferent && std::max(a.size, b.size) > kShortNumber) return level;
+  const bool signs_count = role == Role::Name || role == Role::Text;
+  if (!have_other_numbers(a.text(), b.text()) &&
+      !(signs_count && have_other_signs(a.text(), b.text()))) {
+    return level;
+  }
+  return level == kTypo || level == kLookalike ? kOtherDigit : kOtherNumber;
+}
+
 }  // namespace
 
 Level compare_values(const Value& a, const Value& b, Role role, const Nicknames& nicknames) {
   if (a.hash == b.hash) return kSame;
-  if (is_date(role) && a.size == 8 && b.size == 8) return compare_dates(a, b);
+  if (is_date(role) && a.size == 8 && b.size == 8) {
+    const Level level = compare_dates(a, b);
+    return role == Role::Date && level == kTypo ? kOtherDigit : level;
+  }
   if (role == Role::Number) return compare_numbers(a, b);
   if (role == Role::Gender) return kDifferent;
   if (role != Role::FamilyName && share_nickname(a, b, nicknames)) return kVariant;
-  if (are_far_apart(a, b)) return kDifferent;
-  return role == Role::Email ? compare_emails(a, b) : compare_texts(a, b);
+  if (are_far_apart(a, b)) {
+    return role == Role::Text ? minding_figures(kDifferent, a, b, role) : kDifferent;
+  }
+  const Level level = role == Role::Email ? compare_emails(a, b) : compare_texts(a, b);
+  // Codes are handed out in series, so a common start makes them no more alike.
+  if (role == Role::Identifier)
+    return level <= kLookalike || level == kContained ? level : kDifferent;
+  if (role == Role::Phone) return level < kSimilar ? level : kDifferent;
+  return role == Role::Postcode ? level : minding_figures(level, a, b, role);
 }
 
 bool is_strayed(const Value& a, const Value& b) {
@@ -174,9 +198,9 @@ bool is_strayed(const Value& a, const Value& b) {
 
 std::string_view name_of(Level level) {
   constexpr std::array<std::string_view, kLevels + 1> kNames = {
-      "same",      "variant", "typo",           "lookalike", "typos",           "initial",
-      "contained", "swapped", "in other field", "similar",   "faintly similar", "other number",
-      "different", "missing"};
+      "same",         "variant",   "typo",           "lookalike", "typos",           "initial",
+      "contained",    "swapped",   "in other field", "similar",   "faintly similar", "other digit",
+      "other number", "different", "missing"};
   return kNames[level];
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 
 #include "inference.hpp"
 #include "reconciler/text/date.hpp"
+#include "reconciler/text/fold.hpp"
 #include "tidy.hpp"
 #include "words.hpp"
 
@@ -20,19 +20,7 @@ int64_t moment_of(std::string_view cell, text::DateOrder order) {
   if (!date || !date->exists()) return select::Offer{}.time;
   const std::chrono::sys_days day =
       std::chrono::year(date->year) / std::max(date->month, 1) / std::max(date->day, 1);
-  int64_t seconds = std::chrono::sys_seconds(day).time_since_epoch().count();
-  const size_t colon = cell.find(':');
-  if (colon == std::string_view::npos) return seconds;
-  size_t at = cell.find_last_not_of("0123456789", colon - 1);
-  for (const int unit : {3600, 60, 1}) {
-    uint8_t number = 0;
-    at = std::from_chars(cell.data() + at + 1, cell.data() + cell.size(), number).ptr - cell.data();
-    const bool pm = cell.ends_with("PM") || cell.ends_with("pm");
-    const bool am = cell.ends_with("AM") || cell.ends_with("am");
-    seconds += unit * (unit == 3600 && (am || pm) ? number % 12 + 12 * pm : number);
-    if (at == cell.size() || cell[at] != ':') break;
-  }
-  return seconds;
+  return std::chrono::sys_seconds(day).time_since_epoch().count() + seconds_of_day(cell);
 }
 
 std::vector<int64_t> moments_of(const Records& records, size_t column) {
@@ -42,6 +30,24 @@ std::vector<int64_t> moments_of(const Records& records, size_t column) {
   for (const auto text : dates.texts) by_text.push_back(moment_of(table::trimmed(text), order));
   for (const uint32_t text : dates.of_row) by_row.push_back(by_text[text]);
   return by_row;
+}
+
+/// Leaves the offers of the value with the most votes, however it is capitalised or accented.
+void keep_majority_spellings(std::vector<select::Offer>& offers) {
+  if (offers.size() <= 2) return;
+  std::vector<std::string> folded;
+  folded.reserve(offers.size());
+  std::vector<select::Offer> pooled = offers;
+  for (select::Offer& offer : pooled) {
+    offer.values[0] = folded.emplace_back(
+        text::fold(offer.values[0], {.letter_case = true, .accents = true, .spacing = true}));
+  }
+  const std::string& winner = folded[select::choose(select::Selector::Majority, pooled)];
+  std::vector<select::Offer> kept;
+  for (size_t i = 0; i < offers.size(); ++i) {
+    if (folded[i] == winner) kept.push_back(std::move(offers[i]));
+  }
+  offers = std::move(kept);
 }
 
 /// Orders "r9" before "r10".
@@ -117,6 +123,7 @@ MasterField MasterBuilder::build_field(size_t column, std::span<const uint32_t> 
       return field;
     }
   }
+  if (field.selector == select::Selector::Majority) keep_majority_spellings(offers);
   const auto chosen = field.selector == select::Selector::Distinct
                           ? select::distinct(offers)
                           : offers[select::choose(field.selector, offers)].values;

@@ -49,7 +49,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameters, roles, records, fields, key_rules
 
 namespace {
 
-constexpr int kModelVersion = 1;
+constexpr int kModelVersion = 2;
 constexpr int kModelDepth = 8;
 
 bool are_rates(const LevelRates& rates) {

@@ -19,6 +19,9 @@ inline constexpr size_t kMaxFields = 32;
 /// A value that fewer records hold is not kept in the model, and counts as unique.
 inline constexpr uint32_t kLeastCounted = 4;
 
+/// A smaller file cannot teach that its matches conflict, so the priors stay strict.
+inline constexpr size_t kRecordsToLearnConflicts = 100;
+
 /// How two values compare.
 enum Level : uint8_t {
   kSame,
@@ -32,6 +35,7 @@ enum Level : uint8_t {
   kStrayed,    ///< One of the two is in the other record's sibling field.
   kSimilar,
   kFaint,
+  kOtherDigit,   ///< One edit apart, but it makes another number.
   kOtherNumber,  ///< Like words with another number, as for models of one product.
   kDifferent,
   kMissing,
@@ -43,8 +47,8 @@ using LevelRates = std::array<double, kLevels>;
 enum Context : uint8_t { kNoParent, kParentAgrees, kParentAlike, kParentDiffers };
 inline constexpr size_t kContexts = 4;
 
-/// Which words of a full name make a field.
-enum class Piece { Whole, Given, Middle, Family };
+/// Which words of a full name make a field. A title is Mr or Mrs, a generation Jr or Sr.
+enum class Piece { Whole, Given, Middle, Family, Title, Generation };
 
 /// Where a field's value is found.
 struct Reading {
@@ -71,6 +75,11 @@ struct Field {
   HashCounts counts;  ///< The number of records that hold each common value.
   size_t filled = 0;  ///< The number of records that hold any.
 };
+
+/// Whether a field holds what is only now and then written beside a name.
+inline bool is_name_affix(const Field& field) {
+  return !field.readings.empty() && field.readings[0].piece >= Piece::Title;
+}
 
 /// A part of a field's value that goes into a candidate key.
 struct KeyPart {

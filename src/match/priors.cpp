@@ -39,7 +39,7 @@ RolePrior prior_of(Role role) {
     case Role::Email:
       return {0.2, 0.00001, 0.1};
     case Role::Identifier:
-      return {0.01, 0.00001, 0.01};
+      return {0.002, 0.00001, 0.01};
     default:
       return {0.05, 0.005, 0.5};
   }
@@ -58,11 +58,12 @@ Rates prior_rates(Role role) {
   const double weak = std::clamp(differs / 2, 0.001, 0.02);
   const double near = std::min(collides, 0.002);
   const double nickname = role == Role::GivenName ? 0.05 : 0.02;
+  constexpr double kRenumbered = 0.004, kInSeries = 0.01;
   // In the order of `Level`.
-  const LevelRates match = {0,     nickname, 0.06, weak, 0.015, 0.02,   0.03,
-                            0.015, weak,     weak, weak, weak,  differs};
-  const LevelRates chance = {collides,  near / 2, near,  near, near * 4, near * 2, near,
-                             near / 10, near,     0.005, 0.02, near,     0};
+  const LevelRates match = {0,     nickname, 0.06, weak, 0.015,       0.02,        0.03,
+                            0.015, weak,     weak, weak, kRenumbered, kRenumbered, differs};
+  const LevelRates chance = {collides,  near / 2, near,  near, near * 4,  near * 2,  near,
+                             near / 10, near,     0.005, 0.02, kInSeries, kInSeries, 0};
   return {completed(match, kSame), completed(chance, kDifferent), shared};
 }
 

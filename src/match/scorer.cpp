@@ -13,6 +13,8 @@ namespace {
 constexpr double kImaginedRecords = 100;
 /// The score of copies, at least.
 constexpr double kCopyScore = 5;
+/// The score of a pair with an objection, at most: doubtful, and apart.
+constexpr double kObjectedScore = -0.5;
 /// Bounds on what cluster sizes add to a score, so that evidence can always outweigh them.
 constexpr double kLeastForSizes = -3, kMostForJoiningRecord = 5, kMostForJoiningGroups = 1;
 /// How often relatives show a level that is usual for them.
@@ -83,7 +85,7 @@ class Scorer::Pool {
 };
 
 Scorer::Scorer(const Parameters& parameters, const Encoded& records)
-    : parameters_(parameters), records_(records) {
+    : parameters_(parameters), records_(records), objections_(parameters) {
   const auto& fields = parameters.fields;
   for (const Field& field : fields) weights_.push_back(weights_of(field));
   uint64_t placed = 0;
@@ -168,10 +170,16 @@ double Scorer::log_odds(Likelihoods likelihoods) const {
                   (1 + parameters_.relative_odds * likelihoods.relatives));
 }
 
+double Scorer::most_when_objected(size_t a, size_t b) const {
+  return kObjectedScore - std::max(0.0, size_prior(a, b));
+}
+
 double Scorer::score(uint32_t a, uint32_t b) const {
   std::array<Observation, kMaxFields> observations;
   observe(a, b, observations.data());
   const double score = log_odds(weigh(observations.data()));
+  if (score > kObjectedScore - kMostForJoiningRecord && objections_.apply_to(observations.data()))
+    return std::min(score, most_when_objected(1, 1));
   // Copies have neighbouring numbers, which saves asking about all other pairs.
   const bool near = std::max(a, b) - std::min(a, b) <= kMaxBlock;
   return near && records_.are_copies(a, b) ? std::max(score, kCopyScore) : score;
@@ -231,6 +239,8 @@ double Scorer::score(Group a, Group b, Finding* findings) const {
     include(total, field, context, findings[field].level, findings[field].ratio);
   }
   const double score = log_odds(total);
+  if (objections_.apply_to(findings))
+    return std::min(score, most_when_objected(a.size(), b.size()));
   const bool copies = a.size() + b.size() == 2 && records_.are_copies(a[0], b[0]);
   return copies ? std::max(score, kCopyScore) : score;
 }

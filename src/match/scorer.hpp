@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "encoded.hpp"
+#include "objections.hpp"
 
 namespace reconciler::match {
 
@@ -41,7 +42,7 @@ Context context_of(const Field& field, const Compared* compared) {
 
 /// Twins have near identifiers, and a line of products has like names with other numbers.
 inline bool is_usual_for_relatives(const Field& field, Level level) {
-  if (field.role == Role::Name) return level == kOtherNumber;
+  if (field.role == Role::Name) return level == kOtherDigit || level == kOtherNumber;
   return field.role == Role::Identifier && level != kSame && level < kDifferent;
 }
 
@@ -74,6 +75,7 @@ class Scorer {
     return 1 / (weight.base + weight.per_other * observation.others);
   }
   Likelihoods weigh(const Observation* observations) const;
+  const Objections& objections() const { return objections_; }
 
   /// The natural logarithm of the odds that two records are one entity.
   double score(uint32_t a, uint32_t b) const;
@@ -95,10 +97,12 @@ class Scorer {
   static FieldWeights weights_of(const Field& field);
   void include(Likelihoods& total, size_t index, Context context, Level level, double ratio) const;
   double log_odds(Likelihoods likelihoods) const;
+  double most_when_objected(size_t a, size_t b) const;
   Finding compare_pools(size_t index, Context context, const Pool& a, const Pool& b) const;
 
   const Parameters& parameters_;
   const Encoded& records_;
+  Objections objections_;
   std::vector<FieldWeights> weights_;
   std::vector<uint32_t> parents_first_;
 };

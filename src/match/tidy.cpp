@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "fields.hpp"
+#include "figures.hpp"
 #include "reconciler/table/layout.hpp"
 #include "reconciler/text/fold.hpp"
 #include "words.hpp"
@@ -77,6 +79,13 @@ std::string date_digits(text::Date date) {
   const bool filler = date.year <= 1 || date.year >= 9999 || date == text::Date{1900, 1, 1} ||
                       date == text::Date{1899, 12, 30};
   return filler ? "" : fmt::format("{:04}{:02}{:02}", date.year, date.month, date.day);
+}
+
+/// Two events on one day are not the same; a birth's time is seldom known, and says nothing.
+std::string with_time(std::string date, std::string_view cell) {
+  const int seconds = seconds_of_day(cell);
+  if (date.empty() || seconds == 0) return date;
+  return fmt::format("{} {:02}{:02}{:02}", date, seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
 void append_word(std::string& text, std::string_view word) {
@@ -151,6 +160,24 @@ std::string name_piece(std::string_view folded, Piece piece) {
   return result;
 }
 
+/// "m" or "f", if a name starts with a title that tells.
+std::string gender_of_title(std::string_view folded) {
+  const std::string_view title = folded.substr(0, folded.find(' '));
+  if (is_among(title, "mr dhr herr")) return "m";
+  return is_among(title, "mrs ms miss mevr mw mme mlle frau sra srta") ? "f" : "";
+}
+
+/// At the start of a name, "Sr" is Spanish for Mr.
+std::string generation_of(std::string_view folded) {
+  const Words words(folded);
+  for (size_t i = words.size() == 1 ? 0 : 1; i < words.size(); ++i) {
+    if (is_among(words[i], "jr jnr ii")) return "jr";
+    if (is_among(words[i], "sr snr")) return "sr";
+    if (is_among(words[i], "iii iv")) return std::string(words[i]);
+  }
+  return "";
+}
+
 /// "Bond, James" gives "james bond".
 std::string given_name_first(std::string_view cell) {
   const size_t comma = cell.find(',');
@@ -206,13 +233,19 @@ std::string tidy(std::string_view cell, Role role, const Reading& reading) {
   if (role == Role::Email) return tidy_email(cell);
   if (role == Role::Phone) return tidy_phone(cell);
   if (role == Role::BirthDate || role == Role::Date) {
-    if (const auto date = read_date(cell, reading.date_order)) return date_digits(*date);
+    if (const auto date = read_date(cell, reading.date_order))
+      return role == Role::Date ? with_time(date_digits(*date), cell) : date_digits(*date);
   }
   if (role == Role::Number) {
     if (const auto number = read_number<double>(cell)) return fmt::format("{}", *number);
   }
-  std::string folded = text::fold_words(cell);
-  if (is_placeholder_text(folded)) return "";
+  const bool signs_count = role == Role::Name || role == Role::Text || role == Role::Number;
+  std::string folded = signs_count ? fold_keeping_signs(cell) : text::fold_words(cell);
+  // Written as a name is, these are names.
+  const bool is_real_name = is_name(role) && (cell == "Null" || cell == "Nil");
+  if (is_placeholder_text(folded) && !is_real_name) return "";
+  if (reading.piece == Piece::Title) return gender_of_title(folded);
+  if (reading.piece == Piece::Generation) return generation_of(folded);
   if (reading.piece != Piece::Whole) return name_piece(given_name_first(cell), reading.piece);
   switch (role) {
     case Role::GivenName:
@@ -239,6 +272,23 @@ std::optional<text::Date> read_date(std::string_view cell, text::DateOrder order
   const year_month_day date = sys_days(1899y / December / 30) + days(*count);
   return text::Date{int{date.year()}, static_cast<int>(unsigned{date.month()}),
                     static_cast<int>(unsigned{date.day()})};
+}
+
+int seconds_of_day(std::string_view cell) {
+  const size_t colon = cell.find(':');
+  if (colon == std::string_view::npos) return 0;
+  const bool pm = cell.ends_with("PM") || cell.ends_with("pm");
+  const bool am = cell.ends_with("AM") || cell.ends_with("am");
+  int seconds = 0;
+  size_t at = cell.find_last_not_of("0123456789", colon - 1);
+  for (const int unit : {3600, 60, 1}) {
+    uint8_t number = 0;
+    at = std::from_chars(cell.data() + (at + 1), cell.data() + cell.size(), number).ptr -
+         cell.data();
+    seconds += unit * (unit == 3600 && (am || pm) ? number % 12 + 12 * pm : number);
+    if (at == cell.size() || cell[at] != ':') break;
+  }
+  return seconds;
 }
 
 std::string tidy_date(std::string_view year, std::string_view month, std::string_view day) {

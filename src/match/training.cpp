@@ -30,20 +30,20 @@ class Trainer {
     live_.resize(sample_.candidates);
     std::iota(live_.begin(), live_.end(), 0);
     count_all_pairs();
-    estimate_chance(fields_, all_, Expectation(fields_.size()));
+    estimate_chance(parameters_, all_, Expectation(fields_.size()));
     const double missed = set_drawn_matches_aside();
     count_all_pairs();
     // Until it is known which fields repeat each other, only what unrelated pairs do is learned.
-    estimate_chance(fields_, all_, Expectation(fields_.size()));
-    estimate_chance(fields_, all_, expect(true));
+    estimate_chance(parameters_, all_, Expectation(fields_.size()));
+    estimate_chance(parameters_, all_, expect(true));
     choose_parents();
-    estimate_chance(fields_, all_, expect(true));
+    estimate_chance(parameters_, all_, expect(true));
     for (int round = 0; round < kRounds; ++round) {
       if (round == 1) drop_hopeless_pairs();
       if (round == 3) choose_parents();
       Expectation expectation = expect(round == 0);
       expectation.matches += missed;
-      estimate_chance(fields_, all_, expectation);
+      estimate_chance(parameters_, all_, expectation);
       estimate_matches(parameters_, sample_.all_pairs, expectation);
     }
   }
@@ -108,7 +108,7 @@ class Trainer {
         const Likelihoods likelihoods = scorer.weigh(seen);
         const bool barred =
             (one_per_source_ && records_.source(pair.first) == records_.source(pair.second)) ||
-            (wary && agreement(seen, information) <= 0);
+            (wary && agreement(seen, information) <= 0) || scorer.objections().apply_to(seen);
         const double match = barred ? 0 : parameters_.match_odds * likelihoods.match;
         const double relatives = parameters_.relative_odds * likelihoods.relatives;
         const double sum = 1 + match + relatives;

@@ -31,6 +31,12 @@ TEST(Master, TakesTheMajorityAndKnowsItsOrigins) {
   EXPECT_THAT(master.fields[0].values[0].origins, testing::ElementsAre(2, 0));
 }
 
+TEST(Master, SpellingsOfOneValueVoteTogether) {
+  const Master master =
+      master_of(Sample({"id,name\n1,Veldhuis\n2,Veldhuis\n3,VELTHUIS\n4,Velthuis\n5,Velthuis\n"}));
+  EXPECT_EQ(master.fields.at(0).values.at(0).text, "Velthuis");
+}
+
 TEST(Master, FirstMeansBySourceThenId) {
   EXPECT_EQ(golden({"id,v\n10,b\n9,a\n2,\n", "id,v\n1,c\n"}, "match.selector = 'selectFirst'"),
             R"({"v":"a"})");

@@ -39,9 +39,15 @@ TEST(Roles, ANameIsAPersonsOnlyIfItsValuesAre) {
 }
 
 TEST(Roles, ACodeThatNeverRepeatsIsTheId) {
-  std::string text = "ref,colour\n";
-  for (int row = 0; row < 30; ++row) text += "k-" + std::to_string(row) + ",red\n";
-  EXPECT_EQ(roles_in(text), "id text");
+  std::string text = "email,colour,ref\n";
+  for (int row = 0; row < 30; ++row) text += "a@x.example,red,k-" + std::to_string(row) + "\n";
+  EXPECT_EQ(roles_in(text), "email text id");
+}
+
+TEST(Roles, CodesInFrontOfANameAreTheIdOfAFewRowsToo) {
+  EXPECT_EQ(roles_in("codice,nome,cognome\n1,Lucia,Rossi\n2,Marco,Bianchi\n"),
+            "id given_name family_name");
+  EXPECT_EQ(roles_in("number,street\n1,Kerkstraat\n2,Kerkstraat\n"), "text address");
 }
 
 TEST(Roles, CanBeOverridden) {

@@ -1,0 +1,56 @@
+#include "objections.hpp"
+
+#include <algorithm>
+
+#include "fields.hpp"
+#include "priors.hpp"
+
+namespace reconciler::match {
+namespace {
+
+/// A conflict that more of a file's matches show is one of its usual errors.
+constexpr double kRareConflict = 0.006;
+
+bool has_role(const std::vector<Field>& fields, Role role) {
+  return std::ranges::count(fields, role, &Field::role) > 0;
+}
+
+bool are_about_people(const std::vector<Field>& fields) {
+  return has_role(fields, Role::GivenName) || has_role(fields, Role::BirthDate);
+}
+
+/// People keep who they are when a number changes. For things, the number is often all that tells
+/// one from the next.
+bool do_numbers_decide(Role role, const std::vector<Field>& fields) {
+  if (role == Role::Name || is_name(role)) return true;
+  return !are_about_people(fields) && (role == Role::Text || !has_role(fields, Role::Name));
+}
+
+/// Whether agreeing in a role says more than strangers with one given name and birth date share.
+bool is_support(Role role) {
+  return !is_anchor(role) && role != Role::Gender && role != Role::Place;
+}
+
+}  // namespace
+
+Objections::Objections(const Parameters& parameters) {
+  const bool small = parameters.records < kRecordsToLearnConflicts;
+  for (const Field& field : parameters.fields) {
+    const auto is_rare = [&](Level level) {
+      return std::ranges::all_of(
+          field.rates, [&](const Rates& rates) { return rates.match[level] < kRareConflict; });
+    };
+    Rule& rule = rules_.emplace_back();
+    rule.decisive[kDifferent] =
+        is_name_affix(field) || (field.role == Role::Identifier && is_rare(kDifferent));
+    rule.decisive[kTypo] =
+        field.role == Role::Identifier && small && !are_about_people(parameters.fields);
+    if (do_numbers_decide(field.role, parameters.fields)) {
+      for (const Level level : {kOtherDigit, kOtherNumber}) rule.decisive[level] = is_rare(level);
+    }
+    rule.needs_support = field.role == Role::FamilyName && small;
+    rule.supports = is_support(field.role);
+  }
+}
+
+}  // namespace reconciler::match

@@ -1,0 +1,112 @@
+#include <gtest/gtest.h>
+
+#include <functional>
+
+#include "match/sample.hpp"
+
+// Records that look alike, and are not one entity.
+namespace reconciler::match {
+namespace {
+
+void expect_all_distinct(const std::string& header, const std::function<std::string(int)>& row) {
+  for (const int rows : {2, 5, 15, 19, 60, 150}) {
+    std::string text = header + "\n";
+    for (int i = 0; i < rows; ++i) text += row(i) + "\n";
+    EXPECT_EQ(match(Sample({text}).records).clustering.cluster_count, rows) << header;
+  }
+}
+
+void expect_left_for_review(const std::string& text) {
+  const Clustering result = match(Sample({text}).records).clustering;
+  EXPECT_EQ(result.cluster, (Labels{0, 1})) << text;
+  EXPECT_EQ(result.doubtful.size(), 1) << text;
+}
+
+TEST(Series, OfInvoicesUsersAndHousesStayApart) {
+  using std::to_string;
+  expect_all_distinct("invoice,date,customer,amount", [](int i) {
+    return "INV-" + to_string(1000 + i) + ",2024-03-" + to_string(1 + i / 6) + ",Cust " +
+           "ABCDEFG"[i % 7] + "," + to_string(100 + i * 7 % 50) + ".00";
+  });
+  expect_all_distinct("name,email", [](int i) {
+    return "User " + to_string(i) + ",user" + to_string(i) + "@example.org";
+  });
+  expect_all_distinct("street,number,postcode,city", [](int i) {
+    return (i % 2 == 0 ? "Kerkstraat," : "Molenweg,") + to_string(1 + i / 2) +
+           (i % 2 == 0 ? ",9000,Gent" : ",9300,Aalst");
+  });
+}
+
+TEST(Series, WhoseCodesAreAllThatTellsThemApartStayApart) {
+  using std::to_string;
+  expect_all_distinct("host,ip,os", [](int i) {
+    return "web-" + to_string(i) + ",10.0.0." + to_string(i + 1) + ",linux";
+  });
+  expect_all_distinct("iban,bank",
+                      [](int i) { return "BE6853900754" + to_string(7000 + i) + ",North"; });
+}
+
+TEST(Series, OfReadingsDifferByTheirTime) {
+  expect_all_distinct("station,time,temp", [](int i) {
+    return "North,2024-03-01 " + std::to_string(1 + i / 50) + ":" + std::to_string(10 + i % 50) +
+           ",12.5";
+  });
+  EXPECT_EQ(clusters_of({"station,time\nN,2024-03-01 19:00\nN,2024-03-01 7:00 PM\n"}),
+            (Labels{0, 0}));
+}
+
+TEST(Conflicts, TwoNationalNumbersAreTwoPeople) {
+  const std::string header = "first,last,dob,street,email,national_number\n";
+  const std::string jan = "Jan,Peeters,1960-05-06,Kerkstraat 1,jan@home.example,";
+  expect_left_for_review(header + jan + "60050612345\n" + jan + "60050698711\n");
+  EXPECT_EQ(clusters_of({header + jan + "60050612345\n" + jan + "60.05.06-123.54\n"}),
+            (Labels{0, 0}));
+  EXPECT_EQ(clusters_of({"first,last,nr\nAnn,Lee,85073003328\nAnn,Lee,61073003328\n"}),
+            (Labels{0, 1}));
+}
+
+TEST(Conflicts, TitlesAndGenerationsTellNamesApart) {
+  const std::string home = ",1 Main St,617 555 0101\n", header = "name,address,phone\n";
+  expect_left_for_review(header + "John Smith Jr" + home + "John Smith Sr." + home);
+  expect_left_for_review(header + "Mr John Smith" + home + "Mrs John Smith" + home);
+  EXPECT_EQ(clusters_of({"first,last,suffix,address,phone\nJohn,Smith,Jr" + home +
+                         "John,Smith,III" + home}),
+            (Labels{0, 1}));
+  EXPECT_EQ(clusters_of({header + "Mr John Smith Jr" + home + "John Smith" + home}),
+            (Labels{0, 0}));
+}
+
+TEST(Conflicts, AGivenNameAndBirthDateAreTooLittle) {
+  const std::string eve = "first,last,dob,email\nEve,Penny,1980-02-02,eve@home.example\n";
+  expect_left_for_review(eve + "Eve,Marsh,1980-02-02,em@work.example\n");
+  EXPECT_EQ(clusters_of({eve + "Eve,Marsh,1980-02-02,eve@home.example\n"}), (Labels{0, 0}));
+  EXPECT_EQ(clusters_of({"first,last,dob\nAnna,Null,1980-05-05\nAnna,Berg,1980-05-05\n"}),
+            (Labels{0, 1}));
+}
+
+TEST(Conflicts, AnotherNumberIsAnotherProduct) {
+  EXPECT_EQ(clusters_of({"sku,product,brand,price\n"
+                         "A1,iPhone 14 128GB,Apple,799\nA2,iPhone 14 256GB,Apple,899\n"
+                         "A3,iphone 14 128 GB,Apple,799\nA4,Galaxy S23,Samsung,699\n"
+                         "A5,Galaxy S22,Samsung,699\nA6,iPhone 13 128GB,Apple,799\n"}),
+            (Labels{0, 1, 0, 2, 3, 4}));
+}
+
+TEST(Conflicts, BooksAreNotTheirAuthor) {
+  EXPECT_EQ(clusters_of({"title,author,year\nDune,Frank Herbert,1965\n"
+                         "Dune Messiah,Frank Herbert,1969\nChildren of Dune,Frank Herbert,1976\n"
+                         "Dune,\"Herbert, Frank\",1965\n"}),
+            (Labels{0, 1, 2, 0}));
+}
+
+TEST(Conflicts, SignsAreNotTidiedAway) {
+  EXPECT_EQ(clusters_of({"account,day,balance\nAlpha,Monday,-500\nAlpha,Monday,500\n"}),
+            (Labels{0, 1}));
+  EXPECT_EQ(clusters_of({"title,year\nC++ Primer,2012\nC# Primer,2012\nC Primer,2012\n"}),
+            (Labels{0, 1, 2}));
+  EXPECT_EQ(clusters_of({"product\nWater 1.5 l\nWater 15 l\n\"Water 1,5 L\"\n"}),
+            (Labels{0, 1, 0}));
+}
+
+}  // namespace
+}  // namespace reconciler::match
