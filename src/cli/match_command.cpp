@@ -5,6 +5,7 @@
 #include "progress.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/match/accuracy.hpp"
+#include "reconciler/table/delimiter.hpp"
 
 namespace reconciler::cli {
 namespace {
@@ -118,9 +119,32 @@ void report_matches(const match::Matching& matching, const std::vector<uint32_t>
   fmt::print(stderr, "Precision {:.4f}, recall {:.4f}, F1 {:.4f}\n", precision, recall, f1);
 }
 
+/// Only one file's clusters hold all that it held, so only they may take its place.
+void refuse_replacing_match_input(const MatchCall& call) {
+  const bool keeps_rows =
+      call.format == "clusters" && call.explain.empty() && call.inputs.size() == 1;
+  const auto refuse = [](const std::string& read, const std::string& written, const char* option) {
+    std::error_code missing;
+    if (!std::filesystem::equivalent(read, written, missing)) return;
+    throw Error(Fault::WrongCall, "The result would replace {}; give {} another file", read,
+                option);
+  };
+  for (const std::string& input : call.inputs) {
+    if (!keeps_rows) refuse(input, call.output, "-o");
+    refuse(input, call.save_model, "--save-model");
+  }
+  for (const std::string& other : {call.truth, call.config, call.nicknames}) {
+    refuse(other, call.output, "-o");
+    refuse(other, call.save_model, "--save-model");
+  }
+  refuse(call.model, call.output, "-o");
+}
+
 void run_match(const MatchCall& call) {
   const match::Settings settings = match_settings(call);
-  MatchInput input(call.inputs, {.delimiter = call.delimiter == "tab" ? '\t' : call.delimiter[0]});
+  refuse_replacing_match_input(call);
+  const char delimiter = call.delimiter.empty() ? '\0' : table::parse_delimiter(call.delimiter);
+  MatchInput input(call.inputs, {.delimiter = delimiter});
   check_match_names(settings, input.records());
   OutputFile output(call.output);
   const match::Matching matching = find_matches(call, settings, input.records());
@@ -173,8 +197,8 @@ void add_match_command(CLI::App& app) {
       ->excludes(id, role, nicknames);
   option("--truth", call->truth, "FILE",
          "Print precision, recall and F1 against a table of id,cluster");
-  option("--delimiter", call->delimiter, "", "The separator, if it is not recognised")
-      ->check(CLI::IsMember({",", ";", "|", "tab"}));
+  option("--delimiter", call->delimiter, "NAME",
+         "comma, semicolon, tab or pipe, if it is not recognised");
   option("--threads", call->threads, "N", "By default, one for each core")
       ->check(CLI::Range(1, 1024));
   command->footer(

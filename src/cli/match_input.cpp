@@ -1,11 +1,35 @@
 #include "match_input.hpp"
 
+#include <simdjson.h>
+
 #include <algorithm>
 #include <unordered_map>
 
 #include "reconciler/base/error.hpp"
 
 namespace reconciler::cli {
+namespace {
+
+/// The letters of another encoding could be neither compared nor written as JSON.
+void refuse_other_encoding(const table::Reader& reader) {
+  std::string_view rest = reader.bytes();
+  if (simdjson::validate_utf8(rest)) return;
+  const auto line = [&] { return rest.substr(0, rest.find(reader.layout().newline)); };
+  while (simdjson::validate_utf8(line())) rest.remove_prefix(line().size() + 1);
+  reader.fail(rest.data(), "this is not UTF-8; save the file as UTF-8");
+}
+
+/// Taken for one record, `{"data": [{...}, {...}]}` would seem to have no matches.
+void refuse_wrapping_object(const table::Table& table) {
+  if (table.layout().format != table::Format::JsonLines || table.size() != 1) return;
+  const auto second_item = [](const std::string& column) { return column.find(".1."); };
+  const auto column = std::ranges::min_element(table.columns(), {}, second_item);
+  if (column == table.columns().end() || second_item(*column) == std::string::npos) return;
+  throw Error(Fault::BadInput, "{} is a single JSON object; give only the array in its '{}'",
+              table.reader().name(), column->substr(0, second_item(*column)));
+}
+
+}  // namespace
 
 MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions options) {
   const auto stem_of = [](const std::string& path) {
@@ -16,8 +40,10 @@ MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions
       throw Error(Fault::WrongCall, "{} is given twice", path);
     const bool distinct = std::ranges::count(paths, stem_of(path), stem_of) == 1;
     first_rows_.push_back(records_.size());
-    records_.add(tables_.emplace_back(files_.emplace_back(path), options),
-                 distinct ? stem_of(path) : path);
+    const table::Table& table = tables_.emplace_back(files_.emplace_back(path), options);
+    refuse_other_encoding(table.reader());
+    refuse_wrapping_object(table);
+    records_.add(table, distinct ? stem_of(path) : path);
   }
 }
 

@@ -43,26 +43,57 @@ std::string probability_text(float probability) {
   return thousandths == 1000 ? "1.000" : fmt::format("0.{:03}", thousandths);
 }
 
-bool is_own_column(const match::Records& records, size_t column) {
-  return column == records.find("cluster") || column == records.find("confidence");
-}
-
 /// A name for a column of ours that the records do not have.
 std::string unused_column(const match::Records& records, std::string name) {
   while (records.find(name)) name.insert(0, "_");
   return name;
 }
 
+/// Whether `cluster` and `confidence` hold just what an earlier run would have written.
+bool has_earlier_clusters(const match::Records& records) {
+  const auto cluster = records.find("cluster"), confidence = records.find("confidence");
+  if (!cluster || !confidence) return false;
+  const auto is_digits = [](std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  for (size_t row = 0; row < records.size(); ++row) {
+    const auto number = records.cell(row, *cluster), share = records.cell(row, *confidence);
+    if (number.empty() && share.empty()) continue;
+    const bool is_ours = share == "1.000" || (share.size() == 5 && share.starts_with("0.") &&
+                                              is_digits(share.substr(2)));
+    if (!is_ours || !is_digits(number)) return false;
+  }
+  return true;
+}
+
+/// The columns that we add. They replace those of an earlier run, and never the user's own.
+struct ClusterColumns {
+  explicit ClusterColumns(const match::Records& records) {
+    if (has_earlier_clusters(records)) {
+      replaced = {records.require(cluster), records.require(confidence)};
+    } else {
+      cluster = unused_column(records, cluster);
+      confidence = unused_column(records, confidence);
+    }
+  }
+
+  bool replace(size_t column) const { return std::ranges::count(replaced, column) > 0; }
+
+  std::string cluster = "cluster", confidence = "confidence";
+  std::vector<size_t> replaced;
+};
+
 void write_joined_clusters(const match::Records& records, const match::Clustering& clustering,
                            OutputFile& output) {
+  const ClusterColumns added(records);
   std::string header = unused_column(records, "source");
   std::vector<size_t> columns;
   for (size_t column = 0; column < records.columns().size(); ++column) {
-    if (is_own_column(records, column)) continue;
+    if (added.replace(column)) continue;
     columns.push_back(column);
     append_next_cell(header, records.columns()[column]);
   }
-  output.write(header + ",cluster,confidence\n");
+  output.write(fmt::format("{},{},{}\n", header, added.cluster, added.confidence));
   write_rendered(records.size(), output, [&](std::string& out, size_t row) {
     table::append_cell(out, records.sources()[records.source(row)]);
     for (const size_t column : columns) append_next_cell(out, records.cell(row, column));
@@ -102,17 +133,19 @@ void write_clusters(const MatchInput& input, const match::Clustering& clustering
     values[0] = std::to_string(clustering.cluster[row] + 1);
     values[1] = probability_text(clustering.confidence[row]);
   };
-  table::write_with_columns(input.tables()[0], {{"cluster", true}, {"confidence", true}}, fill,
-                            [&](std::string_view bytes) { output.write(bytes); });
+  const ClusterColumns added(input.records());
+  table::write_with_columns(input.tables()[0], {{added.cluster, true}, {added.confidence, true}},
+                            fill, [&](std::string_view bytes) { output.write(bytes); });
 }
 
 void write_golden(const MatchInput& input, const match::Clustering& clustering,
                   const match::MasterBuilder& masters, OutputFile& output) {
   const match::Records& records = input.records();
-  std::string header = "cluster";
+  const ClusterColumns added(records);
+  std::string header = added.cluster;
   std::vector<bool> written(records.columns().size());
   for (const match::MasterField& field : masters.build({}).fields) {
-    written[field.column] = !is_own_column(records, field.column);
+    written[field.column] = !added.replace(field.column);
     if (written[field.column]) append_next_cell(header, records.columns()[field.column]);
   }
   output.write(header + "," + unused_column(records, "sources") + "\n");

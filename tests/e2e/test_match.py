@@ -59,6 +59,46 @@ def test_clusters_keep_the_rows_and_can_be_matched_again(run):
     assert run("match", "-", input=result.stdout).stdout == result.stdout
 
 
+@pytest.mark.parametrize("options", [[], ["--format", "golden"], [BOND]])
+@pytest.mark.parametrize("cluster, confidence", [("north", "high"), ("3", "0.95")])
+def test_the_users_own_cluster_and_confidence_are_kept(run, options, cluster, confidence):
+    table = f"id,name,cluster,confidence\n1,Ann Lee,{cluster},{confidence}\n"
+    row = rows_of(run("match", "-", *options, input=table))[0]
+    assert (row["cluster"], row["confidence"], row["_cluster"]) == (cluster, confidence, "1")
+
+
+def test_json_can_be_matched_again(run):
+    once = run("match", BOND).stdout
+    assert '"confidence"' in once
+    assert run("match", "-", input=once).stdout == once
+
+
+@pytest.mark.parametrize("content, message", [
+    ("id,name\n1,Ann\n2,René\n".encode("latin1"), "line 3: this is not UTF-8"),
+    (b'{"data": [{"name": "Ann"}, {"name": "Ann"}]}', "give only the array in its 'data'"),
+])
+def test_input_that_would_be_misread_is_refused(run, tmp_path, content, message):
+    (tmp_path / "people").write_bytes(content)
+    result = run("match", "people", "--format", "documents")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize("options", [
+    ["--format", "doubtful", "-o"], ["--format", "golden", "-o"], ["--explain", "1,2", "-o"],
+    [BOND, "-o"], ["--save-model"]])
+def test_a_report_does_not_replace_the_input(run, tmp_path, options):
+    (tmp_path / "people.csv").write_text(FAMILY.read_text())
+    result = run("match", "people.csv", *options, "./people.csv")
+    assert (result.returncode, (tmp_path / "people.csv").read_text()) == (2, FAMILY.read_text())
+    assert "would replace people.csv" in result.stderr
+
+
+def test_a_delimiter_goes_by_its_name(run):
+    result = run("match", "-", "--delimiter", "semicolon", input="a,b;c\n1,2;3\n")
+    assert result.stdout == "a,b;c;cluster;confidence\n1,2;3;1;1.000\n"
+
+
 def test_golden_records_follow_the_selectors(run):
     rows = rows_of(run("match", FAMILY, "--config", EXAMPLES / "match.toml", "--format", "golden"))
     assert len(rows) == 6
