@@ -21,6 +21,14 @@ std::vector<Group> Worklist::next(size_t most) {
   return batch;
 }
 
+std::vector<Group> Worklist::upcoming(size_t most) const {
+  std::vector<Group> groups;
+  for (size_t index = position_; index < groups_.size() && groups.size() < most; ++index) {
+    if (due_[index]) groups.push_back(groups_[index]);
+  }
+  return groups;
+}
+
 void Worklist::merged(const std::string& key, const rdf::Terms& members, const rdf::Term& master) {
   merged_keys_.insert(key);
   for (const rdf::Term& member : members) masters_[member] = master;

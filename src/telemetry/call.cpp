@@ -19,7 +19,7 @@ std::string if_safe(std::string value) {
 
 }  // namespace
 
-const Call& current_call() { return this_threads_call; }
+Call current_call() { return this_threads_call; }
 
 CallScope::CallScope(Call call)
     : outer_(std::exchange(this_threads_call,

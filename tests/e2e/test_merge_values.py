@@ -64,23 +64,22 @@ def with_values(kinds):
     return data
 
 
-def test_values_are_moved_copied_and_beaten_unchanged(swept):
-    swept(with_values(kind for kind in VALUES if kind not in BEYOND_PROXIES)).check()
-
-
-class TestValuesThatCannotPassThroughAClient:
+class TestValues:
     @pytest.fixture
     def virtuoso(self):
-        """One for each test, as some of these values damage the indexes of 7.2.5."""
+        """One for each test, as such a mix of types can damage the indexes of 7.2.5."""
         with Virtuoso() as store:
             yield store
 
+    def test_they_are_moved_copied_and_beaten_unchanged(self, swept):
+        swept(with_values(kind for kind in VALUES if kind not in BEYOND_PROXIES)).check()
+
     @pytest.mark.parametrize("swept", ["file", "embedded", "virtuoso", "oxigraph"], indirect=True)
-    def test_they_are_moved_inside_the_store(self, swept):
+    def test_those_that_no_client_can_pass_on_are_moved_inside_the_store(self, swept):
         swept(with_values(BEYOND_PROXIES)).check()
 
     @pytest.mark.parametrize("store", ["mu-auth", "sparql-parser"], indirect=True)
-    def test_behind_a_proxy_they_fail_their_group_rather_than_change(self, run, store):
+    def test_behind_a_proxy_those_fail_their_group_rather_than_change(self, run, store):
         values = [VALUES[kind][-1] for kind in ("long doubles", "infinities", "durations", "XML")]
         store.load(pairs(5) + [(iri(f"b{n}"), iri(f"p{n}"), value, AALST)
                                for n, value in enumerate(values)])

@@ -16,6 +16,8 @@ class Worklist {
 
   /// Up to `most` groups that share no member; none at the end.
   std::vector<Group> next(size_t most);
+  /// The groups that are likely to come next.
+  std::vector<Group> upcoming(size_t most) const;
   /// Tells it of a merge from the last batch.
   void merged(const std::string& key, const rdf::Terms& members, const rdf::Term& master);
 

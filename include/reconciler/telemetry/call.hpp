@@ -11,7 +11,7 @@ struct Call {
 };
 
 /// This thread's call. Each value is empty, or printable ASCII that is safe in a header.
-const Call& current_call();
+Call current_call();
 
 /// Makes `call` this thread's for as long as it lives; unsafe or overlong values are dropped.
 /// To carry a call over to a worker, copy `current_call()` and open a scope there.

@@ -151,7 +151,8 @@ Described describe(const state::Job& job) {
   described["started"] = time_or_null(job.started);
   described["finished"] = time_or_null(job.finished);
   described["progress"] = {{"done", job.done}, {"total", job.total}};
-  if (job.status == state::JobStatus::Running && job.done > 0) {
+  // Before a fiftieth is done, the time spent getting started would swamp the estimate.
+  if (job.status == state::JobStatus::Running && job.done > job.total / 50) {
     described["seconds_left"] =
         (state::now() - job.started) * (job.total - job.done) / job.done / state::kSecond;
   }

@@ -3,14 +3,16 @@
 namespace reconciler::service {
 
 void Pace::note(size_t tasks, std::chrono::duration<double> taken) {
-  constexpr double kAimSeconds = 0.6;
+  constexpr double kAimSeconds = 1;
   constexpr double kMost = 1000;
-  if (tasks < size_) return;
+  if (tasks < kFewest) return;
   const double seconds = std::max(taken.count(), 0.001);
   quickest_ = std::min(quickest_, seconds);
   // Where even a small batch is slow, the time goes to round trips, and only a larger one helps.
   const double aim = std::max(kAimSeconds, 4 * quickest_);
-  size_ = std::clamp<double>(tasks * aim / seconds, kFewest, std::min(size_ * 8.0, kMost));
+  // One slow batch may be chance, so it only halves the size.
+  const double least = std::max(kFewest, size_ / 2);
+  size_ = std::clamp(tasks * aim / seconds, least, std::clamp(tasks * 16.0, least, kMost));
 }
 
 JobBatches::JobBatches(Registry& registry, JobRun& run, merge::Profile profile, Mode mode)
@@ -20,14 +22,14 @@ JobBatches::JobBatches(Registry& registry, JobRun& run, merge::Profile profile, 
       mode_(mode),
       overlay_(registry.store) {}
 
-state::Entries JobBatches::run(const Tasks& tasks) {
+state::Entries JobBatches::run(const Tasks& tasks, const Tasks& upcoming) {
   state::Journal& journal = registry_.state.journal;
   const int64_t last_before = journal.last_id();
   state::Entries entries;
   int attempts = 0;
   run_.patiently([&] {
     ++attempts;
-    entries = attempt(tasks);
+    entries = attempt(tasks, upcoming);
   });
   if (mode_ == Mode::Write) {
     // What an outage cut short was finished outside this batch, and only the journal tells of it.
@@ -41,11 +43,11 @@ state::Entries JobBatches::run(const Tasks& tasks) {
   return entries;
 }
 
-state::Entries JobBatches::attempt(const Tasks& tasks) {
+state::Entries JobBatches::attempt(const Tasks& tasks, const Tasks& upcoming) {
   Merger& merger = registry_.merger;
   const Merger::Turn turn(merger);
   const auto start = std::chrono::steady_clock::now();
-  state::Entries entries = mode_ == Mode::Write ? merger.run(turn, profile_, tasks)
+  state::Entries entries = mode_ == Mode::Write ? read_ahead_.run(turn, tasks, upcoming)
                                                 : merger.preview(turn, profile_, tasks, overlay_);
   pace_.note(tasks.size(), std::chrono::steady_clock::now() - start);
   return entries;

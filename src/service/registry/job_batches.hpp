@@ -1,10 +1,11 @@
 #pragma once
 
+#include "read_ahead.hpp"
 #include "reconciler/service/registry/registry.hpp"
 
 namespace reconciler::service {
 
-/// Sizes batches to take about half a second, which is then as long as anyone waits for a turn.
+/// Sizes batches to take about a second, which is then as long as anyone waits for a turn.
 /// Large batches are quicker, but the outcome never depends on their size.
 class Pace {
  public:
@@ -26,16 +27,18 @@ class JobBatches {
   JobBatches(Registry& registry, JobRun& run, merge::Profile profile, Mode mode);
 
   size_t batch_size() const { return pace_.batch_size(); }
-  state::Entries run(const Tasks& tasks);
+  /// `upcoming` is a guess at the next batch.
+  state::Entries run(const Tasks& tasks, const Tasks& upcoming = {});
 
  private:
-  state::Entries attempt(const Tasks& tasks);
+  state::Entries attempt(const Tasks& tasks, const Tasks& upcoming);
 
   Registry& registry_;
   JobRun& run_;
   merge::Profile profile_;
   Mode mode_;
   store::Overlay overlay_;
+  ReadAhead read_ahead_{registry_.merger, registry_.store, profile_};
   Pace pace_;
 };
 

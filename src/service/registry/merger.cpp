@@ -73,20 +73,25 @@ class Merger::Batch {
       : store_(merger.store_),
         state_(merger.state_),
         hold_all_(merger.hold_all_),
+        writes_(merger.writes_),
         profile_(profile),
         tasks_(std::move(tasks)),
         begun_(std::move(cut_short)) {}
 
   Entries preview(store::Overlay& overlay) && {
-    plan(overlay);
+    plan(overlay, merge::Snapshot(profile_));
     for (const Entry& entry : planned_) overlay.apply(entry.plan.change);
     return results();
   }
 
-  Entries run() && {
+  Entries run(std::optional<merge::Snapshot> known = {},
+              const std::function<void()>& on_writing = {}) && {
     do {
-      plan(store_);
+      plan(store_, known ? std::move(*known) : merge::Snapshot(profile_));
+      known.reset();
+      if (!planned_.empty() || !begun_.empty()) ++writes_;
       replace_begun();
+      if (on_writing) on_writing();
     } while (!add());
     planned_ = std::move(begun_);
     state_.database.transaction([&] {
@@ -107,8 +112,7 @@ class Merger::Batch {
   }
 
   /// Reads the store as it was before any additions that were begun, and plans each task in turn.
-  void plan(store::QuadSource& source) {
-    merge::Snapshot snapshot(profile_);
+  void plan(store::QuadSource& source, merge::Snapshot snapshot) {
     Tasks readable;
     isolating_refusals(
         std::span(tasks_),
@@ -211,6 +215,7 @@ class Merger::Batch {
   store::QuadStore& store_;
   state::State& state_;
   bool hold_all_;
+  uint64_t& writes_;
   const merge::Profile& profile_;
   Tasks tasks_;
   Entries begun_;                      ///< Journalled, with some of their additions written.
@@ -237,9 +242,10 @@ Merger::Turn::~Turn() {
   merger_.turn_ended_.notify_all();
 }
 
-Entries Merger::run(const Turn& turn, const merge::Profile& profile, Tasks tasks) {
+Entries Merger::run(const Turn& turn, const merge::Profile& profile, Tasks tasks,
+                    std::optional<merge::Snapshot> known, const std::function<void()>& on_writing) {
   recover(turn, profile);
-  return Batch(*this, profile, std::move(tasks)).run();
+  return Batch(*this, profile, std::move(tasks)).run(std::move(known), on_writing);
 }
 
 Entries Merger::preview(const Turn& /*turn*/, const merge::Profile& profile, Tasks tasks,
@@ -250,6 +256,7 @@ Entries Merger::preview(const Turn& /*turn*/, const merge::Profile& profile, Tas
 void Merger::recover(const Turn& /*turn*/, const merge::Profile& profile) {
   Entries pending = state_.journal.pending();
   if (pending.empty()) return;
+  ++writes_;
   spdlog::info("Finishing {} merges that were cut short", pending.size());
   const merge::Profile job_profile =
       with_strategy_of(state_.jobs.find(pending.front().job), profile);

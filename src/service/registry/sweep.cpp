@@ -50,8 +50,7 @@ class Sweep {
     for (const state::Entry& entry : late)
       worklist.merged("", entry.plan.members, entry.plan.master());
 
-    for (run_.checkpoint(); !(groups = worklist.next(batches_.batch_size())).empty();
-         run_.checkpoint()) {
+    for (run_.checkpoint(); !(groups = worklist.next(batch_size_)).empty(); run_.checkpoint()) {
       job.done = std::min<int64_t>(job.done + groups.size(), job.total);
       merge_batch(std::move(groups), worklist);
     }
@@ -136,7 +135,10 @@ class Sweep {
     for (const merge::Group& group : groups) {
       if (const auto earlier = unmerged_.extract(group.key)) --run_.job.counts[earlier.mapped()];
     }
-    for (const state::Entry& entry : batches_.run(tasks_for(std::move(groups), pattern_))) {
+    batch_size_ = batches_.batch_size();
+    const Tasks upcoming = tasks_for(worklist.upcoming(batch_size_), pattern_);
+    for (const state::Entry& entry :
+         batches_.run(tasks_for(std::move(groups), pattern_), upcoming)) {
       const std::string name = count_name(entry);
       ++run_.job.counts[name];
       if (name == "merged") {
@@ -152,6 +154,7 @@ class Sweep {
   SweepOptions options_;
   Task pattern_;
   JobBatches batches_;
+  size_t batch_size_ = batches_.batch_size();  ///< Settled one batch ahead, for reading ahead.
   /// How each unmerged key was counted, in case a later round takes it again.
   std::map<std::string, std::string> unmerged_;
 };

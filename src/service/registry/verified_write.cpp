@@ -1,7 +1,5 @@
 #include "verified_write.hpp"
 
-#include <mutex>
-
 #include "isolate.hpp"
 #include "reconciler/base/parallel.hpp"
 #include "reconciler/telemetry/call.hpp"
@@ -10,7 +8,7 @@ namespace reconciler::service {
 namespace {
 
 constexpr int kWriteAttempts = 4;
-constexpr size_t kAdditionsPerPortion = 2000;
+constexpr size_t kAdditionsPerPortion = 2500;
 
 /// What is still to be written of one entry: additions, or else removals.
 struct Outstanding {
@@ -23,7 +21,7 @@ void append_all(Items& to, const Items& from) {
   to.insert(to.end(), from.begin(), from.end());
 }
 
-void write_and_narrow(store::QuadStore& store, std::span<Outstanding> parts, bool is_repeat) {
+rdf::Change joined(std::span<const Outstanding> parts) {
   rdf::Change all;
   for (const Outstanding& part : parts) {
     append_all(all.add, part.change.add);
@@ -31,8 +29,10 @@ void write_and_narrow(store::QuadStore& store, std::span<Outstanding> parts, boo
     append_all(all.remove, part.change.remove);
     append_all(all.remove_last, part.change.remove_last);
   }
-  is_repeat ? store.repeat(all) : store.apply(all);
-  const rdf::QuadSet present = store.present(all.add.empty() ? all.removals() : all.add);
+  return all;
+}
+
+void narrow(std::span<Outstanding> parts, const rdf::QuadSet& present) {
   const auto is_present = [&](const rdf::Quad& quad) { return present.contains(quad); };
   for (Outstanding& part : parts) {
     std::erase_if(part.change.add, is_present);
@@ -42,43 +42,48 @@ void write_and_narrow(store::QuadStore& store, std::span<Outstanding> parts, boo
   }
 }
 
-/// Splits additions into portions, so that one can be read back while the next is written.
-std::vector<std::span<Outstanding>> portions_of(std::span<Outstanding> parts) {
-  std::vector<std::span<Outstanding>> portions;
-  while (!parts.empty()) {
-    size_t size = 0;
-    for (size_t quads = 0; size < parts.size() && quads < kAdditionsPerPortion; ++size) {
-      quads += parts[size].change.add.size();
+/// The quick way for a large batch: graph by graph, which is how a store inserts, and reading one
+/// portion back while the next is written. Moves, and whatever is refused, are left outstanding.
+void add_in_portions(store::QuadStore& store, std::span<Outstanding> parts) {
+  rdf::Change all = joined(parts);
+  if (all.add.size() <= kAdditionsPerPortion) return;
+  std::erase_if(all.add, [](const rdf::Quad& quad) { return rdf::is_fragile(quad.object); });
+  std::stable_sort(all.add.begin(), all.add.end(),
+                   [](const rdf::Quad& a, const rdf::Quad& b) { return a.graph < b.graph; });
+  const telemetry::Call call = telemetry::current_call();
+  std::vector<rdf::QuadSet> arrived(all.add.size() / kAdditionsPerPortion + 1);
+  const auto add_portion = [&](size_t index) {
+    const telemetry::CallScope scope(call);
+    const auto start_of = [&](size_t at) {
+      return all.add.begin() + all.add.size() * at / arrived.size();
+    };
+    const rdf::Change portion{{start_of(index), start_of(index + 1)}};
+    try {
+      store.apply(portion);
+      arrived[index] = store.present(portion.add);
+    } catch (const Error& error) {
+      if (error.fault() != Fault::Store) throw;
     }
-    portions.push_back(parts.first(size));
-    parts = parts.subspan(size);
-  }
-  return portions;
+  };
+  parallel_for(arrived.size(), add_portion, 2);
+  for (rdf::QuadSet& more : std::span(arrived).subspan(1)) arrived.front().merge(more);
+  narrow(parts, arrived.front());
 }
 
 WriteFailures write_until_verified(store::QuadStore& store, std::vector<Outstanding> parts) {
-  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a scope replaces the original.
-  const telemetry::Call call = telemetry::current_call();
   WriteFailures failures;
-  std::mutex failures_mutex;
-  const auto refused = [&](Outstanding& part, const char* message) {
-    const std::lock_guard lock(failures_mutex);
-    failures[part.entry] = message;
-    part.change = {};
-  };
   for (int attempt = 0;; ++attempt) {
     std::erase_if(parts, [](const Outstanding& part) { return part.change.empty(); });
     if (parts.empty() || attempt == kWriteAttempts) break;
-    const auto portions = portions_of(parts);
-    const auto write_portion = [&](size_t index) {
-      const telemetry::CallScope scope(call);
-      isolating_refusals(
-          portions[index],
-          [&](std::span<Outstanding> some) { write_and_narrow(store, some, attempt > 0); },
-          refused);
+    const auto write = [&](std::span<Outstanding> some) {
+      const rdf::Change all = joined(some);
+      attempt == 0 ? store.apply(all) : store.repeat(all);
+      narrow(some, store.present(all.add.empty() ? all.removals() : all.add));
     };
-    // A repeat goes in order, since a move may need what an earlier portion adds.
-    parallel_for(portions.size(), write_portion, attempt == 0 ? 2 : 1);
+    isolating_refusals(std::span(parts), write, [&](Outstanding& part, const char* message) {
+      failures[part.entry] = message;
+      part.change = {};
+    });
   }
   for (const auto& [entry, change] : parts) {
     failures[entry] =
@@ -97,6 +102,7 @@ WriteFailures write_additions(store::QuadStore& store, const state::Entries& ent
   for (const state::Entry& entry : entries) {
     parts.push_back({parts.size(), {entry.plan.change.add, entry.plan.change.moves}});
   }
+  add_in_portions(store, parts);
   return write_until_verified(store, std::move(parts));
 }
 

@@ -20,8 +20,8 @@ class SparqlClient {
   /// The rows as the store sends them, which may be cut off.
   Rows select(const std::string& query, const Variables& variables);
   void update(const std::string& text);
-  /// Waits for other such updates. Insertions that run together deadlock in Virtuoso, which then
-  /// sleeps for up to a second.
+  /// Waits for other such updates. In Virtuoso, insertions that run together wait for each other
+  /// or deadlock, after which it sleeps for up to a second.
   void update_alone(const std::string& text);
   void ping();
 

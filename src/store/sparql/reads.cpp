@@ -48,7 +48,8 @@ rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources,
 
 /// Asks for each subject's one predicate where it has one, since every row costs the store time.
 std::string by_predicate(std::span<const rdf::Term> subjects,
-                         const rdf::TermMap<rdf::Term>& only_predicates) {
+                         const rdf::TermMap<rdf::Term>& only_predicates,
+                         const std::string& any_quad) {
   constexpr size_t kMostBranches = 8;
   std::map<rdf::Term, rdf::Terms> branches;
   for (const rdf::Term& subject : subjects) {
@@ -63,9 +64,25 @@ std::string by_predicate(std::span<const rdf::Term> subjects,
     patterns.push_back(restricted(
         "?s", terms,
         predicate ? fmt::format("GRAPH ?g {{ ?s {0} ?o }} BIND({0} AS ?p)", sparql(predicate))
-                  : kAnyQuad));
+                  : any_quad));
   }
   return fmt::format("{}", fmt::join(patterns, " UNION "));
+}
+
+/// The pattern for any quad, limited to the graphs of these where listing them pays.
+std::string in_graphs_of(const rdf::Quads& quads) {
+  constexpr size_t kQuadsPerListedGraph = 15;
+  constexpr size_t kMostListedGraphs = 200;
+  rdf::TermSet graphs;
+  for (const rdf::Quad& quad : quads) graphs.insert(quad.graph);
+  std::vector<std::string> names;
+  for (const rdf::Term& graph : graphs) {
+    if (graph.is_iri() && is_writable(graph)) names.push_back(sparql(graph));
+  }
+  const size_t most = std::min(quads.size() / kQuadsPerListedGraph, kMostListedGraphs);
+  if (names.size() != graphs.size() || names.size() < 2 || names.size() > most)
+    return std::string(kAnyQuad);
+  return fmt::format("{} FILTER(?g IN ({}))", kAnyQuad, fmt::join(names, ", "));
 }
 
 }  // namespace
@@ -78,8 +95,9 @@ rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
     if (is_new) subjects.push_back(quad.subject);
     if (only->second != quad.predicate) only->second = {};
   }
+  const std::string any_quad = in_graphs_of(quads);
   return read_quads(client, subjects,
-                    [&](auto terms) { return by_predicate(terms, only_predicates); });
+                    [&](auto terms) { return by_predicate(terms, only_predicates, any_quad); });
 }
 
 rdf::Quads SparqlStore::mentioning(const rdf::Terms& resources) {

@@ -11,7 +11,7 @@
 namespace reconciler::store {
 namespace {
 
-constexpr size_t kMostOperationsPerRequest = 200;
+constexpr size_t kMostOperationsPerRequest = 100;
 constexpr size_t kMostBytesPerRequest = 2'000'000;
 
 using ByGraph = std::map<rdf::Term, std::vector<const rdf::Quad*>>;

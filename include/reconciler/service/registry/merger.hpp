@@ -32,7 +32,13 @@ class Merger {
 
   /// An entry for each task that had something to do. A task that the store refuses is `Failed`,
   /// and does not stop the others.
-  state::Entries run(const Turn& turn, const merge::Profile& profile, Tasks tasks);
+  /// `known` may hold part of the store, as it is now, to spare reading it. `on_writing` is called
+  /// when the plans are in the journal.
+  state::Entries run(const Turn& turn, const merge::Profile& profile, Tasks tasks,
+                     std::optional<merge::Snapshot> known = {},
+                     const std::function<void()>& on_writing = {});
+  /// The number of times that a batch has been about to write.
+  uint64_t writes(const Turn& /*turn*/) const { return writes_; }
   /// The same without the writing: only `overlay` learns of the changes.
   state::Entries preview(const Turn& turn, const merge::Profile& profile, Tasks tasks,
                          store::Overlay& overlay);
@@ -45,6 +51,7 @@ class Merger {
   store::QuadStore& store_;
   state::State& state_;
   bool hold_all_;
+  uint64_t writes_ = 0;
 
   std::mutex mutex_;
   std::condition_variable turn_ended_;
