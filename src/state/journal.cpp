@@ -46,7 +46,7 @@ Entries Journal::select(std::string_view condition, const sqlite::Arguments& arg
 
 void Journal::add(Entry& entry) {
   database_.transaction([&] {
-    if (entry.job != 0 && entry.kind == Kind::Merge) {
+    if (entry.job != 0 && entry.kind == Kind::Merge && !entry.plan.key.empty()) {
       remove_where(
           fmt::format("key = ? AND +job = ? AND kind = 'merge' AND status != 'planned' AND {}",
                       kChangedNothing),

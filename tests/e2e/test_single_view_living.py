@@ -89,7 +89,7 @@ def test_a_sweep_applies_new_settings_and_its_dry_run_only_counts(serve):
     dry = view.sweep("?dry-run")
     assert (dry["groups"], dry["split"], dry["moved"]) == (2, 1, 1)
     assert view.partition() == before
-    plan = f"/sweep/{dry['id']}/plan"
+    plan = dry["plan"]
     (part,) = map(json.loads, view.server.get(plan).text.splitlines())
     assert part["master"] is None
     assert [(source["_id"], source["master"]) for source in part["sources"]] == [("B-005", "1")]

@@ -37,7 +37,9 @@ void add_job_routes(Router& router, service::Registry& registry) {
              [&](const Request& request) { return list_jobs(registry, request); });
   router.add({"GET", "/jobs/{id}", Access::Open}, [&](const Request& request) {
     OrderedJson job = service::describe(registry.jobs.find(id_in(request)));
-    job["plan"] = fmt::format("/jobs/{}/plan", id_in(request));
+    // A regrouping moves sources, which the journal does not know.
+    const char* keeper = job["kind"] == "single-view" ? "sweep" : "jobs";
+    job["plan"] = fmt::format("/{}/{}/plan", keeper, id_in(request));
     return Response::json(job);
   });
   router.add({"GET", "/jobs/{id}/plan", Access::Token, {"after", "limit", "state", "summary"}},
