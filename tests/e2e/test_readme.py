@@ -103,6 +103,21 @@ def test_the_commands_on_files(checkout):
     assert [golden.count(name) for name in (",Koen,", ",Lies,", ",Dirk,", ",Els,")] == [1] * 4
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    broken = []
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
 @pytest.mark.parametrize("section", ["server", "log", "store", "merge", "journal", "profile",
                                      "profile.guards", "tables", "mail"])
 def test_the_manual_has_one_row_for_each_setting(run, tmp_path, section):
