@@ -9,7 +9,7 @@ import pytest
 from tests.tools import quads
 from tests.tools.make_persons import make_persons
 from tests.tools.make_tangles import make_tangles
-from tests.tools.people import iri, pair, person, retired, rrn
+from tests.tools.people import iri, pair, pairs, person, retired, rrn
 from tests.tools.program import ROOT
 from tests.tools.vocabulary import FAMILY, GIVEN, NAME, NOTATION, SAME_AS, UUID
 
@@ -46,6 +46,14 @@ def test_a_messy_registry(swept, seed, strategy):
     result = swept(set(make_persons(HUMANS, seed, messy=True)), strategy)
     result.check(strategy)
     assert len(result.plans) > HUMANS / 10
+
+
+@one_way_of_each_kind
+def test_groups_that_link_to_each_other_across_large_batches(swept):
+    count = 900
+    links = [(iri(f"b{n}"), iri("knows"), iri(f"{side}{(n * step + 1) % count}"), iri("aalst"))
+             for n in range(count) for side, step in (("a", 7), ("b", 11))]
+    swept(pairs(count) + links).check()
 
 
 @both_strategies

@@ -172,6 +172,16 @@ def test_one_refused_group_does_not_stop_the_rest(serve, store, proxy):
     assert not expect(pairs(12)).differences(store.dump())
 
 
+def test_nor_does_it_in_a_batch_that_is_written_in_portions(run, virtuoso, proxy):
+    virtuoso.load(pairs(900))
+    front = proxy(virtuoso, faults=Faults(refuse=iri("b400")))
+    result = run("merge", "--endpoint", front.endpoint, env={"RECONCILER_STORE_ATTEMPTS": "1"})
+    assert "899 merged" in result.stdout and "1 failed" in result.stdout
+    others = set(pairs(900)) - set(pair(400))
+    assert not expect(others).differences(virtuoso.dump() - set(pair(400)))
+    assert set(pair(400)) <= virtuoso.dump()
+
+
 def test_a_blank_node_that_the_store_cannot_name_fails_only_its_group(run, oxigraph):
     oxigraph.load(renamed(pairs(3), {iri("b1-id"): "_:id"}))
     result = run("merge", "--endpoint", oxigraph.endpoint)

@@ -3,6 +3,7 @@
 SAFETY_ROUNDS sets how many times, and SAFETY_SEED the data and the moments. With `pytest -s` each
 test prints where its kills landed.
 """
+import os
 import random
 import time
 from collections import Counter
@@ -20,8 +21,9 @@ SELECTED = {FAMILY, NAME, UUID, IDENTIFIER, NOTATION, *GIVEN, *GENDER, *BIRTH, *
 
 
 def registry():
-    """About 70 groups, which is two batches or more."""
-    return set(make_persons(100, SEED, messy=True, duplicated=0.75, graphs=8))
+    """By default about 70 groups, which is two batches or more."""
+    humans = int(os.environ.get("SAFETY_KILL_PERSONS", 100))
+    return set(make_persons(humans, SEED, messy=True, duplicated=0.75, graphs=8))
 
 
 class Trial:
