@@ -74,7 +74,8 @@ def test_the_stacks_headers_are_passed_on(serve, oxigraph, proxy):
         for request in front.requests:
             assert request.headers["mu-auth-sudo"] == "true"
             assert {name: request.headers[name] for name in headers} == headers
-        assert len({request.connection for request in front.requests}) <= 2
+        # Two for queries and two for updates, however many requests there are.
+        assert len({request.connection for request in front.requests}) <= 4
         front.requests.clear()
 
 

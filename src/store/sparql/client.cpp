@@ -127,10 +127,21 @@ Reply SparqlClient::post(Verb verb, std::string_view text) {
   static const telemetry::Latency kQueries("reconciler_store_seconds", kHelp, {{"kind", "query"}});
   static const telemetry::Latency kUpdates("reconciler_store_seconds", kHelp, {{"kind", "update"}});
   std::unique_lock lock(mutex_);
+  // Updates come from one batch at a time, but any number of callers may query.
+  const size_t as_query = verb == Verb::Query ? 1 : 0;
+  query_ended_.wait(lock, [&] { return queries_ + as_query <= options_.connections; });
   if (idle_.empty()) idle_.emplace_back(options_);
   Connection connection = std::move(idle_.back());
   idle_.pop_back();
+  queries_ += as_query;
   lock.unlock();
+  const auto give_back = [&](Connection* used) {
+    lock.lock();
+    idle_.push_back(std::move(*used));
+    queries_ -= as_query;
+    query_ended_.notify_all();
+  };
+  const std::unique_ptr<Connection, decltype(give_back)> borrowed(&connection, give_back);
 
   const std::string_view field = verb == Verb::Query ? "query" : "update";
   const auto start = std::chrono::steady_clock::now();
@@ -139,9 +150,6 @@ Reply SparqlClient::post(Verb verb, std::string_view text) {
   spdlog::debug("Store {} of {} bytes: HTTP {}, {} bytes, {} ms", field, text.size(), reply.status,
                 reply.body.size(),
                 (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
-
-  lock.lock();
-  idle_.push_back(std::move(connection));
   return reply;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <functional>
 #include <mutex>
 
@@ -47,6 +48,8 @@ class SparqlClient {
   SparqlOptions options_;
   std::mutex alone_;
   std::mutex mutex_;
+  std::condition_variable query_ended_;
+  size_t queries_ = 0;
   std::vector<Connection> idle_;
 };
 
