@@ -11,32 +11,30 @@ namespace reconciler::rdf {
 namespace {
 
 // A serd reader grows with every quad, so each gets only this much.
-constexpr size_t kPartSize = 1 << 20;
+constexpr size_t kPartSize = 1 << 22;
 
-std::vector<std::string_view> split_at_lines(std::string_view bytes) {
-  std::vector<std::string_view> parts;
-  while (!bytes.empty()) {
-    const size_t line_end = std::min(bytes.find('\n', kPartSize), bytes.size() - 1);
-    parts.push_back(bytes.substr(0, line_end + 1));
-    bytes.remove_prefix(line_end + 1);
-  }
-  return parts;
+std::string_view take_part(std::string_view& rest) {
+  const size_t line_end = std::min(rest.find('\n', kPartSize), rest.size() - 1);
+  return std::exchange(rest, rest.substr(line_end + 1)).substr(0, line_end + 1);
 }
 
 std::vector<Quads> parse_part(const Document& document, std::string_view part) {
   std::vector<Quads> portions;
   Parser(document, part, [&](Quads& quads) { portions.push_back(std::move(quads)); }).run();
-  if (document.file) document.file->release(part);
+  // From the start, since the kernel maps a page's neighbours along with it.
+  if (document.file) document.file->release({document.bytes.begin(), part.end()});
   return portions;
 }
 
 /// Parses a few parts ahead on other threads while the sink takes the present one.
 void read_lines(const Document& document, const QuadSink& sink) {
-  const auto parts = split_at_lines(document.bytes);
+  constexpr size_t kMostThreads = 4;  // The sink keeps up with no more.
+  const size_t most_ahead = std::min(core_count(), kMostThreads) + 1;
   std::deque<std::future<std::vector<Quads>>> ahead;
-  for (size_t next = 0; next < parts.size() || !ahead.empty(); ahead.pop_front()) {
-    for (; next < parts.size() && ahead.size() <= core_count(); ++next) {
-      ahead.push_back(std::async(std::launch::async, parse_part, std::cref(document), parts[next]));
+  for (std::string_view rest = document.bytes; !rest.empty() || !ahead.empty(); ahead.pop_front()) {
+    while (!rest.empty() && ahead.size() < most_ahead) {
+      ahead.push_back(
+          std::async(std::launch::async, parse_part, std::cref(document), take_part(rest)));
     }
     for (const Quads& quads : ahead.front().get()) sink(quads);
   }

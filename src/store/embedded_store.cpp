@@ -47,10 +47,12 @@ class KeyQuery {
 
   void run(std::string_view graphs, std::string_view resource, std::string_view rest,
            const rdf::Term& argument = {}) {
+    // A merged person is in many graphs, whose combinations matter only if some are excluded.
     const std::string sql = fmt::format(
-        "SELECT (SELECT encoded FROM terms WHERE id = {}), (SELECT encoded FROM terms WHERE id = "
-        "value.o), {}, ?5 FROM {}",
-        resource, graphs, rest);
+        "WITH found (resource, key, a, b, c, unused) AS (SELECT DISTINCT {}, value.o, {}, ?5 "
+        "FROM {}) SELECT (SELECT encoded FROM terms WHERE id = resource), "
+        "(SELECT encoded FROM terms WHERE id = key), a, b, c FROM found",
+        resource, profile_.excluded.patterns.empty() ? "0, 0, 0" : graphs, rest);
     database_.each(
         sql,
         {terms_.find(rdf::kType), terms_.find(profile_.type), terms_.find(profile_.key_link),

@@ -38,6 +38,12 @@ std::string person_with_key(const merge::Profile& profile) {
   return has_key(profile) + in_graph(profile, "?g3", "?person", rdf::kType, sparql(profile.type));
 }
 
+/// A merged person has the type, link and key in many graphs, whose combinations are of no
+/// interest.
+std::string each_pair_once(const std::string& pattern) {
+  return fmt::format("{{ SELECT DISTINCT ?person ?key WHERE {{ {} }} }}", pattern);
+}
+
 KeyedPersons keyed_persons(const Rows& rows) {
   KeyedPersons persons;
   for (size_t index = 0; index < rows.size(); ++index) {
@@ -78,14 +84,14 @@ std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::str
 }  // namespace
 
 KeyedPersons SparqlStore::list_keys(const merge::Profile& profile) {
-  const std::string pattern = person_with_key(profile);
+  const std::string pattern = each_pair_once(person_with_key(profile));
   if (auto persons = list_in_bundles(*client_, pattern)) return std::move(*persons);
-  return keyed_persons(select_whole(*client_, {"person", "key"}, "{ " + pattern + "}"));
+  return keyed_persons(select_whole(*client_, {"person", "key"}, pattern));
 }
 
 KeyedPersons SparqlStore::find_keys(const merge::Profile& profile, const rdf::Terms& literals) {
   return keyed_persons(select_whole(*client_, {"person", "key"}, literals, [&](auto terms) {
-    return restricted("?key", terms, person_with_key(profile));
+    return each_pair_once(restricted("?key", terms, person_with_key(profile)));
   }));
 }
 
@@ -95,7 +101,7 @@ KeyedPersons SparqlStore::keys_of(const merge::Profile& profile, const rdf::Term
     if (profile.key_link) {
       pattern += " UNION " + restricted("?person", terms, carries_key(profile, "?person"));
     }
-    return pattern;
+    return each_pair_once(pattern);
   }));
 }
 
