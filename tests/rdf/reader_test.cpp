@@ -67,15 +67,15 @@ TEST(RdfReader, NamesTheLineOfAFault) {
 
 TEST(RdfReader, KeepsOrderAndCountsLinesInALargeFile) {
   std::string text;
-  for (int line = 0; line < 60'000; ++line) {
+  for (int line = 0; line < 200'000; ++line) {
     text += fmt::format("<urn:some:subject> <urn:some:predicate> \"{}\" .\n", line);
   }
   const Quads quads = parsed(text, Syntax::NQuads);
-  ASSERT_THAT(quads, SizeIs(60'000));
+  ASSERT_THAT(quads, SizeIs(200'000));
   for (size_t line = 0; line < quads.size(); ++line) {
     ASSERT_EQ(quads[line].object.value(), std::to_string(line));
   }
-  EXPECT_THAT(failure_of(text + "oops\n" + text, Syntax::NQuads), HasSubstr("line 60001: "));
+  EXPECT_THAT(failure_of(text + "oops\n" + text, Syntax::NQuads), HasSubstr("line 200001: "));
 }
 
 TEST(RdfReader, RefusesEveryCutInsideAStatement) {
