@@ -32,7 +32,9 @@ void follow(const std::stop_token& stop, const Pattern& pattern,
   while (true) {
     const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
     due = pattern.next_after(std::max(now, due));  // The clock may have been set back.
-    if (alarm.wait_until(lock, stop, due, [&] { return stop.stop_requested(); })) return;
+    // Its result is not used: libstdc++ returns false for a stop that comes just before the wait.
+    alarm.wait_until(lock, stop, due, [] { return false; });
+    if (stop.stop_requested()) return;
     call_and_log_failure(task);
   }
 }
