@@ -8,7 +8,9 @@ from tests.e2e.safety.people import KEY, OTHER_KEY, delta, mandate, pair, person
 from tests.tools.faults import Faults
 
 REMOTE = {"Host": "reconciler"}
-PERSONAL = re.compile(r"710412|71\.04\.12|1971|Proefman|Voorbeeld|Lies|Koen|example\.org|-seat")
+# A bare year, or digits amid others, also occur by chance in sizes and in the metrics' fractions.
+PERSONAL = re.compile(r"(?<![\d.])710412|71\.04\.12|1971-\d\d|Proefman|Voorbeeld|Lies|Koen"
+                      r"|example\.org|-seat")
 DEBUG = {"LOG_LEVEL": "debug"}
 OPEN = [("POST", "/delta"), ("POST", "/reconciliate"), ("POST", f"/reconciliate/{KEY}"),
         ("GET", "/report"), ("GET", "/jobs"), ("GET", "/jobs/1"), ("GET", "/metrics")]
