@@ -2,8 +2,18 @@
 
 #include <cerrno>
 #include <system_error>
+#include <typeinfo>
 
 namespace reconciler {
+
+std::string safe_message(const std::exception& failure) {
+  const auto* error = dynamic_cast<const Error*>(&failure);
+  if (error == nullptr) return fmt::format("An internal error ({})", typeid(failure).name());
+  const Fault fault = error->fault();
+  const bool is_safe =
+      fault == Fault::Store || fault == Fault::Unavailable || fault == Fault::System;
+  return is_safe ? error->what() : "The data cannot be used";
+}
 
 void throw_system_error(std::string_view action, std::string_view subject) {
   const int code = errno;

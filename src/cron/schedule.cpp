@@ -14,12 +14,7 @@ void call_and_log_failure(const std::function<void()>& task) {
   try {
     task();
   } catch (const std::exception& failure) {
-    const auto* error = dynamic_cast<const Error*>(&failure);
-    const bool loggable = error != nullptr &&
-                          (error->fault() == Fault::Store || error->fault() == Fault::Unavailable ||
-                           error->fault() == Fault::System);
-    spdlog::error("A scheduled task failed: {}",
-                  loggable ? failure.what() : typeid(failure).name());
+    spdlog::error("A scheduled task failed: {}", safe_message(failure));
   }
 }
 

@@ -23,13 +23,6 @@ constexpr std::chrono::milliseconds kLongestJobPause{2000};
 
 }  // namespace
 
-std::string safe_message(const std::exception& failure) {
-  const auto* error = dynamic_cast<const Error*>(&failure);
-  if (error == nullptr) return fmt::format("An internal error ({})", typeid(failure).name());
-  const bool quotes_input = error->fault() == Fault::BadInput || error->fault() == Fault::WrongCall;
-  return quotes_input ? "The data cannot be used" : error->what();
-}
-
 nlohmann::json JobRun::options() const { return nlohmann::json::parse(job.options); }
 
 void JobRun::checkpoint() {
@@ -49,7 +42,7 @@ void JobRun::patiently(const std::function<void()>& step) {
       const auto now = std::chrono::steady_clock::now();
       if (error.fault() != Fault::Unavailable || now >= deadline.value_or(now + jobs_.patience_))
         throw;
-      if (!deadline) spdlog::warn("Job {} waits: {}", job.id, error.what());
+      if (!deadline) spdlog::warn("Job {} waits: {}", job.id, safe_message(error));
       deadline = deadline.value_or(now + jobs_.patience_);
     }
     std::unique_lock lock(jobs_.mutex_);
@@ -157,15 +150,24 @@ void Jobs::run(state::Job job) {
     state_.journal.forget_plans(state_.jobs.newest_after(run.job.kind, kJobsWithPlans));
     kinds_.at(run.job.kind)(run);
   } catch (const JobInterrupted&) {
-    std::unique_lock lock(mutex_);
-    const bool cancelled = cancelling_;
-    lock.unlock();
-    if (cancelled) finish(run, JobStatus::Cancelled, "");
+    if (is_cancelling()) finish(run, JobStatus::Cancelled, "");
     return;
+  } catch (const Error& error) {
+    // Work that waits for a store that is away reaches no checkpoint.
+    if (error.fault() == Fault::Unavailable && is_cancelling()) {
+      return finish(run, JobStatus::Cancelled, "");
+    }
+    return finish(run, JobStatus::Failed,
+                  error.fault() == Fault::Conflict ? error.what() : safe_message(error));
   } catch (const std::exception& failure) {
     return finish(run, JobStatus::Failed, safe_message(failure));
   }
   finish(run, JobStatus::Done, "");
+}
+
+bool Jobs::is_cancelling() {
+  const std::lock_guard lock(mutex_);
+  return cancelling_;
 }
 
 void Jobs::finish(JobRun& run, JobStatus status, std::string error) {

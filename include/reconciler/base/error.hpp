@@ -21,7 +21,7 @@ enum class Fault {
 };
 
 /// An expected failure, with a message for the user that names the cause and the place.
-/// Messages about input may quote it, so only `Store`, `Unavailable` and `System` may be logged.
+/// The message may quote input, so logs take it through `safe_message`.
 class Error : public std::runtime_error {
  public:
   template <class... Args>
@@ -33,6 +33,10 @@ class Error : public std::runtime_error {
  private:
   Fault fault_;
 };
+
+/// What may be logged of a failure, or shown to anyone: the message of a `Store`, `Unavailable` or
+/// `System` error, which holds no personal data, and of any other only its kind.
+std::string safe_message(const std::exception& failure);
 
 /// Throws for the current `errno`, as "Cannot <action> <subject>: <reason>".
 [[noreturn]] void throw_system_error(std::string_view action, std::string_view subject);

@@ -35,6 +35,7 @@ class JobRun {
 /// its id, so work must be able to pick up from what it had done.
 class Jobs {
  public:
+  /// It declines by throwing a `Conflict`, whose message anyone may read: that names only ids.
   using Work = std::function<void(JobRun&)>;
 
   Jobs(state::State& state, std::chrono::seconds patience) : state_(state), patience_(patience) {}
@@ -62,6 +63,7 @@ class Jobs {
 
   void serve();
   void run(state::Job job);
+  bool is_cancelling();
   void finish(JobRun& run, state::JobStatus status, std::string error);
 
   state::State& state_;
@@ -77,8 +79,5 @@ class Jobs {
   bool stopping_ = false;
   std::thread thread_;
 };
-
-/// The text of a failure, if it can be shown to anyone and logged.
-std::string safe_message(const std::exception& failure);
 
 }  // namespace reconciler::service

@@ -158,11 +158,10 @@ Refusal Exchange::current_failure() const {
     return refusal;
   } catch (const Error& error) {
     const int status = status_of_fault(error.fault());
-    if (status >= 500) spdlog::error("{} failed: {}", route_name(), error.what());
+    if (status >= 500) spdlog::error("{} failed: {}", route_name(), safe_message(error));
     return {status, error.what()};
   } catch (const std::exception& error) {
-    // Its message may quote the request.
-    spdlog::error("{} failed with an unexpected {}", route_name(), typeid(error).name());
+    spdlog::error("{} failed: {}", route_name(), safe_message(error));
     return {500, "An unexpected failure; the log names its kind"};
   }
 }
