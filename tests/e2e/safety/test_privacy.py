@@ -8,9 +8,11 @@ from tests.e2e.safety.people import KEY, OTHER_KEY, delta, mandate, pair, person
 from tests.tools.faults import Faults
 
 REMOTE = {"Host": "reconciler"}
-# A bare year, or digits amid others, also occur by chance in sizes and in the metrics' fractions.
-PERSONAL = re.compile(r"(?<![\d.])710412|71\.04\.12|1971-\d\d|Proefman|Voorbeeld|Lies|Koen"
-                      r"|example\.org|-seat")
+PERSONAL = re.compile(r"710412|71\.04\.12|1971|Proefman|Voorbeeld|Lies|Koen|example\.org|-seat")
+# The only numbers that can hold those digits by chance: a port, sizes and times.
+MEASURED = re.compile(r"""127\.0\.0\.1:\d{1,5}\b | \b\d{1,5}(\.\d)?\ (bytes|ms)\b
+                        | ^Content-Length:\ \d+$ | "seconds_left":[\d.e-]+
+                        | (?P<series>^reconciler_\w+_seconds_sum\{.*\})\ [\d.e-]+$""", re.M | re.X)
 DEBUG = {"LOG_LEVEL": "debug"}
 OPEN = [("POST", "/delta"), ("POST", "/reconciliate"), ("POST", f"/reconciliate/{KEY}"),
         ("GET", "/report"), ("GET", "/jobs"), ("GET", "/jobs/1"), ("GET", "/metrics")]
@@ -27,6 +29,18 @@ def registry():
     return strangers() | pair("c", "d", OTHER_KEY)
 
 
+def personal_data_in(*texts):
+    return PERSONAL.findall(MEASURED.sub(r"\g<series> ", "\n".join(texts)))
+
+
+def test_personal_data_is_told_from_measurements():
+    assert not personal_data_in("Store query of 1971 bytes: HTTP 200, 21971 bytes, 1971 ms",
+                                'reconciler_store_seconds_sum{kind="query"} 0.0710412')
+    for leak in ("born 1971", f"0{KEY}", f"1.{KEY}", f"{KEY} bytes",
+                 'reconciler_store_seconds_sum{year="1971"} 0.5'):
+        assert personal_data_in(leak), leak
+
+
 def call_open_routes(site):
     """Returns all that a caller without the token was told."""
     replies = [site.post("/delta", json=delta("a"), headers=REMOTE)]
@@ -39,7 +53,7 @@ def call_open_routes(site):
     for path in "/report", "/jobs", "/ready", "/metrics":
         replies.append(site.get(path, headers=REMOTE))
     assert not {401, 403, 404} & {reply.status for reply in replies}
-    return "".join(f"{reply.headers}{reply.text}" for reply in replies)
+    return "\n".join(f"{reply.headers}{reply.text}" for reply in replies)
 
 
 def test_open_routes_logs_and_metrics_hold_no_personal_data(deploy):
@@ -54,7 +68,7 @@ def test_open_routes_logs_and_metrics_hold_no_personal_data(deploy):
     site.post("/reviews/1/accept", json={"Proefmans": 1})
     site.delete(f"/history?key={OTHER_KEY}")
     assert "debug" in site.server.log.lower()
-    assert not PERSONAL.findall(told + site.server.log + site.get("/metrics").text)
+    assert not personal_data_in(told, site.server.log, site.get("/metrics").text)
 
 
 @on_virtuoso
@@ -66,7 +80,7 @@ def test_a_store_error_that_quotes_the_request_goes_no_further(deploy):
         told = call_open_routes(site)
         site.settle()
         assert site.proxy.faults.injected and "HTTP 400" in told + site.server.log
-        assert not PERSONAL.findall(told + site.server.log)
+        assert not personal_data_in(told, site.server.log)
 
 
 @on_virtuoso
@@ -76,7 +90,7 @@ def test_a_conflict_is_named_only_to_those_with_the_token(deploy):
     site.edit(remove=[mandate("b-seat", "a")])
     assert "b-seat" in site.post("/merges/1/undo").text
     assert site.wait(site.start_job("/jobs/1/undo"))["state"] == "failed"
-    assert not PERSONAL.findall(site.get("/jobs", headers=REMOTE).text + site.server.log)
+    assert not personal_data_in(site.get("/jobs", headers=REMOTE).text, site.server.log)
 
 
 @on_embedded
