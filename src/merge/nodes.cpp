@@ -4,11 +4,11 @@
 
 namespace reconciler::merge {
 
-bool NodeMerge::is_core(const rdf::Quad& quad) const {
-  const Profile& profile = snapshot_.profile();
+bool is_node_core(const Snapshot& snapshot, const std::string& key, const rdf::Quad& quad) {
+  const Profile& profile = snapshot.profile();
   return quad.predicate == rdf::kType || quad.predicate == profile.identity ||
          contains(profile.node_values, quad.predicate) ||
-         (quad.predicate == profile.key_value && snapshot_.key_in(quad.object) == plan_.key);
+         (quad.predicate == profile.key_value && snapshot.key_in(quad.object) == key);
 }
 
 bool NodeMerge::is_bystanders_link(const rdf::Quad& quad) const {

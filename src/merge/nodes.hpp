@@ -4,7 +4,10 @@
 
 namespace reconciler::merge {
 
-/// Merges the identifiers or births of a group. A node's core is its type, uuid and value.
+/// Whether this says a node's type, uuid or value. Of an identifier's values, only `key` counts.
+bool is_node_core(const Snapshot& snapshot, const std::string& key, const rdf::Quad& quad);
+
+/// Merges the identifiers or births of a group.
 class NodeMerge {
  public:
   NodeMerge(const Snapshot& snapshot, Plan& plan, Draft& draft)
@@ -19,7 +22,7 @@ class NodeMerge {
   rdf::Terms graphs_with_key(const rdf::Terms& identifiers) const;
 
  private:
-  bool is_core(const rdf::Quad& quad) const;
+  bool is_core(const rdf::Quad& quad) const { return is_node_core(snapshot_, plan_.key, quad); }
   bool is_bystanders_link(const rdf::Quad& quad) const;
 
   const Snapshot& snapshot_;

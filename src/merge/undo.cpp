@@ -1,7 +1,7 @@
 #include "reconciler/merge/undo.hpp"
 
 #include "draft.hpp"
-#include "reconciler/rdf/vocabulary.hpp"
+#include "nodes.hpp"
 
 namespace reconciler::merge {
 namespace {
@@ -14,13 +14,6 @@ rdf::QuadSet stored_quads(const Snapshot& snapshot, const Plan& merge) {
     stored.insert(snapshot.toward(resource).begin(), snapshot.toward(resource).end());
   }
   return stored;
-}
-
-bool is_copied_core(const Snapshot& snapshot, const Plan& merge, const rdf::Quad& quad) {
-  const Profile& profile = snapshot.profile();
-  if (quad.predicate == profile.key_value) return snapshot.key_in(quad.object) == merge.key;
-  return quad.predicate == rdf::kType || quad.predicate == profile.identity ||
-         contains(profile.node_values, quad.predicate);
 }
 
 /// The nodes that the merge chose, as (node, graph), wherever a link to one is newer than it.
@@ -103,7 +96,7 @@ rdf::Change plan_undo(const Snapshot& snapshot, const Plan& merge) {
   undo.moves = rdf::trace_moves(undo.add, {stored.begin(), stored.end()});
   for (const rdf::Quad& quad : merge.change.add) {
     const bool needed = linked.contains({.subject = quad.subject, .graph = quad.graph}) &&
-                        is_copied_core(snapshot, merge, quad);
+                        is_node_core(snapshot, merge.key, quad);
     if (!needed) undo.remove.push_back(quad);
   }
   return undo;
