@@ -92,7 +92,7 @@ bool Parser::parse(size_t page_size) {
   };
   const auto set_prefix = [](void* parser, const SerdNode* name, const SerdNode* iri) {
     return callback(parser, [&](Parser& self) {
-      self.prefixes_[std::string(view(*name))] = self.absolute_iri(*iri);
+      self.prefixes_[std::string(view(*name))] = self.term_of(*iri).value();
       serd_env_set_prefix(self.environment_.get(), name, iri);
     });
   };
@@ -146,9 +146,9 @@ void Parser::on_statement(const SerdNode* graph, const SerdNode& subject, const 
   }
   Quad quad{term_of(subject), term_of(predicate), {}, graph ? term_of(*graph) : Term()};
   if (datatype != nullptr && datatype->buf != nullptr) {
-    quad.object = terms_.make(Term::Kind::Typed, view(object), absolute_iri(*datatype));
+    quad.object = make_term(Term::Kind::Typed, view(object), absolute_iri(*datatype));
   } else if (language != nullptr && language->buf != nullptr) {
-    quad.object = terms_.make(Term::Kind::Tagged, view(object), view(*language));
+    quad.object = make_term(Term::Kind::Tagged, view(object), view(*language));
   } else {
     quad.object = term_of(object);
   }
@@ -173,10 +173,19 @@ void Parser::on_error(const SerdError& error) {
   fail_here(position_ > part_.size() + 1 ? "the last statement is unfinished" : problem);
 }
 
+Term Parser::make_term(Term::Kind kind, std::string_view value, std::string_view annotation) {
+  const Term& term = terms_.make(kind, value, annotation);
+  // serd lets overlong forms and surrogates through.
+  if (!term.is_utf8()) {
+    fail_here(R"(the text is not UTF-8, or escapes a surrogate; write \uD83D\uDE00 as \U0001F600)");
+  }
+  return term;
+}
+
 Term Parser::term_of(const SerdNode& node) {
-  if (node.type == SERD_LITERAL) return terms_.make(Term::Kind::Plain, view(node));
-  if (node.type == SERD_BLANK) return terms_.make(Term::Kind::Blank, view(node));
-  return terms_.make(Term::Kind::Iri, absolute_iri(node));
+  if (node.type == SERD_LITERAL) return make_term(Term::Kind::Plain, view(node));
+  if (node.type == SERD_BLANK) return make_term(Term::Kind::Blank, view(node));
+  return make_term(Term::Kind::Iri, absolute_iri(node));
 }
 
 std::string_view Parser::absolute_iri(const SerdNode& node) {

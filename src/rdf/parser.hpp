@@ -26,6 +26,7 @@ class Parser {
   void on_statement(const SerdNode* graph, const SerdNode& subject, const SerdNode& predicate,
                     const SerdNode& object, const SerdNode* datatype, const SerdNode* language);
   void on_error(const SerdError& error);
+  Term make_term(Term::Kind kind, std::string_view value, std::string_view annotation = {});
   Term term_of(const SerdNode& node);
   std::string_view absolute_iri(const SerdNode& node);
   [[noreturn]] void fail_here(std::string_view problem) const;

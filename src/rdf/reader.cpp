@@ -1,5 +1,8 @@
 #include "reconciler/rdf/reader.hpp"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <deque>
 #include <future>
 
@@ -52,6 +55,17 @@ Quads read_all(const Document& document) {
   Quads all;
   read(document, [&](const Quads& quads) { all.insert(all.end(), quads.begin(), quads.end()); });
   return all;
+}
+
+uint64_t hash_of(const Document& document) {
+  XXH3_state_t state{};
+  XXH3_64bits_reset(&state);
+  for (size_t done = 0; done < document.bytes.size(); done += kPartSize) {
+    const std::string_view part = document.bytes.substr(done, kPartSize);
+    XXH3_64bits_update(&state, part.data(), part.size());
+    if (document.file) document.file->release({document.bytes.begin(), part.end()});
+  }
+  return XXH3_64bits_digest(&state);
 }
 
 Document document_of(const InputFile& file, std::optional<Syntax> syntax) {

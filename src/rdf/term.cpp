@@ -1,6 +1,7 @@
 #include "reconciler/rdf/term.hpp"
 
 #define XXH_INLINE_ALL
+#include <simdjson.h>
 #include <xxhash.h>
 
 #include <array>
@@ -50,12 +51,17 @@ Term::Term(std::string_view encoded, uint64_t hash) {
   const auto size = static_cast<uint32_t>(encoded.size());
   const auto value_start = static_cast<uint32_t>(is_annotated(kind) ? encoded.find('\0') + 1 : 1);
   void* memory = ::operator new(sizeof(Text) + size);
-  text_ = new (memory)
-      Text{hash, 1, size, value_start, !has_escapes(kind, encoded.substr(value_start))};
+  new (memory) Text{hash,
+                    1,
+                    size,
+                    value_start,
+                    !has_escapes(kind, encoded.substr(value_start)),
+                    simdjson::validate_utf8(encoded)};
+  address_ = reinterpret_cast<uintptr_t>(memory) | kOwnerBit;
   std::memcpy(static_cast<char*>(memory) + sizeof(Text), encoded.data(), size);
 }
 
-void Term::destroy() noexcept { ::operator delete(text_); }
+void Term::destroy() noexcept { ::operator delete(text()); }
 
 Term Term::make(Kind kind, std::string_view value, std::string_view annotation) {
   std::string encoded;
@@ -72,13 +78,13 @@ Term Term::named(std::string_view name) {
 }
 
 std::string_view Term::annotation() const {
-  return is_annotated(kind()) ? encoded().substr(1, text_->value_start - 2) : "";
+  return is_annotated(kind()) ? encoded().substr(1, text()->value_start - 2) : "";
 }
 
 std::string Term::name() const { return std::string(is_blank() ? "_:" : "").append(value()); }
 
 std::strong_ordering Term::operator<=>(const Term& other) const {
-  if (text_ == other.text_) return std::strong_ordering::equal;
+  if (text() == other.text()) return std::strong_ordering::equal;
   const auto order = value() <=> other.value();
   return std::is_neq(order) ? order : encoded() <=> other.encoded();
 }

@@ -57,7 +57,8 @@ TEST(RdfReader, NamesTheLineOfAFault) {
              "<urn:s> <urn:p> .", "<urn:s> <urn:p> <urn:a b> .", "<urn:s> <urn:p> \"open .",
              "<urn:s> <urn:p> <relative> .", "<urn:s> <urn:p> no:prefix .", "} junk",
              R"(<urn:s> <urn:p> "\q" .)", "<urn:s> <urn:p> \"caf\xE9\" .",
-
+             "<urn:s> <urn:p> \"overlong \xC0\xAF\" .", "<urn:s> <urn:p> <urn:\xED\xA0\x80> .",
+             R"(<urn:s> <urn:p> "\uD83D\uDE00" .)", R"(<urn:s> <urn:p> "1"^^<urn:\uD800> .)",
              "\"literal\" <urn:p> <urn:o> .", std::string("\0\0", 2) + "}"}) {
       const auto text = fmt::format("{0}\n\n{1}\n{0}\n", "<urn:s> <urn:p> <urn:o> .", fault);
       EXPECT_THAT(failure_of(text, syntax), HasSubstr("in line 3: ")) << fault;
@@ -123,6 +124,15 @@ TEST(RdfReader, PassesOnTheFailureOfItsSink) {
   for (const Syntax syntax : {Syntax::NQuads, Syntax::TriG}) {
     const auto full = [](const Quads&) { throw Error(Fault::System, "disk full"); };
     EXPECT_THAT([&] { read({text, syntax}, full); }, FailsWith("disk full"));
+  }
+}
+
+TEST(RdfReader, HashesAFileAsItsBytesWhole) {
+  const test::Scratch scratch;
+  for (const size_t lines : {0, 1, 300'000}) {
+    const std::string text = repeated(kLine, lines);
+    const InputFile file(scratch.write("a.nq", text));
+    EXPECT_EQ(hash_of(document_of(file)), hash_of(text)) << lines;
   }
 }
 

@@ -25,6 +25,9 @@ using QuadSink = std::function<void(const Quads&)>;
 Prefixes read(const Document& document, const QuadSink& sink);
 Quads read_all(const Document& document);
 
+/// The `hash_of` its bytes, without keeping a file in memory.
+uint64_t hash_of(const Document& document);
+
 /// A document for a file whose syntax is given or else told by its extension.
 Document document_of(const InputFile& file, std::optional<Syntax> syntax = {});
 

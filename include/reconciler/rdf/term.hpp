@@ -28,16 +28,24 @@ class Term {
   };
 
   Term() = default;
-  Term(const Term& other) noexcept : text_(other.text_) {
-    if (text_) text_->owners.fetch_add(1, std::memory_order_relaxed);
+  Term(const Term& other) noexcept : address_(other.address_) {
+    if (is_owner()) text()->owners.fetch_add(1, std::memory_order_relaxed);
   }
-  Term(Term&& other) noexcept : text_(std::exchange(other.text_, nullptr)) {}
+  Term(Term&& other) noexcept : address_(std::exchange(other.address_, 0)) {}
   Term& operator=(Term other) noexcept {
-    std::swap(text_, other.text_);
+    std::swap(address_, other.address_);
     return *this;
   }
   ~Term() {
-    if (text_ && text_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy();
+    if (is_owner() && text()->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy();
+  }
+
+  /// A copy that does not keep the text alive, as a `string_view` does not, and nor do its copies.
+  /// Threads can copy it freely, where they would otherwise fight over the count of owners.
+  Term borrowed() const {
+    Term copy;
+    copy.address_ = address_ & ~kOwnerBit;
+    return copy;
   }
 
   static Term iri(std::string_view text) { return make(Kind::Iri, text); }
@@ -49,29 +57,30 @@ class Term {
   /// An IRI, or a blank node for "_:label": the reverse of `name()`.
   static Term named(std::string_view name);
 
-  explicit operator bool() const { return text_ != nullptr; }
-  Kind kind() const { return text_ ? static_cast<Kind>(*bytes()) : Kind::None; }
+  explicit operator bool() const { return address_ != 0; }
+  Kind kind() const { return text() ? static_cast<Kind>(*bytes()) : Kind::None; }
   bool is_iri() const { return kind() == Kind::Iri; }
   bool is_blank() const { return kind() == Kind::Blank; }
-  bool is_literal() const { return text_ && !is_iri() && !is_blank(); }
+  bool is_literal() const { return text() && !is_iri() && !is_blank(); }
 
   /// The IRI, the label or the lexical form, without escapes.
-  std::string_view value() const { return text_ ? encoded().substr(text_->value_start) : ""; }
+  std::string_view value() const { return text() ? encoded().substr(text()->value_start) : ""; }
   std::string_view annotation() const;
   /// `value()`, with "_:" before the label of a blank node.
   std::string name() const;
   /// Whether `value()` can be written between its delimiters as it is.
-  bool needs_no_escapes() const { return text_->needs_no_escapes; }
+  bool needs_no_escapes() const { return text()->needs_no_escapes; }
+  bool is_utf8() const { return text()->is_utf8; }
 
   /// Starts fetching the text into the processor's cache.
-  void prefetch() const { __builtin_prefetch(text_); }
+  void prefetch() const { __builtin_prefetch(text()); }
 
   // Both are part of the stored formats.
-  std::string_view encoded() const { return text_ ? std::string_view(bytes(), text_->size) : ""; }
-  uint64_t hash() const { return text_ ? text_->hash : 0; }
+  std::string_view encoded() const { return text() ? std::string_view(bytes(), text()->size) : ""; }
+  uint64_t hash() const { return text() ? text()->hash : 0; }
 
   bool operator==(const Term& other) const {
-    return text_ == other.text_ || (hash() == other.hash() && encoded() == other.encoded());
+    return text() == other.text() || (hash() == other.hash() && encoded() == other.encoded());
   }
   /// By value first, so that IRIs sort as their text does.
   std::strong_ordering operator<=>(const Term& other) const;
@@ -86,13 +95,19 @@ class Term {
     uint32_t size;
     uint32_t value_start;
     bool needs_no_escapes;
+    bool is_utf8;
   };
 
+  static constexpr uintptr_t kOwnerBit = 1;
+
   Term(std::string_view encoded, uint64_t hash);
-  const char* bytes() const { return reinterpret_cast<const char*>(text_ + 1); }
+  bool is_owner() const { return (address_ & kOwnerBit) != 0; }
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  Text* text() const { return reinterpret_cast<Text*>(address_ & ~kOwnerBit); }
+  const char* bytes() const { return reinterpret_cast<const char*>(text() + 1); }
   void destroy() noexcept;
 
-  Text* text_ = nullptr;
+  uintptr_t address_ = 0;  ///< Of the text, with `kOwnerBit`.
 };
 
 /// Makes terms, sharing the text of those made recently. For one thread.
