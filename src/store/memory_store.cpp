@@ -30,8 +30,7 @@ MemoryStore::Id MemoryStore::find_row(uint64_t hash, Id subject, Id predicate, I
 
 rdf::Quad MemoryStore::quad_at(Id id) const {
   const Row& row = rows_[id];
-  return {terms_[row.subject].term, terms_[row.predicate].term, terms_[row.object].term,
-          terms_[row.graph].term};
+  return {term_at(row.subject), term_at(row.predicate), term_at(row.object), term_at(row.graph)};
 }
 
 void MemoryStore::add(const rdf::Quads& quads) {
@@ -107,7 +106,7 @@ std::vector<merge::KeyedPerson> MemoryStore::list_keys(const merge::Profile& pro
     const auto add_keys_of = [&](Id carrier) {
       each_object(carrier, value, [&](Id object) {
         const rdf::Term& key = terms_[object].term;
-        if (key.is_literal()) persons.push_back({std::string(key.value()), terms_[person].term});
+        if (key.is_literal()) persons.push_back({std::string(key.value()), term_at(person)});
       });
     };
     if (profile.key_link) {

@@ -8,7 +8,8 @@
 
 namespace reconciler::store {
 
-/// The quads of some files, in less memory than their text. For one thread.
+/// The quads of some files, in less memory than their text. Threads may read it together.
+/// The terms that it gives are borrowed, and must not outlive it.
 class MemoryStore : public QuadSource {
  public:
   enum class Order { AsAdded, ByGraphAndSubject };
@@ -38,6 +39,7 @@ class MemoryStore : public QuadSource {
   Id find(const rdf::Term& term) const;
   Id intern(const rdf::Term& term);
   Id find_row(uint64_t hash, Id subject, Id predicate, Id object, Id graph) const;
+  rdf::Term term_at(Id id) const { return terms_[id].term.borrowed(); }
   rdf::Quad quad_at(Id id) const;
 
   // Deques, since a vector needs three times its size to grow.

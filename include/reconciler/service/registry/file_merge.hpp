@@ -8,7 +8,8 @@
 namespace reconciler::service {
 
 /// Sweeps quads in memory, where nothing can be cut short and so nothing is journalled.
-/// `visit` gets each outcome, and `progress` the number of groups done and in all.
+/// `visit` gets each outcome, in order and on the calling thread, and `progress` the number of
+/// groups done and in all.
 void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile,
                      const std::function<void(const state::Entry&)>& visit,
                      const std::function<void(size_t, size_t)>& progress);
