@@ -66,6 +66,8 @@ struct Database::Connection {
 };
 
 Database::Database(const std::filesystem::path& path, const Format& format) {
+  // Its statistics would have every allocation of every connection take one lock.
+  [[maybe_unused]] static const int kOnce = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   translating(path, [&] {
     connection_ = std::make_unique<Connection>(path);
     upgrade(format);

@@ -5,13 +5,13 @@
 
 namespace reconciler::store {
 
-/// The embedded store's numbers for terms, remembered for the length of one transaction.
-/// 0 is the default graph, and no row of the table.
+/// The embedded store's numbers for terms. 0 is the default graph, and no row of the table.
+/// It remembers those that it has met, so a batch is written with the numbers that it was read by.
 class TermTable {
  public:
   static constexpr int64_t kUnknown = -1;
 
-  explicit TermTable(sqlite::Database& database) : database_(database) {}
+  explicit TermTable(sqlite::Database& database) : database_(database) { forget(); }
 
   int64_t find(const rdf::Term& term);
   int64_t intern(const rdf::Term& term);
@@ -19,10 +19,17 @@ class TermTable {
   /// Deletes a literal that no quad has any more, since it may be personal data.
   void drop_if_unused(const rdf::Term& literal);
 
+  /// Needed after a rollback, which frees numbers for other terms.
+  void forget();
+  /// Forgets if it remembers too much.
+  void trim();
+
  private:
+  const rdf::Term& remember(int64_t id, const rdf::Term& term);
+
   sqlite::Database& database_;
-  rdf::TermMap<int64_t> ids_ = {{rdf::Term(), 0}};
-  std::unordered_map<int64_t, rdf::Term> terms_ = {{0, rdf::Term()}};
+  rdf::TermMap<int64_t> ids_;
+  std::unordered_map<int64_t, rdf::Term> terms_;
 };
 
 }  // namespace reconciler::store

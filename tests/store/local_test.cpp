@@ -47,5 +47,23 @@ TEST(LocalStores, AgreeWithAPlainSetUnderRandomChanges) {
   }
 }
 
+TEST(EmbeddedStore, MixesUpNoTermsWhenTheirNumbersAreUsedAgain) {
+  const test::Scratch scratch;
+  EmbeddedStore store(scratch.path() / "store.db");
+  std::string broken;
+  for (int line = 0; line < 10'000; ++line) broken += "<urn:s> <urn:p> 'rolled back' .\n";
+  broken += "oops";
+  EXPECT_THAT([&] { store.load({broken, rdf::Syntax::Turtle}); }, test::FailsWith("line 10001"));
+
+  const rdf::Quads first = test::trig(":a :says 'first' .");
+  const rdf::Quads second = test::trig(":a :says 'second' .");
+  store.apply({.add = first});
+  store.apply({.remove = first});
+  store.apply({.add = second});
+  EXPECT_EQ(store.mentioning({test::ex("a")}), second);
+  EXPECT_THAT(store.present(first), testing::IsEmpty());
+  EXPECT_THAT(store.mentioning({rdf::Term::iri("urn:s")}), testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace reconciler::store

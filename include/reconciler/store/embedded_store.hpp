@@ -1,15 +1,20 @@
 #pragma once
 
+#include <mutex>
+
 #include "reconciler/rdf/reader.hpp"
 #include "reconciler/sqlite/database.hpp"
 #include "reconciler/store/quad_store.hpp"
 
 namespace reconciler::store {
 
-/// Quads in one SQLite file. Each call is a transaction.
+class TermTable;
+
+/// Quads in one SQLite file, which nothing else may write. Each call is a transaction.
 class EmbeddedStore : public QuadStore {
  public:
   explicit EmbeddedStore(std::filesystem::path file);
+  ~EmbeddedStore() override;
 
   /// Adds a document, unless one with the same bytes was loaded before; returns whether it did.
   /// Quads that `apply` has removed stay out, so a longer edition brings no merged person back.
@@ -31,8 +36,12 @@ class EmbeddedStore : public QuadStore {
   void ping() override;
 
  private:
+  void transaction(const std::function<void(TermTable&)>& work);
+
   std::filesystem::path file_;
   sqlite::Database database_;
+  std::mutex terms_mutex_;
+  std::unique_ptr<TermTable> terms_;
 };
 
 }  // namespace reconciler::store
