@@ -1,7 +1,6 @@
 """Times the merging of a made-up registry on each store, and checks every result."""
-import http.client
+import socket
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from functools import cache, partial
 from urllib.parse import urlencode
@@ -117,12 +116,16 @@ def one_key(trial: Trial) -> Iterator[Row]:
 
 
 def post_deltas(server: Server, bodies: list[bytes]) -> None:
-    with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+    """One after another, on a bare socket: http.client would take a third of the time itself."""
+    head = (b"POST /delta HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\n"
+            b"Content-Length: %d\r\n\r\n")
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
         for body in bodies:
-            connection.request("POST", "/delta", body, {"Content-Type": "application/json"})
-            reply = connection.getresponse()
-            reply.read()
-            require(reply.status == 202, f"a delta got {reply.status}")
+            connection.sendall(head % len(body) + body)
+            reply = b""
+            while b"\r\n\r\n" not in reply and (more := connection.recv(4096)):
+                reply += more
+            require(reply.startswith(b"HTTP/1.1 202"), f"a delta got {reply[:12]!r}")
     drain(server)
 
 

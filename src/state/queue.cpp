@@ -17,13 +17,17 @@ std::vector<QueueItem> Queue::select(std::string_view condition,
   return items;
 }
 
-void Queue::add(const rdf::Terms& resources, std::string_view call, std::string_view session) {
+int64_t Queue::add(const rdf::Terms& resources, std::string_view call, std::string_view session) {
+  int64_t growth = std::ssize(resources);
   database_.transaction([&] {
     for (const rdf::Term& resource : resources) {
+      const sqlite::Blob name{resource.encoded()};
+      growth -= database_.number("SELECT due IS NOT NULL FROM queue WHERE resource = ?", {name});
       database_.execute("REPLACE INTO queue (resource, call, session, due) VALUES (?, ?, ?, ?)",
-                        {sqlite::Blob{resource.encoded()}, call, session, now()});
+                        {name, call, session, now()});
     }
   });
+  return growth;
 }
 
 std::vector<QueueItem> Queue::due(int64_t limit) {

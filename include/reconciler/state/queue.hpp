@@ -24,8 +24,8 @@ class Queue {
   explicit Queue(sqlite::Database& database) : database_(database) {}
 
   /// A resource that is queued already starts afresh under a new id, so that finishing the old item
-  /// does not lose the new delta.
-  void add(const rdf::Terms& resources, std::string_view call, std::string_view session);
+  /// does not lose the new delta. Returns how many more are waiting now.
+  int64_t add(const rdf::Terms& resources, std::string_view call, std::string_view session);
   std::vector<QueueItem> due(int64_t limit);
   void finish(const QueueItem& item);
   /// Counts a failed attempt. Without a time to retry at, the item is set aside.

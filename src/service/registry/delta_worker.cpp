@@ -7,7 +7,6 @@
 #include "reconciler/merge/worklist.hpp"
 #include "reconciler/service/registry/history.hpp"
 #include "reconciler/telemetry/call.hpp"
-#include "reconciler/telemetry/metrics.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -15,19 +14,12 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int64_t kItemsPerRound = 5000;
-constexpr auto kCoalescingPause = 50ms;
+constexpr auto kLull = 15ms;
+constexpr auto kLongestGathering = 150ms;
 constexpr auto kIdlePause = 1000ms;
 constexpr auto kFirstOutagePause = 250ms;
 constexpr auto kLongestOutagePause = 8000ms;
 constexpr state::Time kExpiryInterval = 3600 * state::kSecond;
-
-void publish_depth(state::Queue& queue) {
-  static const telemetry::Gauge kWaiting("reconciler_queue_depth",
-                                         "Resources from deltas that wait");
-  static const telemetry::Gauge kSetAside("reconciler_queue_set_aside", "Those that kept failing");
-  kWaiting.set(queue.count_waiting());
-  kSetAside.set(queue.count_set_aside());
-}
 
 /// Queue items, and the groups that they lead to.
 class Round {
@@ -74,32 +66,31 @@ class Round {
 
 }  // namespace
 
-DeltaWorker::DeltaWorker(Registry& registry) : registry_(registry), thread_([this] { serve(); }) {}
+DeltaWorker::DeltaWorker(Registry& registry)
+    : registry_(registry), intake_(registry.state), thread_([this] { serve(); }) {}
 
 void DeltaWorker::require_room() {
-  const int64_t waiting = registry_.state.queue.count_waiting();
+  const int64_t waiting = intake_.waiting();
   if (waiting >= registry_.options.queue_limit) {
     throw Error(Fault::Unavailable, "The queue is full: {} resources are waiting", waiting);
   }
 }
 
 void DeltaWorker::enqueue(const rdf::Terms& resources) {
-  const telemetry::Call& call = telemetry::current_call();
-  registry_.state.queue.add(resources, call.id, call.session);
-  publish_depth(registry_.state.queue);
+  intake_.add(resources);
   wake();
 }
 
 int64_t DeltaWorker::retry_set_aside() {
   const int64_t count = registry_.state.queue.retry_all();
+  intake_.recount();
   wake();
   return count;
 }
 
 void DeltaWorker::wake() {
   const std::lock_guard lock(mutex_);
-  woken_ = true;
-  changed_.notify_all();
+  if (!std::exchange(woken_, true)) changed_.notify_all();
 }
 
 void DeltaWorker::stop() {
@@ -111,19 +102,30 @@ void DeltaWorker::stop() {
   if (thread_.joinable()) thread_.join();
 }
 
-bool DeltaWorker::pause(std::chrono::milliseconds time, bool until_woken) {
+bool DeltaWorker::await_waking(std::chrono::milliseconds time) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, time, [&] { return stopping_ || (until_woken && woken_); });
-  if (until_woken) woken_ = false;
-  return !stopping_;
+  changed_.wait_for(lock, time, [&] { return stopping_ || woken_; });
+  return std::exchange(woken_, false);
+}
+
+bool DeltaWorker::pause(std::chrono::milliseconds time) {
+  std::unique_lock lock(mutex_);
+  return !changed_.wait_for(lock, time, [&] { return stopping_; });
+}
+
+void DeltaWorker::gather() {
+  // However few its items, a round costs several commits, during which no delta can be queued.
+  for (auto waited = 0ms; waited < kLongestGathering; waited += kLull) {
+    if (intake_.waiting() >= kItemsPerRound || !pause(kLull) || !await_waking(0ms)) return;
+  }
 }
 
 void DeltaWorker::serve() {
   state::Queue& queue = registry_.state.queue;
   state::Time next_expiry = 0;
-  for (auto outage_pause = kFirstOutagePause; pause(0ms, false);) {
+  for (auto outage_pause = kFirstOutagePause; pause(0ms);) {
     try {
-      publish_depth(queue);
+      intake_.recount();
       registry_.merger.recover(Merger::Turn(registry_.merger), registry_.options.profile);
       if (state::now() >= next_expiry) {
         expire_history(registry_);
@@ -131,13 +133,15 @@ void DeltaWorker::serve() {
       }
       if (auto items = queue.due(kItemsPerRound); !items.empty()) {
         work_off(std::move(items));
-      } else if (pause(kIdlePause, true)) {
-        pause(kCoalescingPause, false);
+        intake_.recount();
+        if (await_waking(0ms)) gather();
+      } else if (await_waking(kIdlePause)) {
+        gather();
       }
       outage_pause = kFirstOutagePause;
     } catch (const std::exception& failure) {
       spdlog::warn("Queued work waits {} ms: {}", outage_pause.count(), safe_message(failure));
-      pause(outage_pause, false);
+      pause(outage_pause);
       outage_pause = std::min(outage_pause * 2, kLongestOutagePause);
     }
   }
@@ -150,7 +154,7 @@ void DeltaWorker::work_off(std::vector<state::QueueItem> items) {
   Pace pace;
   std::map<std::string, int> counts;
   for (std::vector<merge::Group> groups; !(groups = worklist.next(pace.batch_size())).empty();) {
-    if (!pause(0ms, false)) return;  // The items stay queued.
+    if (!pause(0ms)) return;  // The items stay queued.
     const size_t size = groups.size();
     const auto start = std::chrono::steady_clock::now();
     for (const state::Entry& entry :

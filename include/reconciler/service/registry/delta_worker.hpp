@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reconciler/service/registry/delta_intake.hpp"
 #include "reconciler/service/registry/registry.hpp"
 
 namespace reconciler::service {
@@ -25,10 +26,15 @@ class DeltaWorker {
   void work_off(std::vector<state::QueueItem> items);
   void settle(const std::vector<state::QueueItem>& items);
   void wake();
+  /// Waits for a burst of deltas to end or to fill a round.
+  void gather();
+  /// Waits at most this long to be woken, and returns whether it was.
+  bool await_waking(std::chrono::milliseconds time);
   /// Returns false once the service is stopping.
-  bool pause(std::chrono::milliseconds time, bool until_woken);
+  bool pause(std::chrono::milliseconds time);
 
   Registry& registry_;
+  DeltaIntake intake_;
   std::mutex mutex_;
   std::condition_variable changed_;
   bool woken_ = false;
