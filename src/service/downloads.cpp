@@ -47,8 +47,10 @@ Downloads::Downloads(std::filesystem::path folder, uint64_t most_bytes)
     std::mutex mutex;
     std::condition_variable_any never;
     std::unique_lock lock(mutex);
-    while (!never.wait_for(lock, stop, std::chrono::minutes(1),
-                           [&] { return stop.stop_requested(); })) {
+    while (true) {
+      // Its result is not used: libstdc++ returns false for a stop just before the wait.
+      never.wait_for(lock, stop, std::chrono::minutes(1), [] { return false; });
+      if (stop.stop_requested()) return;
       delete_expired();
     }
   });

@@ -11,6 +11,7 @@ namespace reconciler::http {
 namespace {
 
 constexpr size_t kReceiveBufferBytes = 64 << 10;
+constexpr size_t kLargeBodyBufferBytes = 512 << 10;
 constexpr auto kTimeEarnedPerByte = std::chrono::microseconds(100);  // 10 kB a second.
 constexpr auto kLingerTime = std::chrono::seconds(2);
 // The kernel's send buffer hides a steady reader's progress for a long while.
@@ -62,9 +63,20 @@ ssize_t Connection::read(char* into, size_t size) {
   return static_cast<ssize_t>(count);
 }
 
-bool Connection::write(std::string_view bytes) {
+std::string_view Connection::read_body(size_t most) {
+  if (unread_.empty()) {
+    if (most > kLargeBodyBufferBytes) buffer_.resize(kLargeBodyBufferBytes);
+    if (fill() <= 0) return {};
+  }
+  const std::string_view piece = unread_.substr(0, most);
+  unread_.remove_prefix(piece.size());
+  return piece;
+}
+
+bool Connection::write(std::string_view bytes, bool more_follows) {
+  const int flags = MSG_NOSIGNAL | MSG_DONTWAIT | (more_follows ? MSG_MORE : 0);
   while (!bytes.empty()) {
-    const ssize_t count = ::send(socket(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    const ssize_t count = ::send(socket(), bytes.data(), bytes.size(), flags);
     if (count < 0) {
       if (!would_block() || !wait_for(POLLOUT, write_allowance_, false)) return false;
       continue;

@@ -34,10 +34,14 @@ class Connection {
   void expect_body();
   /// As `recv`: the count of bytes, 0 at the end, or -1.
   ssize_t read(char* into, size_t size);
+  /// Up to `most` bytes of a body, in large pieces and without a copy. They last until the next
+  /// read. Empty at the end or on failure.
+  std::string_view read_body(size_t most);
   /// Whether the last line that was read is empty, as at the end of a chunked body.
   bool is_after_empty_line() const { return tail_ == "\n\r\n"; }
 
-  bool write(std::string_view bytes);
+  /// With `more_follows`, a small piece waits for the next one to share its packet.
+  bool write(std::string_view bytes, bool more_follows = false);
   /// Discards input for a moment, since closing with some unread can destroy our answer.
   void linger();
 

@@ -38,12 +38,13 @@ class Exchange {
   bool produce(const Producer& producer, const Sink& sink);
 
   bool is_chunked() const { return request_.headers.contains("transfer-encoding"); }
+  /// The Content-Length, or 0 without one. Throws if the body's framing is unsound.
+  size_t declared_length() const;
   /// Whether the connection stands at the start of the next request.
   bool has_read_everything() const;
 
  private:
   Response handle(const BodySource& source);
-  size_t declared_length() const;
   std::string base_url() const;
   std::string route_name() const;
   /// The exception in flight, as a status and a detail. Logs what may be logged.

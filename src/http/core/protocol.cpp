@@ -120,18 +120,32 @@ class Turn {
     if (reader == nullptr) throw Refusal(400, "A HEAD request takes no body");
     if (awaits_go_ahead_) connection_.write("HTTP/1.1 100 Continue\r\n\r\n");
     connection_.expect_body();
-    const bool read = (*reader)([&](const char* bytes, size_t size) {
+    const bool whole = exchange_->is_chunked() ? read_chunks(*reader, sink) : read_declared(sink);
+    if (connection_.trouble() == Connection::Trouble::TooSlow) {
+      throw Refusal(408, "The body came too slowly");
+    }
+    if (!whole) throw Refusal(400, "The body is cut off, or its chunks are malformed");
+  }
+
+  bool read_chunks(const httplib::ContentReader& reader, const Sink& sink) {
+    const bool read = reader([&](const char* bytes, size_t size) {
       connection_.expect_body();
       sink({bytes, size});
       return true;
     });
-    if (connection_.trouble() == Connection::Trouble::TooSlow) {
-      throw Refusal(408, "The body came too slowly");
-    }
     // The library takes a chunk that is longer than it says for the end of the body.
-    if (!read || (exchange_->is_chunked() && !connection_.is_after_empty_line())) {
-      throw Refusal(400, "The body is cut off, or its chunks are malformed");
+    return read && connection_.is_after_empty_line();
+  }
+
+  // The library would copy the body 4 KiB at a time.
+  bool read_declared(const Sink& sink) {
+    for (size_t left = exchange_->declared_length(); left > 0;) {
+      const std::string_view piece = connection_.read_body(left);
+      if (piece.empty()) return false;
+      left -= piece.size();
+      sink(piece);
     }
+    return true;
   }
 
   void send(Response ours, httplib::Response& theirs) {
@@ -144,7 +158,10 @@ class Turn {
     }
     const auto provider = [this, producer = std::move(ours.producer), sized = !!ours.produces](
                               size_t /*offset*/, httplib::DataSink& sink) {
-      const bool whole = pump(producer, sink);
+      const bool whole = pump(producer, [&](std::string_view piece) {
+        return speaks_chunks_ && !sized ? write_chunk(piece)
+                                        : sink.write(piece.data(), piece.size());
+      });
       if (whole && !sized) sink.done();
       return whole;
     };
@@ -159,17 +176,26 @@ class Turn {
     }
   }
 
+  // The library would copy each chunk three times.
+  bool write_chunk(std::string_view bytes) {
+    return connection_.write(fmt::format("{:x}\r\n", bytes.size()), /*more_follows=*/true) &&
+           connection_.write(bytes, /*more_follows=*/true) && connection_.write("\r\n");
+  }
+
   /// Gathers small pieces, as each would cost a system call and an empty one would end the body.
-  bool pump(const Producer& producer, httplib::DataSink& sink) {
+  bool pump(const Producer& producer, const std::function<bool(std::string_view)>& write) {
     std::string gathered;
     const auto flush = [&] {
-      const bool sent = gathered.empty() || sink.write(gathered.data(), gathered.size());
+      const bool sent = gathered.empty() || write(gathered);
       gathered.clear();
       return sent;
     };
     const Sink gather = [&](std::string_view piece) {
-      gathered += piece;
-      if (gathered.size() >= kChunkBytes && !flush()) throw Refusal(499, "The client has gone");
+      const bool is_large = piece.size() >= kChunkBytes;
+      if (!is_large) gathered += piece;
+      const bool sent =
+          is_large ? flush() && write(piece) : gathered.size() < kChunkBytes || flush();
+      if (!sent) throw Refusal(499, "The client has gone");
     };
     const bool whole = exchange_->produce(producer, gather) && flush();
     last_ = last_ || !whole;
