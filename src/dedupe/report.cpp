@@ -4,17 +4,45 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
+#include "in_order.hpp"
 #include "reconciler/dedupe/output.hpp"
 #include "signature.hpp"
 
 namespace reconciler::dedupe {
 namespace {
 
+constexpr size_t kBlocksInReportPiece = 8;
 constexpr size_t kPreviewRows = 10;
 constexpr size_t kPreviewBytes = size_t{8} << 20;
+
+using RowSpan = std::span<const RowNumber>;
+/// Appends an item and a comma for each row.
+using AppendItems = void (*)(std::string& out, const Findings& findings, RowSpan rows);
+
+void append_pairs(std::string& out, const Findings& findings, RowSpan rows) {
+  std::array<char, sizeof "[4294967295,4294967295],"> pair{};
+  for (const RowNumber row : rows) {
+    const RowNumber original = findings.grouping_of(row)->originals[row];
+    out.append(pair.data(),
+               fmt::format_to(pair.data(), FMT_COMPILE("[{},{}],"), original + 1, row + 1));
+  }
+}
+
+// The ids lie far apart in memory. Gathering them in a short loop lets their fetches overlap.
+void append_ids(std::string& out, const Findings& findings, RowSpan rows) {
+  constexpr size_t kAhead = 16;
+  std::vector<std::string_view> ids(rows.size());
+  std::ranges::transform(rows, ids.begin(), [&](RowNumber row) { return findings.rows.ids[row]; });
+  for (size_t i = 0; i < ids.size(); ++i) {
+    __builtin_prefetch(ids[std::min(i + kAhead, ids.size() - 1)].data());
+    table::append_json_string(out, ids[i]);
+    out += ',';
+  }
+}
 
 class ReportWriter {
  public:
@@ -71,29 +99,28 @@ class ReportWriter {
     }
     out_ += fmt::format(R"(,"{}_duplicates":{{"count":{})", name_of(kind), rows.size());
     rows.resize(std::min(rows.size(), most_pairs));
-    if (!rows.empty()) {
-      out_ += R"(,"index_pairs":)";
-      write_array(rows, [&](RowNumber row) {
-        fmt::format_to(std::back_inserter(out_), FMT_COMPILE("[{},{}]"), original_of(row) + 1,
-                       row + 1);
-      });
-    }
-    if (!rows.empty() && findings_.has_ids) write_ids(rows);
+    if (!rows.empty()) write_list("index_pairs", rows, append_pairs);
+    if (!rows.empty() && findings_.has_ids) write_list("ids", rows, append_ids);
     out_ += '}';
   }
 
-  // The ids lie far apart in memory. Gathering them in a short loop lets their fetches overlap.
-  void write_ids(const std::vector<RowNumber>& rows) {
-    constexpr size_t kAhead = 16;
-    std::vector<std::string_view> ids(rows.size());
-    std::ranges::transform(rows, ids.begin(),
-                           [&](RowNumber row) { return findings_.rows.ids[row]; });
-    out_ += R"(,"ids":)";
-    size_t next = 0;
-    write_array(ids, [&](std::string_view id) {
-      __builtin_prefetch(ids[std::min(++next + kAhead, ids.size() - 1)].data());
-      table::append_json_string(out_, id);
-    });
+  /// An array with an item for each of the ascending `rows`, spelled on all cores.
+  void write_list(std::string_view name, RowSpan rows, AppendItems append_items) {
+    sink_(out_ += fmt::format(R"(,"{}":[)", name));
+    const std::vector<RowNumber>& starts = findings_.rows.block_starts;
+    const auto first_of = [&](size_t piece) {
+      const size_t block = std::min(piece * kBlocksInReportPiece, starts.size() - 1);
+      return std::ranges::lower_bound(rows, starts[block]);
+    };
+    const auto spell = [&](size_t piece, std::string& out) {
+      out.clear();
+      const RowSpan part(first_of(piece), first_of(piece + 1));
+      append_items(out, findings_, part);
+      if (!part.empty() && part.back() == rows.back()) out.pop_back();
+    };
+    in_order<std::string>(starts.size() / kBlocksInReportPiece + 1, spell,
+                          [&](size_t, const std::string& out) { sink_(out); });
+    out_ = "]";
   }
 
   /// The first groups to have a duplicate, each under the row that stays.
