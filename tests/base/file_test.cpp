@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include "reconciler/base/output_file.hpp"
 #include "support/scratch.hpp"
 
@@ -24,6 +26,19 @@ TEST(OutputFile, KeepsSmallAndLargePiecesInOrder) {
   file.write("b");
   file.commit();
   EXPECT_EQ(scratch.read("out"), "a" + large + "b");
+}
+
+TEST(OutputFile, ALargeFileKeepsNoSpareRoom) {
+  const Scratch scratch;
+  const auto path = scratch.path() / "out";
+  const std::string piece(1 << 20, 'x');
+  OutputFile file(path);
+  for (int i = 0; i < 20; ++i) file.write(piece);
+  file.commit();
+  struct stat status {};
+  ASSERT_EQ(::stat(path.c_str(), &status), 0);
+  EXPECT_EQ(status.st_size, 20 << 20);
+  EXPECT_LT(status.st_blocks * 512, 22 << 20);
 }
 
 TEST(OutputFile, KeepsAPrivateFilePrivate) {

@@ -23,11 +23,15 @@ class OutputFile {
 
  private:
   void write_through(std::string_view bytes);
+  void reserve_ahead();
 
   std::filesystem::path path_;
   std::string draft_;  ///< Empty when writing in place, as for a pipe or a device.
   Descriptor file_;
   std::string buffer_;
+  bool is_new_ = false;
+  size_t size_ = 0;
+  size_t reserved_ = 0;  ///< The room that the file has been given on disk.
 };
 
 }  // namespace reconciler
