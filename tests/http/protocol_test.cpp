@@ -33,6 +33,32 @@ TEST_F(Served, OneConnectionTakesManyRequestsAlsoWhenPipelined) {
   }
 }
 
+TEST_F(Served, ALargeBodyEndsWhereTheNextRequestBegins) {
+  router_.add({.method = "POST", .path = "/size", .body = {4 * kMiB, true}},
+              [](const Request& request) {
+                return Response::text(fmt::format("<{}>", std::ranges::count(request.body, 'z')));
+              });
+  const auto large = post("/size", std::string(3'000'001, 'z'));
+  EXPECT_THAT(talk(large + post("/echo", "next")),
+              AllOf(Answers(200, "<3000001>"), EndsWith("<next>")));
+  EXPECT_THAT(talk(large.substr(0, large.size() - 1)), Answers(400, "cut off"));
+}
+
+TEST_F(Served, SmallAndLargePiecesOfAnAnswerKeepTheirOrder) {
+  const std::string large(0x20000, 'z');
+  add_get("/pieces", [&](const Request&) {
+    return Response::stream("text/plain", [&](const Sink& sink) {
+      for (const std::string& piece : {std::string("a"), large, std::string(), std::string("b")}) {
+        sink(piece);
+      }
+    });
+  });
+  EXPECT_THAT(talk(head("GET /pieces")),
+              EndsWith("\r\n\r\n1\r\na\r\n20000\r\n" + large + "\r\n1\r\nb\r\n0\r\n\r\n"));
+  EXPECT_THAT(talk("GET /pieces HTTP/1.0\r\nHost: localhost\r\n\r\n"),
+              EndsWith("\r\n\r\na" + large + "b"));
+}
+
 TEST_F(Served, IdleClientsDoNotBlockOthers) {
   std::vector<RawClient> idle;
   while (idle.size() < 40) idle.emplace_back(port());

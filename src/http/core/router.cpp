@@ -1,7 +1,9 @@
 #include "reconciler/http/router.hpp"
 
+#include <curl/curl.h>
+
 #include <algorithm>
-#include <charconv>
+#include <memory>
 #include <set>
 
 #include "reconciler/base/error.hpp"
@@ -19,20 +21,16 @@ std::vector<std::string> split_url_part(std::string_view text, char separator) {
   return parts;
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t at = 0; at < text.size(); ++at) {
-    auto byte = static_cast<unsigned char>(text[at]);
-    if (byte == '%') {
-      const auto digits = text.substr(at + 1, 2);
-      if (std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() != 2) {
-        throw Error(Fault::WrongCall, "The URL has a broken escape '%{}'; write % as %25", digits);
-      }
-      at += 2;
-    }
-    decoded += static_cast<char>(byte);
+std::string percent_decoded(const std::string& text) {
+  int size = 0;
+  const std::unique_ptr<char, decltype(&curl_free)> decoded(
+      curl_easy_unescape(nullptr, text.c_str(), static_cast<int>(text.size()), &size), curl_free);
+  if (!decoded) throw std::bad_alloc();
+  // A sound escape shrinks by two bytes; a broken one is let through.
+  if (size != std::ssize(text) - 2 * std::ranges::count(text, '%')) {
+    throw Error(Fault::WrongCall, "The URL has a broken escape in '{}'; write % as %25", text);
   }
-  return decoded;
+  return {decoded.get(), static_cast<size_t>(size)};
 }
 
 bool is_placeholder(const std::string& segment) { return segment.starts_with('{'); }
