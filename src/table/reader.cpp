@@ -1,5 +1,7 @@
 #include "reconciler/table/reader.hpp"
 
+#include <simdjson.h>
+
 #include <algorithm>
 
 #include "delimited.hpp"
@@ -75,6 +77,14 @@ std::unique_ptr<Cursor> Reader::cursor() const {
 
 void Reader::release(std::string_view part) const {
   if (file_ != nullptr && !part.empty()) file_->release(part);
+}
+
+void Reader::require_utf8() const {
+  if (simdjson::validate_utf8(bytes_)) return;
+  std::string_view rest = bytes_;
+  const auto line = [&] { return rest.substr(0, rest.find(layout_.newline)); };
+  while (simdjson::validate_utf8(line())) rest.remove_prefix(line().size() + 1);
+  fail(rest.data(), "this is not UTF-8; save the file as UTF-8");
 }
 
 size_t Reader::line_of(const char* position) const {

@@ -68,6 +68,11 @@ def test_rows_come_out_byte_for_byte(run):
     assert b"header was taken from line 3" in result.stderr
 
 
+def test_a_header_that_may_be_a_title_is_named(run):
+    result = run("dedupe", "-", input="Members, Ghent\nname,city\nAn,Gent\nBo,Lier\n")
+    assert "Line 1 was taken for the header; if it is a title" in result.stderr
+
+
 def test_a_file_can_replace_itself(run, tmp_path):
     (tmp_path / "t.csv").write_text("a\n1\n1\n")
     assert run("dedupe", "t.csv", "--action", "remove", "-o", "t.csv").returncode == 0

@@ -37,12 +37,45 @@ TEST(Reader, ReadsATableHoweverItWasSaved) {
            "Moths, 2024\n\na;b;c\n1;2;3\n4;;6\n",
            "Moths,,\n,,\na,b,c\n1,2,3\n4,,6\n",
            "Moths over 2\" wide\ra,b,c\r1,2,3\r4,,6\r",
+           "Moths, 2024\na,b,c\n1,2,3\n4,,6\n",
+           "Moths, Ghent, May\r\n\r\na,b,c\r\n1,2,3\r\n4,,6\r\n",
+           "Moths, Ghent, May 1, 2024\nDraft\nBy Ek, An\na,b,c\n1,2,3\n4,,6\n",
+           "Moths;Ghent;2024\n\na;b;c\n1;2;3\n4;;6\n",
            "sep=;\na;b;c\n1;2;3\n4;;6\n",
            R"([{"a":1,"b":"2","c":3}, {"c":6,"a":"4"}])",
            "{\"a\":1,\"b\":2,\"c\":3}\r\n\r\n{\"a\":4,\"b\":null,\"c\":6}",
        }) {
     EXPECT_EQ(read_grid(text), (Grid{{"a", "b", "c"}, {"1", "2", "3"}, {"4", "", "6"}})) << text;
   }
+}
+
+TEST(Reader, AHeaderThatIsALittleLikeATitleStaysTheHeader) {
+  for (const auto& [text, is_in_doubt] : std::map<std::string, bool>{
+           {"name, age\nAn,31\nBo,45\n", false},
+           {"name, age\nAn, 31\nBo, 45\n", false},
+           {"name,age\n\nAn,31\nBo,45\n", false},
+           {"name, code\nAn,a1\nBo,b2\nCy,c3\n", false},
+           {"name, city\nAn,Gent\nBo,Gent\n", false},
+           {"name,city,note\nAn,Gent\nBo,Lier\n", false},
+           {"name,city\n\nAn,Gent\n\nBo,Lier\n", false},
+           {"name, city\nAn,Gent\nBo,Lier\n", true},
+           {"name,2024\nAn,unknown\nBo,1\nCy,2\n", true},
+           {"name,weight\ntext,kg\nAn,61\nBo,75\n", true},
+       }) {
+    const Reader reader(text, "t");
+    EXPECT_EQ(reader.layout().title, "") << text;
+    EXPECT_EQ(reader.layout().header_may_be_title, is_in_doubt) << text;
+  }
+}
+
+TEST(Reader, RefusesToGuessBetweenTwoHeaders) {
+  for (const std::string title :
+       {"Members, 2024\n", "Members, Ghent, May\n", "Members, Ghent\n\n"}) {
+    EXPECT_THAT(reading(title + "name,city\nAn,Gent\nBo,Lier\n"),
+                FailsWith("line 1: this may be the header, or a title above the header on line"));
+  }
+  EXPECT_THAT(reading("name, age\nAn,unknown\nBo,31\nCy,45\n"), FailsWith("header on line 2"));
+  EXPECT_THAT(reading("\rMembers, 2024\rname\rAn\rBo\r"), FailsWith("header on line 3"));
 }
 
 TEST(Reader, DecimalCommasDoNotHideSemicolons) {

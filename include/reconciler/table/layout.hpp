@@ -21,9 +21,10 @@ struct Layout {
   char newline = '\n';  ///< '\r' only if lines end in nothing else.
   /// Names as written. JSON is flattened, in order of appearance: `name.first`, `phones.0`.
   std::vector<std::string> columns;
-  std::string_view title;   ///< All that precedes the header, a byte order mark included.
-  std::string_view header;  ///< Without its line end. Empty for JSON.
-  std::string_view body;    ///< From the end of the header, or from the first JSON record.
+  std::string_view title;            ///< All that precedes the header, a byte order mark included.
+  std::string_view header;           ///< Without its line end. Empty for JSON.
+  std::string_view body;             ///< From the end of the header, or from the first JSON record.
+  bool header_may_be_title = false;  ///< The row below it could be a header too.
 
   /// "csv", "tsv", "json" or "jsonl".
   std::string extension() const;

@@ -58,6 +58,8 @@ class Reader {
 
   /// Gives back the memory of a part of a file. The part stays readable.
   void release(std::string_view part) const;
+  /// Throws `BadInput`, naming the first line that is not UTF-8.
+  void require_utf8() const;
   /// Counts from the start, so it is meant for messages.
   size_t line_of(const char* position) const;
   /// Throws `BadInput` as "NAME, line N: PROBLEM".
