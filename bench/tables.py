@@ -2,17 +2,20 @@
 import csv
 import filecmp
 import json
+import os
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from pathlib import Path
+from statistics import median
 
 from bench.harness import (COMMAND_LINE, HTTP, Area, Benchmark, Measurement, Row, Trial, peak_mb,
                            require, time_command, time_writing, timed)
 from tests.tools.make_occurrences import write_occurrences
-from tests.tools.program import Server, find_binary
+from tests.tools.program import Server, find_binary, wait_until
 
 PEER = Path(__file__).parent / "peers" / "polars_dedupe.py"
 ACTIONS = {"flag": ["--action", "flag"], "remove": ["--action", "remove"],
@@ -20,6 +23,8 @@ ACTIONS = {"flag": ["--action", "flag"], "remove": ["--action", "remove"],
            "report": ["--action", "report"]}
 USUAL_ROWS = 1_000_000
 WIDE_COLUMNS = 2000
+HTTP_TURNS = 5
+AS_LINK, DISCARDED = ", as a link", ", output discarded"
 
 
 @dataclass(frozen=True)
@@ -94,24 +99,40 @@ def actions(trial: Trial) -> Iterator[Row]:
                   COMMAND_LINE)
 
 
-def over_http(trial: Trial) -> Iterator[Row]:
-    table, answer = occurrences(trial), trial.scratch / "answer"
-    for action, as_link in [("flag", False), ("flag", True), ("remove", False), ("remove", True),
-                            ("report", False)]:
-        command_line, _ = deduplicated(trial, table, action)
-        accept = "application/json" if as_link or action == "report" else "text/csv"
-        with Server(find_binary(), trial.new_folder()) as server:
-            served = time_writing(
-                ["curl", "-sSf", "-X", "POST", "-T", table.path, "-o", answer,
-                 "-H", "Content-Type: text/csv", "-H", f"Accept: {accept}",
-                 f"{server.url}/api/v0/dedupe?action={action}"], answer)
-            served = replace(served, peak_mb=peak_mb(server.pid))
-            if as_link:
-                time_command(["curl", "-sSf", json.loads(answer.read_bytes())["file"]], answer)
-        shutil.rmtree(server.data)
+def served(trial: Trial, table: Table, action: str,
+           delivery: str) -> tuple[Measurement, Measurement]:
+    """The times over HTTP and on the command line, in turns and with the same destination."""
+    answer = Path(os.devnull) if delivery == DISCARDED else trial.scratch / "answer"
+    accept = "application/json" if delivery == AS_LINK or action == "report" else "text/csv"
+    local = [find_binary(), "dedupe", table.path, *ACTIONS[action], "-o", answer]
+    with Server(find_binary(), trial.new_folder()) as server:
+        remote = ["curl", "-sSf", "-X", "POST", "-T", table.path, "-o", answer,
+                  "-H", "Content-Type: text/csv", "-H", f"Accept: {accept}",
+                  f"{server.url}/api/v0/dedupe?action={action}"]
+
+        def afresh(command: Sequence[object]) -> float:
+            wait_until(lambda: not any((server.data / "uploads").iterdir()))
+            for old in [trial.scratch / "answer", *(server.data / "downloads").iterdir()]:
+                old.unlink(missing_ok=True)
+            return time_command(command).seconds
+
+        turns = [(afresh(local), afresh(remote)) for _ in range(HTTP_TURNS)]
+        peak = peak_mb(server.pid)
+        if delivery == AS_LINK:
+            time_command(["curl", "-sSf", json.loads(answer.read_bytes())["file"]], answer)
+    shutil.rmtree(server.data)
+    if delivery != DISCARDED:
         check(table, action, answer)
-        yield timed(action.capitalize() + (", as a link" if as_link else ""), served, HTTP,
-                    command_line, COMMAND_LINE, 1.5)
+    return (Measurement(median(remote for _, remote in turns), peak),
+            Measurement(median(local for local, _ in turns), None))
+
+
+def over_http(trial: Trial) -> Iterator[Row]:
+    """curl saves an answer in small writes, so each is also timed with both outputs discarded."""
+    cases = [*product(["flag", "remove"], ["", DISCARDED, AS_LINK]), ("report", "")]
+    for action, delivery in cases:
+        remote, local = served(trial, occurrences(trial), action, delivery)
+        yield timed(action.capitalize() + delivery, remote, HTTP, local, COMMAND_LINE, 1.5)
 
 
 def beside_usual(trial: Trial, name: str, table: Table, target: float | None) -> Iterator[Row]:
