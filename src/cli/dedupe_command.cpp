@@ -11,6 +11,7 @@ namespace {
 struct DedupeCall {
   std::string input;
   std::string output = "-";
+  std::string config;
   std::map<std::string, std::string> options;
 };
 
@@ -22,8 +23,15 @@ void run_dedupe(const DedupeCall& call) {
       std::filesystem::equivalent(call.input, call.output, missing)) {
     throw Error(Fault::WrongCall, "The report would replace the table; give -o another file");
   }
+  if (std::filesystem::equivalent(call.config, call.output, missing)) {
+    throw Error(Fault::WrongCall, "The result would replace the settings; give -o another file");
+  }
+  const match::Settings matching =
+      options.sought == dedupe::Sought::Fuzzy
+          ? match::read_settings(config::Section::load(call.config).section("match"))
+          : match::Settings();
   const InputFile input(call.input);
-  const service::TableDedupe result(input, options, input.name());
+  const service::TableDedupe result(input, options, input.name(), matching);
   OutputFile output(call.output);
   const auto sink = [&](std::string_view bytes) { output.write(bytes); };
   if (options.action == dedupe::Action::Report) {
@@ -53,6 +61,8 @@ void add_dedupe_command(CLI::App& app) {
     command->add_option_function<std::string>("--" + name, store, std::string(option.help))
         ->type_name(std::string(option.value));
   }
+  command->add_option("--config", call->config, "Settings, of which a fuzzy search reads [match]")
+      ->type_name("FILE");
   command->footer(
       "Example:\n"
       "  reconciler dedupe members.csv --action remove --key name,email --fold case -o clean.csv");

@@ -93,11 +93,11 @@ Response dedupe_answer(service::TableService& tables, const Request& request) {
   });
 }
 
-Response table_columns_answer(const Request& request) {
+Response table_columns_answer(const service::TableService& tables, const Request& request) {
   check_table_type(request.media_type());
   auto columns = nlohmann::json::array();
   for (const auto& [name, role, examples] :
-       service::describe_columns(InputFile(request.body_file))) {
+       service::describe_columns(InputFile(request.body_file), tables.matching())) {
     columns.push_back({{"name", name}, {"role", match::name_of(role)}, {"examples", examples}});
   }
   return Response::json(nlohmann::json{{"columns", columns}});
@@ -126,7 +126,7 @@ void add_table_routes(Router& router, service::TableService& tables) {
 
   router.add(
       {.method = "POST", .path = "/api/v0/columns", .body = {.limit = kMaxUpload, .on_disk = true}},
-      table_columns_answer);
+      [&tables](const Request& request) { return table_columns_answer(tables, request); });
 
   // Mail programs add parameters of their own to links.
   router.add({.method = "GET",

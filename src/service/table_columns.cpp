@@ -38,14 +38,15 @@ match::Records sample_table_rows(const table::Reader& reader, std::vector<TableC
 
 }  // namespace
 
-std::vector<TableColumn> describe_columns(const InputFile& file) {
+std::vector<TableColumn> describe_columns(const InputFile& file, const match::Settings& matching) {
   const table::Reader reader(file, "The table");
   std::vector<TableColumn> columns;
   for (const std::string& name : reader.layout().columns) columns.push_back({.name = name});
   if (columns.empty()) return columns;
   const match::Records records = sample_table_rows(reader, columns);
   if (records.size() == 0) return columns;
-  const match::Model model = match::learn(records);
+  const match::Model model =
+      match::learn(records, {.roles = matching.roles, .nicknames = matching.nicknames});
   const auto places = records.columns_of(0);
   for (size_t i = 0; i < columns.size(); ++i) columns[i].role = model.roles().at(places[i]).role;
   return columns;

@@ -56,6 +56,7 @@ TableSettings TableSettings::read(const config::Section& settings, const std::st
     result.max_stored_bytes = *megabytes << 20;
   }
   tables.reject_unread();
+  result.matching = match::read_settings(settings.section("match"));
   result.mail = read_mail_server(settings.section("mail"));
   if (result.mail && public_url.empty()) {
     settings.section("mail").fail("url", "needs server.public_url, for the link in the mail");
@@ -90,7 +91,7 @@ std::shared_ptr<TableResult> TableService::process(TableRequest request) {
 
 std::shared_ptr<TableResult> TableService::read_in_turn(const TableRequest& request) {
   const std::lock_guard lock(reading_);
-  return std::make_shared<TableResult>(request);
+  return std::make_shared<TableResult>(request, settings_.matching);
 }
 
 void TableService::mail_report(TableResult& result, const mail::Address& to,

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reconciler/base/input_file.hpp"
-#include "reconciler/match/role.hpp"
+#include "reconciler/match/settings.hpp"
 
 namespace reconciler::service {
 
@@ -15,6 +15,6 @@ struct TableColumn {
 };
 
 /// What the matcher takes each column for, judging by the table's first rows.
-std::vector<TableColumn> describe_columns(const InputFile& file);
+std::vector<TableColumn> describe_columns(const InputFile& file, const match::Settings& matching);
 
 }  // namespace reconciler::service

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "reconciler/dedupe/output.hpp"
+#include "reconciler/match/settings.hpp"
 
 namespace reconciler::service {
 
 /// One table's duplicates, found on construction, so that a bad table fails before any output.
 class TableDedupe {
  public:
-  /// The file must outlive this. `name` is for messages.
-  TableDedupe(const InputFile& file, dedupe::Options options, std::string name);
+  /// The file must outlive this. `name` is for messages, and `matching` for a fuzzy search.
+  TableDedupe(const InputFile& file, dedupe::Options options, std::string name,
+              const match::Settings& matching);
 
   const table::Layout& layout() const { return reader_.layout(); }
   const dedupe::Findings& findings() const { return findings_; }

@@ -13,7 +13,7 @@
 
 namespace reconciler::service {
 
-/// The `[tables]` and `[mail]` settings.
+/// The `[tables]`, `[mail]` and `[match]` settings.
 struct TableSettings {
   /// Mail needs `public_url`: a link that is mailed never comes from a request's headers.
   static TableSettings read(const config::Section& settings, const std::string& public_url);
@@ -21,6 +21,7 @@ struct TableSettings {
   size_t max_rows = 50'000'000;
   uint64_t max_stored_bytes = uint64_t{10} << 30;
   std::optional<mail::Server> mail;
+  match::Settings matching;
 };
 
 struct TableRequest {
@@ -33,8 +34,8 @@ struct TableRequest {
 
 /// An uploaded table that has been read, and perhaps stored and mailed.
 struct TableResult {
-  explicit TableResult(const TableRequest& request)
-      : file(request.upload), table(file, request.options, "The table") {}
+  TableResult(const TableRequest& request, const match::Settings& matching)
+      : file(request.upload), table(file, request.options, "The table", matching) {}
 
   InputFile file;
   TableDedupe table;
@@ -49,6 +50,7 @@ class TableService {
   /// A mail that cannot be sent is a warning, as the result is sound.
   std::shared_ptr<TableResult> process(TableRequest request);
   const Downloads& downloads() const { return downloads_; }
+  const match::Settings& matching() const { return settings_.matching; }
 
  private:
   std::shared_ptr<TableResult> read_in_turn(const TableRequest& request);
