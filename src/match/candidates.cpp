@@ -9,6 +9,8 @@
 namespace reconciler::match {
 namespace {
 
+constexpr size_t kRecordsInBatch = 2048;
+
 /// MinHash: texts with many words in common are likely to pick the same one. Long words are
 /// favoured, as they say more.
 uint64_t picked_word(std::string_view text, uint32_t draw) {
@@ -31,27 +33,27 @@ uint64_t part_hash(const Value& value, const KeyPart& part) {
   return hash_of(text.substr(part.kind == KeyPart::kHead ? 0 : text.size() - size, size));
 }
 
-uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule) {
-  uint64_t sum = 0;
-  for (const KeyPart& part : rule) {
-    const uint64_t hash = part_hash(records.value(record, part.field), part);
-    if (hash == 0) return 0;
-    sum += hash;
+/// The members that have all of a rule's parts, each after a hash of those, sorted.
+std::vector<Packed> keyed_members(std::span<const uint32_t> members,
+                                  std::span<const std::span<const uint32_t>> parts) {
+  std::vector<Packed> entries(members.size());
+  size_t count = 0;
+  for (size_t i = 0; i < members.size(); ++i) {
+    uint32_t key = 0;
+    bool complete = true;
+    for (const auto hashes : parts) {
+      key += hashes[i];
+      complete &= hashes[i] != 0;
+    }
+    entries[count] = packed(key, members[i]);
+    count += complete;
   }
-  return mix(sum) | 1;
+  entries.resize(count);
+  radix_sort(entries, kByFirst);
+  return entries;
 }
 
-/// Runs of at least two entries with one key.
-std::vector<std::span<Keyed>> blocks_of(std::span<Keyed> entries) {
-  std::vector<std::span<Keyed>> blocks;
-  for (size_t begin = 0, end = 0; begin < entries.size(); begin = end) {
-    while (end < entries.size() && entries[end].key == entries[begin].key) ++end;
-    if (end - begin > 1) blocks.push_back(entries.subspan(begin, end - begin));
-  }
-  return blocks;
-}
-
-size_t largest_affordable(std::span<const std::span<Keyed>> blocks, size_t budget) {
+size_t largest_affordable(std::span<const std::span<Packed>> blocks, size_t budget) {
   std::array<size_t, kMaxBlock + 1> pairs = {};
   for (const auto block : blocks) {
     if (block.size() <= kMaxBlock) pairs[block.size()] += block.size() * (block.size() - 1) / 2;
@@ -63,69 +65,90 @@ size_t largest_affordable(std::span<const std::span<Keyed>> blocks, size_t budge
   return size;
 }
 
-std::vector<RowPair> pairs_under(const KeyRule& rule, const Encoded& records,
-                                 std::span<const uint32_t> members, BlockLimit limit) {
-  auto entries = keys_under(rule, records, members);
-  sort_by_hash(entries, std::less());
-  const auto blocks = blocks_of(entries);
+Buckets<Packed> pairs_in_batches(std::vector<Packed> entries, BlockLimit limit, size_t batches) {
+  std::vector<std::span<Packed>> blocks;
+  blocks.reserve(entries.size() / 2);
+  each_run(entries, [&](std::span<Packed> block) { blocks.push_back(block); });
   const size_t largest =
       std::clamp(limit.spared, largest_affordable(blocks, limit.pairs), kMaxBlock);
-  std::vector<RowPair> pairs;
+  std::vector<Packed> pairs;
+  pairs.reserve(entries.size());
   for (const auto block : blocks) {
     const size_t reach = block.size() > largest ? 1 : block.size();
-    for (size_t i = 0; i < block.size(); ++i) {
-      for (size_t j = i + 1; j < block.size() && j <= i + reach; ++j)
-        pairs.emplace_back(block[i].item, block[j].item);
+    for (size_t j = 1; j < block.size(); ++j) {
+      for (size_t i = j - std::min(j, reach); i < j; ++i)
+        pairs.push_back(packed(second_of(block[i]), second_of(block[j])));
     }
   }
-  return pairs;
-}
-
-Buckets<uint32_t> partners_under(std::span<const KeyRule> rules, const Encoded& records,
-                                 std::span<const uint32_t> members, BlockLimit limit,
-                                 const Workers& workers) {
-  std::vector<std::vector<RowPair>> pairs(rules.size());
-  workers.each("finding candidates", rules.size(), [&](size_t rule) {
-    pairs[rule] = pairs_under(rules[rule], records, members, limit);
-  });
-  return {records.size(), [&](auto put) {
-            for (const auto& of_rule : pairs) {
-              for (const auto& [first, second] : of_rule) put(first, second);
-            }
+  return {batches, [&](auto put) {
+            for (const Packed pair : pairs) put(first_of(pair) / kRecordsInBatch, pair);
           }};
 }
 
 }  // namespace
 
-std::vector<Keyed> keys_under(const KeyRule& rule, const Encoded& records,
-                              std::span<const uint32_t> members) {
-  constexpr size_t kValuesAhead = 24, kTextsAhead = 12;
-  std::vector<Keyed> entries;
-  entries.reserve(members.size());
-  for (size_t i = 0; i < members.size(); ++i) {
-    for (const KeyPart& part : rule) {
-      if (i + kValuesAhead >= members.size()) break;
-      prefetch(&records.value(members[i + kValuesAhead], part.field));
-      if (part.kind != KeyPart::kWhole)
-        prefetch(records.value(members[i + kTextsAhead], part.field).data);
-    }
-    if (const uint64_t key = key_of(records, members[i], rule))
-      entries.push_back({key, members[i]});
+uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule) {
+  uint64_t sum = 0;
+  for (const KeyPart& part : rule) {
+    const uint64_t hash = part_hash(records.value(record, part.field), part);
+    if (hash == 0) return 0;
+    sum += hash;
   }
-  return entries;
+  return mix(sum) | 1;
+}
+
+std::vector<std::vector<uint32_t>> hash_parts(const Encoded& records,
+                                              std::span<const uint32_t> members,
+                                              std::span<const KeyPart> parts,
+                                              const Workers& workers) {
+  std::vector<std::vector<uint32_t>> hashes(parts.size());
+  workers.each("making keys", parts.size(), [&](size_t index) {
+    const KeyPart part = parts[index];
+    const auto values = records.values(part.field);
+    const auto short_hash = [&](const Value& value) { return first_of(part_hash(value, part)); };
+    // Unless the members are a small sample, it is quicker to hash all values in their own order.
+    std::vector<uint32_t> of_value(members.size() * 4 < values.size() ? 0 : values.size());
+    for (size_t i = 0; i < of_value.size(); ++i) of_value[i] = short_hash(values[i]);
+    hashes[index].resize(members.size());
+    std::ranges::transform(members, hashes[index].begin(), [&](uint32_t record) {
+      const uint32_t cell = records.cells(record)[part.field];
+      return of_value.empty() ? short_hash(values[cell]) : of_value[cell];
+    });
+  });
+  return hashes;
 }
 
 Candidates::Candidates(const Encoded& records, std::span<const uint32_t> members,
                        std::span<const KeyRule> rules, BlockLimit limit, const Workers& workers)
-    : partners_(partners_under(rules, records, members, limit, workers)),
-      distinct_(records.size()) {
-  workers.in_chunks("finding candidates", members.size(), [&](size_t, size_t begin, size_t end) {
-    for (const uint32_t record : members.subspan(begin, end - begin)) {
-      const auto partners = partners_[record];
-      std::ranges::sort(partners);
-      distinct_[record] = std::unique(partners.begin(), partners.end()) - partners.begin();
+    : batch_count_(records.size() / kRecordsInBatch + 1), by_rule_(rules.size()) {
+  std::vector<KeyPart> parts;
+  for (const KeyRule& rule : rules) {
+    for (const KeyPart& part : rule) {
+      if (std::ranges::count(parts, part) == 0) parts.push_back(part);
     }
+  }
+  const auto hashes = hash_parts(records, members, parts, workers);
+  workers.each("finding candidates", rules.size(), [&](size_t rule) {
+    std::vector<std::span<const uint32_t>> used;
+    for (const KeyPart& part : rules[rule])
+      used.emplace_back(hashes[std::ranges::find(parts, part) - parts.begin()]);
+    by_rule_[rule] = pairs_in_batches(keyed_members(members, used), limit, batch_count_);
   });
+}
+
+std::vector<RowPair> Candidates::batch(size_t index) const {
+  std::vector<Packed> all;
+  for (const auto& pairs : by_rule_)
+    all.insert(all.end(), pairs[index].begin(), pairs[index].end());
+  radix_sort(all, kByBoth);
+  std::vector<RowPair> distinct(all.size());
+  size_t count = 0;
+  for (size_t i = 0; i < all.size(); ++i) {
+    distinct[count] = {first_of(all[i]), second_of(all[i])};
+    count += i == 0 || all[i] != all[i - 1];
+  }
+  distinct.resize(count);
+  return distinct;
 }
 
 }  // namespace reconciler::match

@@ -8,9 +8,14 @@
 
 namespace reconciler::match {
 
-/// The keys of those `members` that have all of a rule's parts. The parts may have changed places.
-std::vector<Keyed> keys_under(const KeyRule& rule, const Encoded& records,
-                              std::span<const uint32_t> members);
+/// A record's key, or 0 if it lacks one of the rule's parts. The parts may have changed places.
+uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule);
+
+/// For each part, a short hash of it in each of `members`, which is 0 where it is blank.
+std::vector<std::vector<uint32_t>> hash_parts(const Encoded& records,
+                                              std::span<const uint32_t> members,
+                                              std::span<const KeyPart> parts,
+                                              const Workers& workers);
 
 /// A rule's larger blocks are thinned to a chain of neighbours, which is enough to find one entity.
 struct BlockLimit {
@@ -18,20 +23,20 @@ struct BlockLimit {
   size_t spared = 2;  ///< Blocks up to this size never are.
 };
 
-/// For each record, the later records that share a key with it, ascending.
+/// The pairs of records that share a key, in batches of their first records.
 class Candidates {
  public:
   /// Takes `members` in ascending order.
   Candidates(const Encoded& records, std::span<const uint32_t> members,
              std::span<const KeyRule> rules, BlockLimit limit, const Workers& workers);
 
-  std::span<const uint32_t> after(uint32_t record) const {
-    return partners_[record].first(distinct_[record]);
-  }
+  size_t batch_count() const { return batch_count_; }
+  /// Each pair once, ascending, and after those of earlier batches.
+  std::vector<RowPair> batch(size_t index) const;
 
  private:
-  Buckets<uint32_t> partners_;
-  std::vector<uint32_t> distinct_;
+  size_t batch_count_;
+  std::vector<Buckets<Packed>> by_rule_;
 };
 
 }  // namespace reconciler::match

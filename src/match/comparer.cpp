@@ -42,8 +42,8 @@ std::vector<uint64_t> Comparer::keys(uint32_t row) const {
   }
   const uint32_t record = state_->encoded.record_of(row);
   for (size_t rule = 0; rule < parameters.key_rules.size(); ++rule) {
-    for (const Keyed& entry : keys_under(parameters.key_rules[rule], state_->encoded, {&record, 1}))
-      keys.push_back(mix(entry.key + rule));
+    if (const uint64_t key = key_of(state_->encoded, record, parameters.key_rules[rule]))
+      keys.push_back(mix(key + rule));
   }
   return keys;
 }

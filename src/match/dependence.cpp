@@ -1,6 +1,7 @@
 #include "dependence.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace reconciler::match {
 namespace {
@@ -20,14 +21,34 @@ bool names_one_entity(Role role) {
 
 void Dependence::add(const Observation* seen, double pairs, double match) {
   const double other_entities = pairs * (1 - match);
-  for (size_t parent = 0; parent < cases_.size(); ++parent) {
-    if (seen[parent].level >= kDifferent) continue;
+  std::array<double, kMaxFields> present, same;
+  uint32_t alike = 0;
+  for (size_t field = 0; field < cases_.size(); ++field) {
+    present[field] = other_entities * (seen[field].level != kMissing);
+    same[field] = other_entities * (seen[field].level == kSame);
+    alike |= uint32_t{seen[field].level < kDifferent} << field;
+  }
+  for (; alike != 0; alike &= alike - 1) {
+    const int parent = std::countr_zero(alike);
     Case& found = cases_[parent][seen[parent].level == kSame ? kEqual : kAlike];
     found.pairs += pairs;
     found.other_entities += other_entities;
     for (size_t child = 0; child < cases_.size(); ++child) {
-      if (seen[child].level != kMissing) found.present[child] += other_entities;
-      if (seen[child].level == kSame) found.same[child] += other_entities;
+      found.present[child] += present[child];
+      found.same[child] += same[child];
+    }
+  }
+}
+
+void Dependence::add(const Dependence& other) {
+  for (size_t parent = 0; parent < cases_.size(); ++parent) {
+    for (const size_t kind : {kEqual, kAlike}) {
+      Case& sum = cases_[parent][kind];
+      const Case& part = other.cases_[parent][kind];
+      sum.pairs += part.pairs;
+      sum.other_entities += part.other_entities;
+      std::ranges::transform(sum.present, part.present, sum.present.begin(), std::plus());
+      std::ranges::transform(sum.same, part.same, sum.same.begin(), std::plus());
     }
   }
 }

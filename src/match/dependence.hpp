@@ -16,6 +16,7 @@ class Dependence {
 
   /// Takes a comparison that stands for `pairs` pairs, each a match with probability `match`.
   void add(const Observation* seen, double pairs, double match);
+  void add(const Dependence& other);
 
   /// The rarer fields whose likeness, between different entities, largely implies that this agrees.
   std::vector<uint32_t> parents_of(uint32_t child, std::span<const Field> fields) const;

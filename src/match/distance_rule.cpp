@@ -12,6 +12,12 @@
 namespace reconciler::match {
 namespace {
 
+/// A row, with the hash of its discriminator.
+struct Keyed {
+  uint64_t key;
+  uint32_t row;
+};
+
 /// Keeps a sum that is the threshold on paper from missing it by rounding.
 constexpr double kRounding = 1e-9;
 constexpr size_t kRecordsInStep = 256;
@@ -35,7 +41,7 @@ class Spelled {
       const auto column = records.find(name);
       for (size_t i = 0; i < rows.size(); ++i) {
         Text& text = texts_[i * rule.weights.size() + weights_.size()];
-        text.text = text::fold(cell_named(records, rows[i].item, column), {.letter_case = true});
+        text.text = text::fold(cell_named(records, rows[i].row, column), {.letter_case = true});
         for (const char32_t point : text::code_points(text.text)) {
           text.letters |= uint64_t{1} << point % 61;
           ++text.length;
@@ -100,12 +106,13 @@ std::vector<Keyed> sorted_by_block(const DistanceRule& rule, const Records& reco
   std::vector<std::optional<size_t>> columns;
   columns.reserve(rule.weights.size());
   for (const auto& [name, weight] : rule.weights) columns.push_back(records.find(name));
-  sort_by_hash(sorted, [&](uint32_t a, uint32_t b) {
+  std::ranges::sort(sorted, [&](const Keyed& a, const Keyed& b) {
+    if (a.key != b.key) return a.key < b.key;
     for (const auto column : columns) {
-      const auto x = cell_named(records, a, column), y = cell_named(records, b, column);
+      const auto x = cell_named(records, a.row, column), y = cell_named(records, b.row, column);
       if (x != y) return x < y;
     }
-    return a < b;
+    return a.row < b.row;
   });
   return sorted;
 }
@@ -125,7 +132,7 @@ std::vector<RowPair> links_from(std::span<const uint32_t> places, std::span<cons
       if (!spelled.are_close(places[a], places[b])) continue;
       if (!all && connected.find(a) == connected.find(b)) continue;
       connected.join(a, b);
-      links.emplace_back(sorted[places[a]].item, sorted[places[b]].item);
+      links.emplace_back(sorted[places[a]].row, sorted[places[b]].row);
     }
   }
   return links;
@@ -183,7 +190,7 @@ Clustering link_by_distance(const DistanceRule& rule, const Records& records, bo
     const bool repeats = i > 0 && !sets.is_guarded() && sorted[i - 1].key == sorted[i].key &&
                          std::ranges::equal(spelled[i - 1], spelled[i], {}, &Spelled::Text::text,
                                             &Spelled::Text::text);
-    if (repeats) sets.join(sorted[i - 1].item, sorted[i].item);
+    if (repeats) sets.join(sorted[i - 1].row, sorted[i].row);
     if (!repeats) distinct.push_back(i);
   }
 

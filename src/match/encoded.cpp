@@ -19,10 +19,9 @@ void unswap_names(const Field& given, FieldValues& givens, const Field& family,
     }
     return odds;
   };
-  const auto move = [](Value value, const Field& field, FieldValues& into) -> uint32_t {
+  const auto move = [](const Value& value, const Field& field, FieldValues& into) -> uint32_t {
     if (value.hash == 0) return 0;
-    value.count = field.counts.at(value.hash);
-    into.values.push_back(value);
+    into.values.emplace_back(value).count = field.counts.at(value.hash);
     return into.values.size() - 1;
   };
   const auto given_odds = misplacement(givens, family), family_odds = misplacement(families, given);
@@ -48,6 +47,11 @@ Encoded::Encoded(const Records& records, std::vector<FieldValues> fields,
   if (given != model.end() && family != model.end()) {
     unswap_names(*given, fields_[given - model.begin()], *family, fields_[family - model.begin()]);
   }
+  workers.each("weighing", fields_.size(), [&](size_t index) {
+    FieldValues& field = fields_[index];
+    field.counts.resize(field.values.size());
+    std::ranges::transform(field.values, field.counts.begin(), &Value::count);
+  });
   for (uint32_t field = 0; field < fields_.size(); ++field) {
     if (fields_[field].values.size() > 1 && !is_name_affix(model[field]))
       expected_.push_back(field);
@@ -68,18 +72,21 @@ Encoded::Encoded(const Records& records, std::vector<FieldValues> fields,
 
 void Encoded::number_records(const Records& records, const Parameters& parameters,
                              const Workers& workers) {
-  std::vector<Keyed> order(records.size());
+  std::vector<uint64_t> content(records.size());
+  std::vector<Packed> order(records.size());
   workers.in_chunks("ordering", order.size(), [&](size_t, size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) order[row].item = row;
     for (const FieldValues& field : fields_) {
       for (size_t row = begin; row < end; ++row)
-        order[row].key = mix(order[row].key + field.values[field.of_row[row]].hash);
+        content[row] = mix(content[row] + field.values[field.of_row[row]].hash);
     }
+    for (size_t row = begin; row < end; ++row) order[row] = packed(first_of(content[row]), row);
   });
   const auto id_role = std::ranges::find(parameters.roles, Role::Id, &ColumnRole::role);
   const auto id = id_role == parameters.roles.end() ? std::nullopt : records.find(id_role->column);
-  sort_by_hash(order, [&](uint32_t a, uint32_t b) {
+  const auto before = [&](uint32_t a, uint32_t b) {
+    if (content[a] != content[b]) return content[a] < content[b];
     for (const FieldValues& field : fields_) {
+      if (field.of_row[a] == field.of_row[b]) continue;
       const auto x = field.values[field.of_row[a]].text(), y = field.values[field.of_row[b]].text();
       if (x != y) return x < y;
     }
@@ -87,12 +94,33 @@ void Encoded::number_records(const Records& records, const Parameters& parameter
       return std::pair(records.source(row), id ? records.cell(row, *id) : "");
     };
     return name(a) < name(b);
+  };
+  radix_sort(order, kByFirst);
+  std::vector<std::span<Packed>> ties;
+  each_run(order, [&](std::span<Packed> run) { ties.push_back(run); });
+  workers.in_chunks("ordering", ties.size(), [&](size_t, size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) std::ranges::sort(ties[i], before, second_of);
   });
+
+  rows_.resize(order.size());
   records_.resize(order.size());
-  for (const auto& [content, row] : order) {
-    records_[row] = rows_.size();
-    rows_.push_back(row);
-    contents_.push_back(content);
+  contents_.resize(order.size());
+  workers.in_chunks("ordering", order.size(), [&](size_t, size_t begin, size_t end) {
+    for (size_t record = begin; record < end; ++record) {
+      const uint32_t row = rows_[record] = second_of(order[record]);
+      records_[row] = record;
+      contents_[record] = content[row];
+    }
+  });
+}
+
+void Encoded::prefetch_all(std::span<const uint32_t> records) const {
+  for (const uint32_t record : records) prefetch_cells(record);
+  for (const uint32_t record : records) {
+    for (size_t field = 0; field < fields_.size(); ++field) prefetch(&value(record, field));
+  }
+  for (const uint32_t record : records) {
+    for (size_t field = 0; field < fields_.size(); ++field) prefetch(value(record, field).data);
   }
 }
 

@@ -12,8 +12,8 @@
 
 namespace reconciler::match {
 
-/// A tidied value.
-struct Value {
+/// A tidied value. It lies within one cache line.
+struct alignas(32) Value {
   const char* data = "";
   uint64_t hash = 0;     ///< Of its text without spaces; 0 if it is blank.
   uint64_t bigrams = 0;  ///< One bit for each pair of neighbouring bytes, shared by many.
@@ -29,7 +29,8 @@ struct Value {
 
 /// One field of all records, in the order of their rows.
 struct FieldValues {
-  std::vector<Value> values;  ///< The first is the blank.
+  std::vector<Value> values;     ///< The first is the blank.
+  std::vector<uint32_t> counts;  ///< Each value's `count` again, as it is often all that is needed.
   std::vector<uint32_t> of_row;
   std::unique_ptr<std::pmr::monotonic_buffer_resource> texts =
       std::make_unique<std::pmr::monotonic_buffer_resource>();
@@ -50,6 +51,7 @@ class Encoded {
           const Workers& workers);
 
   size_t size() const { return rows_.size(); }
+  size_t field_count() const { return fields_.size(); }
   uint32_t row_of(uint32_t record) const { return rows_[record]; }
   uint32_t record_of(uint32_t row) const { return records_[row]; }
   uint32_t source(uint32_t record) const { return sources_[record]; }
@@ -62,21 +64,15 @@ class Encoded {
   }
   std::span<const Value> values(size_t field) const { return fields_[field].values; }
 
-  /// Asks memory ahead of time for a record's cells, and once those have come, for its values.
+  std::span<const uint32_t> counts(size_t field) const { return fields_[field].counts; }
+
+  /// Asks memory ahead of time for a record's cells.
   void prefetch_cells(uint32_t record) const {
     prefetch(cells(record).data());
     prefetch(cells(record).data() + fields_.size());
   }
-  void prefetch_values(uint32_t record) const {
-    for (size_t field = 0; field < fields_.size(); ++field) prefetch(&value(record, field));
-  }
-
-  void prefetch_texts(uint32_t a, uint32_t b) const {
-    for (size_t field = 0; field < fields_.size(); ++field) {
-      prefetch(value(a, field).data);
-      prefetch(value(b, field).data);
-    }
-  }
+  /// The same for all that is known of some records, which costs little more than for one.
+  void prefetch_all(std::span<const uint32_t> records) const;
 
   /// Whether two records hold the same values, and enough of them to be taken for one entity
   /// however common those are. Such records have neighbouring numbers.

@@ -20,8 +20,17 @@ class FieldReader {
   void read_column(const Spellings& column, const Reading& reading) {
     std::vector<uint32_t> value_of(column.texts.size());
     result_.values.reserve(result_.values.size() + column.texts.size());
-    for (size_t i = 1; i < value_of.size(); ++i) {
-      value_of[i] = add(tidy(column.texts[i], field_.role, reading));
+    known_.reserve(result_.values.size() + column.texts.size());
+    // Texts go in small batches, so that their lookups wait for memory together.
+    std::array<std::string, 32> tidied;
+    for (size_t start = 1; start < value_of.size(); start += tidied.size()) {
+      const size_t size = std::min(tidied.size(), value_of.size() - start);
+      for (size_t i = 0; i < size; ++i) {
+        prefetch(column.texts[std::min(start + i + 8, value_of.size() - 1)].data());
+        tidied[i] = tidy(column.texts[start + i], field_.role, reading);
+        known_.expect(hash_of(tidied[i]));
+      }
+      for (size_t i = 0; i < size; ++i) value_of[start + i] = add(std::move(tidied[i]));
     }
     for (size_t row = 0; row < column.of_row.size(); ++row) {
       if (result_.of_row[row] == 0) result_.of_row[row] = value_of[column.of_row[row]];
@@ -43,29 +52,66 @@ class FieldReader {
   FieldValues finish() { return std::move(result_); }
 
  private:
-  uint32_t add(std::string text) {
+  uint32_t add(std::string&& text) {
     if (text.empty()) return 0;
+    uint32_t& index = known_[hash_of(text)];
+    if (index == 0) {
+      index = result_.values.size();
+      result_.values.push_back(stored(std::move(text)));
+    }
+    return index;
+  }
+
+  Value stored(std::string&& text) {
     auto* data = static_cast<char*>(result_.texts->allocate(text.size(), 1));
     std::ranges::copy(text, data);
     Value value{.data = data, .size = static_cast<uint16_t>(text.size())};
-    value.has_words = std::erase(text, ' ') > 0;
-    value.has_figures =
-        std::ranges::any_of(text, [](char c) { return is_digit(c) || c == '+' || c == '#'; });
-    value.hash = hash_of(text);
-    unsigned char previous = 0;
-    for (const unsigned char c : text) {
-      value.bigrams |= uint64_t{1} << ((std::exchange(previous, c) << 8 | c) * 0x9E3779B1U >> 26);
+    size_t letters = 0;
+    for (const char c : text) {
+      text[letters] = c;
+      letters += c != ' ';
     }
+    const std::string_view unspaced(text.data(), letters);
+    unsigned char previous = 0;
+    int figures = 0;
+    for (const unsigned char c : unspaced) {
+      value.bigrams |= uint64_t{1} << ((std::exchange(previous, c) << 8 | c) * 0x9E3779B1U >> 26);
+      figures += is_digit(static_cast<char>(c)) + (c == '+') + (c == '#');
+    }
+    value.hash = hash_of(unspaced);
+    value.has_words = letters < text.size();
+    value.has_figures = figures > 0;
     value.bigram_count = count_bits(value.bigrams);
     value.has_nicknames = is_name(field_.role) && nicknames_.groups_of(value.hash) != nullptr;
-    result_.values.push_back(value);
-    return result_.values.size() - 1;
+    return value;
   }
 
   const Field& field_;
   const Nicknames& nicknames_;
   FieldValues result_;
+  HashCounts known_;  ///< The place of each text among the values.
 };
+
+/// Values that differ only in their spaces count as one.
+void count_field(const FieldValues& read, Field& field) {
+  const auto& values = read.values;
+  std::vector<uint32_t> rows(values.size());
+  for (const uint32_t value : read.of_row) ++rows[value];
+  field.filled = read.of_row.size() - rows[0];
+
+  HashCounts spaced(std::ranges::count_if(values, [](const Value& v) { return v.has_words; }));
+  for (size_t i = 1; i < values.size(); ++i) {
+    if (i + 16 < values.size()) spaced.expect(values[i + 16].hash);
+    if (values[i].has_words) spaced[values[i].hash] += rows[i];
+  }
+  const auto keep = [&](uint64_t hash, uint32_t count) {
+    if (count >= kLeastCounted) field.counts[hash] = count;
+  };
+  spaced.each(keep);
+  for (size_t i = 1; i < values.size(); ++i) {
+    if (!values[i].has_words) keep(values[i].hash, rows[i] + spaced.at(values[i].hash));
+  }
+}
 
 /// The share of `field`'s records whose value is common in `other` too.
 double overlap(const Field& field, const Field& other) {
@@ -116,20 +162,7 @@ std::vector<FieldValues> read_fields(const Records& records, std::span<const Spe
 
 void count_values(std::span<const FieldValues> values, std::span<Field> fields,
                   const Workers& workers) {
-  workers.each("counting", fields.size(), [&](size_t index) {
-    const FieldValues& field = values[index];
-    std::vector<uint32_t> rows(field.values.size());
-    for (const uint32_t value : field.of_row) ++rows[value];
-    HashCounts all;
-    for (size_t i = 1; i < rows.size(); ++i) {
-      if (i + 16 < rows.size()) all.expect(field.values[i + 16].hash);
-      all[field.values[i].hash] += rows[i];
-    }
-    all.each([&](uint64_t hash, uint32_t count) {
-      if (count >= kLeastCounted) fields[index].counts[hash] = count;
-    });
-    fields[index].filled = field.of_row.size() - rows[0];
-  });
+  workers.each("counting", fields.size(), [&](size_t i) { count_field(values[i], fields[i]); });
   constexpr size_t kMostSiblings = 3;
   for (uint32_t a = 0; a < fields.size(); ++a) {
     for (uint32_t b = 0; b < a; ++b) {

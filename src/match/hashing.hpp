@@ -3,6 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <bit>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -37,10 +38,22 @@ inline void prefetch(const void* address) {
 /// A number for each hash but 0, which is 0 until it is set.
 class HashCounts {
  public:
+  HashCounts() = default;
+  explicit HashCounts(size_t expected) { reserve(expected); }
+
+  void reserve(size_t count) {
+    if (count * 2 <= slots_.size()) return;
+    std::vector<Slot> old(std::bit_ceil(count * 2));
+    old.swap(slots_);
+    for (const Slot& slot : old) {
+      if (slot.hash() != 0) slots_[place(slot.hash())] = slot;
+    }
+  }
+
   uint32_t at(uint64_t hash) const { return slots_[place(hash)].number; }
 
   uint32_t& operator[](uint64_t hash) {
-    if (size_ * 2 >= slots_.size()) grow();
+    if (size_ * 2 >= slots_.size()) reserve(size_ * 2);
     Slot& slot = slots_[place(hash)];
     size_ += slot.hash() == 0;
     slot.high = hash >> 32;
@@ -70,14 +83,6 @@ class HashCounts {
     size_t at = home(hash);
     while (slots_[at].hash() != hash && slots_[at].hash() != 0) at = (at + 1) & (slots_.size() - 1);
     return at;
-  }
-
-  void grow() {
-    std::vector<Slot> old(slots_.size() * 2);
-    old.swap(slots_);
-    for (const Slot& slot : old) {
-      if (slot.hash() != 0) slots_[place(slot.hash())] = slot;
-    }
   }
 
   std::vector<Slot> slots_ = std::vector<Slot>(16);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <unordered_map>
+#include <utility>
 
 #include "candidates.hpp"
 
@@ -53,6 +53,17 @@ std::vector<KeyPart> possible_parts(const Encoded& records, std::span<const Fiel
   return parts;
 }
 
+double share_of_collisions(std::span<const uint32_t> hashes) {
+  HashCounts seen(hashes.size());
+  size_t colliding = 1;
+  for (const uint32_t hash : hashes) {
+    if (hash != 0) colliding += seen[hash]++;
+  }
+  // A few records are no proof that a part is common.
+  constexpr double kImaginedPairs = 1000;
+  return static_cast<double>(colliding) / (pairs_among(hashes.size()) + kImaginedPairs);
+}
+
 /// Sampled pairs that have the same parts in common.
 struct Pattern {
   uint64_t parts = 0;
@@ -82,35 +93,31 @@ class KeyChooser::RuleTable {
 
 KeyChooser::KeyChooser(const Encoded& records, std::span<const Field> fields,
                        std::span<const uint32_t> sample, const Workers& workers)
-    : records_(records), sample_(sample), place_in_sample_(records.size()) {
+    : records_(records), sample_(sample), workers_(workers), place_in_sample_(records.size()) {
   for (uint32_t place = 0; place < sample.size(); ++place) place_in_sample_[sample[place]] = place;
-  const auto parts = possible_parts(records, fields, sample);
-  parts_.resize(std::min(parts.size(), kMostParts));
-  workers.each("choosing keys", parts_.size(), [&](size_t i) { parts_[i] = measured(parts[i]); });
+  auto parts = possible_parts(records, fields, sample);
+  parts.resize(std::min(parts.size(), kMostParts));
+  auto hashes = hash_parts(records, sample, parts, workers);
+  parts_.resize(parts.size());
+  workers.each("choosing keys", parts.size(), [&](size_t i) {
+    parts_[i] = {parts[i], share_of_collisions(hashes[i]), std::move(hashes[i])};
+  });
 }
 
-KeyChooser::Part KeyChooser::measured(KeyPart part) const {
-  std::vector<uint32_t> hashes(sample_.size());
-  for (const auto& [key, record] : keys_under({part}, records_, sample_))
-    hashes[place_in_sample_[record]] = key;
-  HashCounts seen;
-  size_t colliding = 1;
-  for (const uint32_t hash : hashes) {
-    if (hash != 0) colliding += seen[hash]++;
-  }
-  // A few records are no proof that a part is common.
-  constexpr double kImaginedPairs = 1000;
-  return {part, static_cast<double>(colliding) / (pairs_among(sample_.size()) + kImaginedPairs),
-          std::move(hashes)};
-}
-
-KeyChooser::Mask KeyChooser::shared_parts(const JudgedPair& pair) const {
-  const size_t a = place_in_sample_[pair.first], b = place_in_sample_[pair.second];
-  Mask shared = 0;
-  for (size_t i = 0; i < parts_.size(); ++i) {
-    const auto& hashes = parts_[i].hashes;
-    if (hashes[a] != 0 && hashes[a] == hashes[b]) shared |= bit(i);
-  }
+std::vector<KeyChooser::Mask> KeyChooser::shared_parts(std::span<const JudgedPair> pairs) const {
+  std::vector<Mask> shared(pairs.size());
+  workers_.in_chunks("choosing keys", pairs.size(), [&](size_t, size_t begin, size_t end) {
+    for (size_t pair = begin; pair < end; ++pair) {
+      const size_t a = place_in_sample_[pairs[pair].first];
+      const size_t b = place_in_sample_[pairs[pair].second];
+      Mask mask = 0;
+      for (size_t i = 0; i < parts_.size(); ++i) {
+        const auto& hashes = parts_[i].hashes;
+        mask |= (Mask{hashes[a] != 0} & Mask{hashes[a] == hashes[b]}) << i;
+      }
+      shared[pair] = mask;
+    }
+  });
   return shared;
 }
 
@@ -174,15 +181,19 @@ KeyChooser::Mask KeyChooser::best_yielding(const RuleTable& seen, const RuleTabl
 }
 
 std::vector<KeyRule> KeyChooser::best_rules(std::span<const JudgedPair> pairs) const {
-  std::unordered_map<Mask, size_t> place;
-  std::vector<Pattern> patterns;
+  const auto shared = shared_parts(pairs);
+  HashCounts place;
+  std::vector<Pattern> patterns(1);
   double matches = 0;
-  for (const JudgedPair& pair : pairs) {
-    const auto [entry, added] = place.try_emplace(shared_parts(pair), patterns.size());
-    if (added) patterns.push_back({entry->first});
-    patterns[entry->second].pairs += 1;
-    patterns[entry->second].matches += pair.match;
-    matches += pair.match;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    uint32_t& index = place[mix(shared[i]) | 1];
+    if (index == 0) {
+      index = patterns.size();
+      patterns.push_back({shared[i]});
+    }
+    patterns[index].pairs += 1;
+    patterns[index].matches += pairs[i].match;
+    matches += pairs[i].match;
   }
   if (matches < kMatchesToChooseBy) return broad_rules();
 

@@ -36,14 +36,14 @@ class KeyChooser {
 
   class RuleTable;
 
-  Part measured(KeyPart part) const;
   Mask best_yielding(const RuleTable& seen, const RuleTable& gain) const;
-  Mask shared_parts(const JudgedPair& pair) const;
+  std::vector<Mask> shared_parts(std::span<const JudgedPair> pairs) const;
   double collides(Mask parts) const;
   KeyRule rule_of(Mask parts) const;
 
   const Encoded& records_;
   std::span<const uint32_t> sample_;
+  const Workers& workers_;
   std::vector<uint32_t> place_in_sample_;
   std::vector<Part> parts_;
 };

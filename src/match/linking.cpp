@@ -5,6 +5,7 @@
 #include "candidates.hpp"
 #include "disjoint_sets.hpp"
 #include "neighbourhood.hpp"
+#include "screen.hpp"
 
 namespace reconciler::match {
 namespace {
@@ -16,19 +17,17 @@ constexpr size_t kCompareAllUpTo = 300;
 constexpr float kWeakestLink = -5;
 constexpr uint32_t kLargestNeighbourhood = 60'000;
 
+constexpr size_t kTrialBatches = 4;
+constexpr size_t kLeastBatchesToScreen = 8 * kTrialBatches;
+/// Fewer links are too few to show in how many ways records differ.
+constexpr int kLeastLinksToScreen = 2000;
+
 /// A block many times the size of a usual entity holds few matches for its pairs.
 BlockLimit block_limit(const Parameters& parameters, size_t records) {
   constexpr double kEntitiesInBlock = 6;
   const double usual_entity = 1 + parameters.match_odds * static_cast<double>(records);
   return {.pairs = 500'000,
           .spared = static_cast<size_t>(std::min(kEntitiesInBlock * usual_entity, 1e6))};
-}
-
-template <class Item>
-std::vector<Item> joined(const std::vector<std::vector<Item>>& parts) {
-  std::vector<Item> all;
-  for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
-  return all;
 }
 
 /// Cuts the neighbourhoods into runs with about as many edges, and gives the runs' bounds.
@@ -68,22 +67,25 @@ class Linker {
       for (uint32_t record = 0; record < records_.size(); ++record) put(unit_of_[record], record);
     });
     const Ground ground{scorer_, records_, units, apart_, one_per_source_};
-    Buckets<Edge> neighbourhoods = connect(score_candidates());
+    Buckets<Edge> neighbourhoods = connect(find_edges());
     const auto starts = even_shares(neighbourhoods);
     std::vector<std::vector<DoubtfulPair>> doubtful(starts.size() - 1);
     workers_.each("clustering", doubtful.size(), [&](size_t share) {
+      std::vector<std::span<Edge>> own;
       for (size_t i = starts[share]; i < starts[share + 1]; ++i) {
-        if (neighbourhoods[i].empty()) continue;
-        std::ranges::copy(cluster_neighbourhood(ground, neighbourhoods[i], placements),
-                          std::back_inserter(doubtful[share]));
+        if (!neighbourhoods[i].empty()) own.push_back(neighbourhoods[i]);
+      }
+      doubtful[share] = cluster_neighbourhoods(ground, own, placements);
+    });
+    Clustering result{.cluster = std::vector<uint32_t>(records_.size()),
+                      .confidence = std::vector<float>(records_.size())};
+    workers_.in_chunks("clustering", records_.size(), [&](size_t, size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        const Placement& placement = placements[unit_of_[records_.record_of(row)]];
+        result.cluster[row] = placement.cluster;
+        result.confidence[row] = placement.confidence;
       }
     });
-    Clustering result;
-    for (uint32_t row = 0; row < records_.size(); ++row) {
-      const auto [cluster, confidence] = placements[unit_of_[records_.record_of(row)]];
-      result.cluster.push_back(cluster);
-      result.confidence.push_back(confidence);
-    }
     result.doubtful = joined(doubtful);
     return result;
   }
@@ -103,32 +105,54 @@ class Linker {
       unit_of_.push_back(sets.find(record));
   }
 
-  std::vector<Edge> score_candidates() const {
-    std::optional<Candidates> candidates;
-    if (compared_.size() > kCompareAllUpTo) {
-      candidates.emplace(records_, compared_, parameters_.key_rules,
-                         block_limit(parameters_, compared_.size()), workers_);
+  std::vector<Edge> find_edges() const {
+    if (compared_.size() > kCompareAllUpTo) return edges_among_candidates();
+    std::vector<RowPair> pairs;
+    for (size_t i = 0; i < compared_.size(); ++i) {
+      for (size_t j = i + 1; j < compared_.size(); ++j)
+        pairs.emplace_back(compared_[i], compared_[j]);
     }
-    std::vector<std::vector<Edge>> edges(Workers::chunk_count(compared_.size()));
-    workers_.in_chunks("comparing", compared_.size(), [&](size_t chunk, size_t begin, size_t end) {
-      std::vector<RowPair> pairs;
-      for (size_t i = begin; i < end; ++i) {
-        const uint32_t first = compared_[i];
-        for (const uint32_t second :
-             candidates ? candidates->after(first) : Group(compared_).subspan(i + 1)) {
-          if (!one_per_source_ || records_.source(first) != records_.source(second))
-            pairs.emplace_back(first, second);
-        }
-      }
-      visit_pairs<RowPair>(records_, pairs, [&](size_t i) {
-        const auto [first, second] = pairs[i];
-        const auto score = static_cast<float>(scorer_.score(first, second));
-        if (score > kWeakestLink && unit_of_[first] != unit_of_[second]) {
-          edges[chunk].push_back({unit_of_[first], unit_of_[second], score});
-        }
-      });
+    return edges_among(std::move(pairs));
+  }
+
+  /// In a large file, the first batches teach a screen which of the others' pairs to compare.
+  std::vector<Edge> edges_among_candidates() const {
+    const Candidates candidates(records_, compared_, parameters_.key_rules,
+                                block_limit(parameters_, compared_.size()), workers_);
+    std::vector<std::vector<Edge>> edges(candidates.batch_count());
+    std::vector<std::vector<Screen::Example>> examples(std::min(edges.size(), kTrialBatches));
+    workers_.each("comparing a few", examples.size(), [&](size_t batch) {
+      edges[batch] = edges_among(candidates.batch(batch), &examples[batch]);
+    });
+    const auto trial = joined(examples);
+    std::optional<Screen> screen;
+    if (edges.size() > kLeastBatchesToScreen &&
+        std::ranges::count(trial, true, &Screen::Example::is_link) >= kLeastLinksToScreen) {
+      screen.emplace(records_, trial, workers_);
+    }
+    workers_.each("comparing", edges.size(), [&](size_t batch) {
+      if (batch < examples.size()) return;
+      auto pairs = candidates.batch(batch);
+      if (screen) screen->sift(pairs);
+      edges[batch] = edges_among(std::move(pairs));
     });
     return joined(edges);
+  }
+
+  std::vector<Edge> edges_among(std::vector<RowPair> pairs,
+                                std::vector<Screen::Example>* examples = nullptr) const {
+    std::erase_if(pairs, [&](const RowPair& pair) {
+      return one_per_source_ && records_.source(pair.first) == records_.source(pair.second);
+    });
+    std::vector<Edge> edges;
+    const std::vector<float> scores = scorer_.scores(pairs);
+    for (size_t i = 0; i < pairs.size(); ++i) {
+      if (examples != nullptr) examples->push_back({pairs[i], scores[i] > kWeakestLink});
+      if (scores[i] > kWeakestLink) edges.push_back({pairs[i].first, pairs[i].second, scores[i]});
+    }
+    for (Edge& edge : edges) edge = {unit_of_[edge.first], unit_of_[edge.second], edge.score};
+    std::erase_if(edges, [](const Edge& edge) { return edge.first == edge.second; });
+    return edges;
   }
 
   /// The edges of each connected part, in the bucket of its first unit. Among millions of records

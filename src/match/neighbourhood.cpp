@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory_resource>
 
 // Clusters grow from the surest links down, and two are joined only if their pooled values match as
 // a whole, so one ambiguous record cannot chain them. Each unit is then taken out and put where it
@@ -16,16 +17,14 @@ constexpr int kMostRounds = 3;
 
 double odds_of(double score) { return std::exp(std::min(score, 300.0)); }
 
-std::vector<uint32_t> units_in(std::span<const Edge> edges) {
-  std::vector<uint32_t> names;
-  names.reserve(edges.size() * 2);
+void list_units(std::span<const Edge> edges, std::vector<uint32_t>& names) {
+  names.clear();
   for (const Edge& edge : edges) {
     names.push_back(edge.first);
     names.push_back(edge.second);
   }
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
 }
 
 /// Sorts the edges, best first, and gives their units by their place in `names`.
@@ -41,10 +40,10 @@ std::span<Edge> renumbered(std::span<Edge> edges, std::span<const uint32_t> name
 
 class Neighbourhood {
  public:
-  Neighbourhood(const Ground& ground, std::span<Edge> edges, std::vector<uint32_t> names)
+  Neighbourhood(const Ground& ground, std::span<Edge> edges, std::span<const uint32_t> names)
       : ground_(ground),
         edges_(renumbered(edges, names)),
-        names_(std::move(names)),
+        names_(names),
         links_(names_.size(),
                [&](auto put) {
                  for (const auto& [first, second, score] : edges) {
@@ -52,16 +51,10 @@ class Neighbourhood {
                    put(second, Link{first, score});
                  }
                }),
-        confidence_(names_.size(), 1) {
+        confidence_(names_.size(), 1, &memory_) {
     clusters_.reserve(names_.size());
-    cluster_of_.reserve(names_.size());
-    for (const uint32_t name : names_) ground.records.prefetch_cells(name);
-    for (uint32_t unit = 0; unit < names_.size(); ++unit) {
-      if (names_.size() > 2) ground.records.prefetch_values(names_[unit]);
-      const Group records = records_of(unit);
-      clusters_.push_back({{records.begin(), records.end()}, {unit}, mix(unit)});
-      cluster_of_.push_back(unit);
-    }
+    cluster_of_.resize(names_.size());
+    for (uint32_t unit = 0; unit < names_.size(); ++unit) put(unit, new_cluster());
   }
 
   void solve() {
@@ -75,11 +68,11 @@ class Neighbourhood {
     }
   }
 
-  std::vector<DoubtfulPair> report(std::span<Placement> placements) {
+  void report(std::span<Placement> placements, std::vector<DoubtfulPair>& doubtful) const {
     for (uint32_t unit = 0; unit < names_.size(); ++unit) {
       placements[names_[unit]] = {names_[clusters_[cluster_of_[unit]].units[0]], confidence_[unit]};
     }
-    return std::move(doubtful_);
+    doubtful.insert(doubtful.end(), doubtful_.begin(), doubtful_.end());
   }
 
  private:
@@ -88,8 +81,8 @@ class Neighbourhood {
     float score;
   };
   struct Cluster {
-    std::vector<uint32_t> records;
-    std::vector<uint32_t> units;
+    std::pmr::vector<uint32_t> records;
+    std::pmr::vector<uint32_t> units;
     uint64_t signature = 0;  ///< Tells its set of units from any other.
   };
   struct Option {
@@ -99,6 +92,12 @@ class Neighbourhood {
   };
 
   Group records_of(uint32_t unit) const { return ground_.units[names_[unit]]; }
+
+  uint32_t new_cluster() {
+    clusters_.push_back(
+        {std::pmr::vector<uint32_t>(&memory_), std::pmr::vector<uint32_t>(&memory_)});
+    return clusters_.size() - 1;
+  }
 
   bool may_join(Group a, Group b) const {
     if (ground_.apart.empty() && !ground_.one_per_source) return true;
@@ -182,19 +181,19 @@ class Neighbourhood {
   }
 
   /// The clusters that a unit, having been taken out of its own, has links to.
-  std::vector<Option> options_for(uint32_t unit) {
-    std::vector<Option> options;
+  std::span<const Option> options_for(uint32_t unit) {
+    options_.clear();
     const Group records = records_of(unit);
     for (const Link& link : links_[unit]) {
       const uint32_t index = cluster_of_[link.unit];
-      if (std::ranges::count(options, index, &Option::cluster) > 0) continue;
+      if (std::ranges::count(options_, index, &Option::cluster) > 0) continue;
       const Cluster& cluster = clusters_[index];
       const double total =
           score(cluster.records, records, mix(cluster.signature) + mix(mix(unit)), link.score) +
           ground_.scorer.size_prior(cluster.records.size(), records.size());
-      options.push_back({index, link, odds_of(total)});
+      options_.push_back({index, link, odds_of(total)});
     }
-    return options;
+    return options_;
   }
 
   /// Gives whether the unit moved.
@@ -214,8 +213,7 @@ class Neighbourhood {
     const bool joins = best.odds / total > 0.5;
     confidence_[unit] = (joins ? best.odds : 1) / total;
     uint32_t into = best.cluster;
-    if (!joins) into = clusters_[home].units.empty() ? home : clusters_.size();
-    if (into == clusters_.size()) clusters_.emplace_back();
+    if (!joins) into = clusters_[home].units.empty() ? home : new_cluster();
     put(unit, into);
     return into != home;
   }
@@ -226,34 +224,64 @@ class Neighbourhood {
                          ground_.records.row_of(names_[other]), static_cast<float>(probability)});
   }
 
+  // Most neighbourhoods are so small that allocating would be much of their cost.
+  std::array<std::byte, 4096> first_memory_;
+  std::pmr::monotonic_buffer_resource memory_{first_memory_.data(), first_memory_.size()};
+
   const Ground& ground_;
   std::span<Edge> edges_;
-  std::vector<uint32_t> names_;
+  std::span<const uint32_t> names_;
   Buckets<Link> links_;  ///< By unit, the best first.
-  std::vector<float> confidence_;
-  std::vector<Cluster> clusters_;
-  std::vector<uint32_t> cluster_of_;
-  std::unordered_map<uint64_t, double> scores_;
-  std::vector<DoubtfulPair> doubtful_;
+  std::pmr::vector<float> confidence_;
+  std::pmr::vector<Cluster> clusters_{&memory_};
+  std::pmr::vector<uint32_t> cluster_of_{&memory_};
+  std::pmr::vector<Option> options_{&memory_};
+  std::pmr::unordered_map<uint64_t, double> scores_{&memory_};
+  std::pmr::vector<DoubtfulPair> doubtful_{&memory_};
 };
+
+/// Most neighbourhoods are plainly one entity, with a sure link between every two units.
+bool is_plain(const Ground& ground, std::span<const Edge> edges, size_t units) {
+  return ground.apart.empty() && !ground.one_per_source &&
+         edges.size() == units * (units - 1) / 2 &&
+         std::ranges::all_of(edges, [](const Edge& edge) { return edge.score > kSureScore; });
+}
 
 }  // namespace
 
-std::vector<DoubtfulPair> cluster_neighbourhood(const Ground& ground, std::span<Edge> edges,
-                                                std::span<Placement> placements) {
-  auto names = units_in(edges);
-  // Most neighbourhoods are plainly one entity, with a sure link between every two units.
-  const bool plain =
-      ground.apart.empty() && !ground.one_per_source &&
-      edges.size() == names.size() * (names.size() - 1) / 2 &&
-      std::ranges::all_of(edges, [](const Edge& edge) { return edge.score > kSureScore; });
-  if (plain) {
-    for (const uint32_t unit : names) placements[unit].cluster = names[0];
-    return {};
+std::vector<DoubtfulPair> cluster_neighbourhoods(const Ground& ground,
+                                                 std::span<const std::span<Edge>> neighbourhoods,
+                                                 std::span<Placement> placements) {
+  std::vector<std::span<Edge>> open;
+  std::vector<uint32_t> names, open_names;
+  std::vector<size_t> starts = {0};
+  for (const auto edges : neighbourhoods) {
+    list_units(edges, names);
+    if (is_plain(ground, edges, names.size())) {
+      for (const uint32_t unit : names) placements[unit].cluster = names[0];
+      continue;
+    }
+    open.push_back(edges);
+    open_names.insert(open_names.end(), names.begin(), names.end());
+    starts.push_back(open_names.size());
   }
-  Neighbourhood neighbourhood(ground, edges, std::move(names));
-  neighbourhood.solve();
-  return neighbourhood.report(placements);
+
+  constexpr size_t kFetchedTogether = 16;
+  const auto names_in = [&](size_t from, size_t count) {
+    return Group(open_names.data() + starts[from],
+                 open_names.data() + starts[std::min(from + count, open.size())]);
+  };
+  std::vector<DoubtfulPair> doubtful;
+  for (size_t i = 0; i < open.size(); ++i) {
+    if (i % kFetchedTogether == 0) {
+      for (const uint32_t unit : names_in(i, kFetchedTogether)) prefetch(ground.units[unit].data());
+      ground.records.prefetch_all(names_in(i, kFetchedTogether));
+    }
+    Neighbourhood neighbourhood(ground, open[i], names_in(i, 1));
+    neighbourhood.solve();
+    neighbourhood.report(placements, doubtful);
+  }
+  return doubtful;
 }
 
 }  // namespace reconciler::match

@@ -32,8 +32,10 @@ struct Placement {
   float confidence;
 };
 
-/// Clusters the units that `edges` connect, sets their placements, and gives their doubtful pairs.
-std::vector<DoubtfulPair> cluster_neighbourhood(const Ground& ground, std::span<Edge> edges,
-                                                std::span<Placement> placements);
+/// Clusters the units that each neighbourhood's edges connect, sets their placements, and gives
+/// their doubtful pairs.
+std::vector<DoubtfulPair> cluster_neighbourhoods(const Ground& ground,
+                                                 std::span<const std::span<Edge>> neighbourhoods,
+                                                 std::span<Placement> placements);
 
 }  // namespace reconciler::match

@@ -40,16 +40,16 @@ Objections::Objections(const Parameters& parameters) {
       return std::ranges::all_of(
           field.rates, [&](const Rates& rates) { return rates.match[level] < kRareConflict; });
     };
-    Rule& rule = rules_.emplace_back();
-    rule.decisive[kDifferent] =
-        is_name_affix(field) || (field.role == Role::Identifier && is_rare(kDifferent));
-    rule.decisive[kTypo] =
-        field.role == Role::Identifier && small && !are_about_people(parameters.fields);
-    if (do_numbers_decide(field.role, parameters.fields)) {
-      for (const Level level : {kOtherDigit, kOtherNumber}) rule.decisive[level] = is_rare(level);
+    auto& effects = effects_.emplace_back();
+    if (is_support(field.role)) std::fill_n(effects.begin(), kSimilar, kSupports);
+    if (field.role == Role::FamilyName && small) effects[kDifferent] = kNeedsSupport;
+    const bool is_code = field.role == Role::Identifier;
+    if (is_name_affix(field) || (is_code && is_rare(kDifferent))) effects[kDifferent] = kDecides;
+    if (is_code && small && !are_about_people(parameters.fields)) effects[kTypo] = kDecides;
+    for (const Level level : {kOtherDigit, kOtherNumber}) {
+      if (do_numbers_decide(field.role, parameters.fields) && is_rare(level))
+        effects[level] = kDecides;
     }
-    rule.needs_support = field.role == Role::FamilyName && small;
-    rule.supports = is_support(field.role);
   }
 }
 

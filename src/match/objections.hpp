@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bitset>
+#include <array>
 #include <vector>
 
 #include "parameters.hpp"
@@ -16,24 +16,17 @@ class Objections {
   /// Takes anything with a `level` for each field.
   template <class Compared>
   bool apply_to(const Compared* compared) const {
-    bool weakened = false, supported = false;
-    for (size_t field = 0; field < rules_.size(); ++field) {
-      const Level level = compared[field].level;
-      if (rules_[field].decisive[level]) return true;
-      weakened |= rules_[field].needs_support && level == kDifferent;
-      supported |= rules_[field].supports && level < kSimilar;
-    }
-    return weakened && !supported;
+    unsigned all = 0;
+    for (size_t field = 0; field < effects_.size(); ++field)
+      all |= effects_[field][compared[field].level];
+    return (all & kDecides) != 0 || all == kNeedsSupport;
   }
 
  private:
-  struct Rule {
-    std::bitset<kLevels + 1> decisive;
-    bool needs_support = false;  ///< If it differs, a field that `supports` must agree.
-    bool supports = false;
-  };
+  /// What needs support is an objection unless another field gives it.
+  enum Effect : uint8_t { kNothing = 0, kDecides = 1, kNeedsSupport = 2, kSupports = 4 };
 
-  std::vector<Rule> rules_;
+  std::vector<std::array<Effect, kLevels + 1>> effects_;  ///< For each field and level.
 };
 
 }  // namespace reconciler::match

@@ -20,15 +20,16 @@ void add_candidates_and_draws(PairSample& sample, const Encoded& records,
   const size_t budget = members.size() == records.size() ? kPairsOfSmallFile : kPairsOfSample;
   const Candidates candidates(records, members, rules, {.pairs = budget / (rules.size() + 1)},
                               workers);
-  for (const uint32_t first : members) {
-    for (const uint32_t second : candidates.after(first))
-      sample.pairs.push_back({first, second, 0});
-  }
+  std::vector<std::vector<RowPair>> batches(candidates.batch_count());
+  workers.each("sampling", batches.size(), [&](size_t i) { batches[i] = candidates.batch(i); });
+  const std::vector<RowPair> found = joined(batches);
+  sample.pairs.reserve(found.size() + kDrawnPairs);
+  for (const auto& [first, second] : found) sample.pairs.push_back({first, second, 0});
   sample.candidates = sample.pairs.size();
   for (uint64_t draw = 0; draw < kDrawnPairs; ++draw) {
     const auto [first, second] = std::minmax(members[mix(2 * draw) % members.size()],
                                              members[mix(2 * draw + 1) % members.size()]);
-    if (first != second && !std::ranges::binary_search(candidates.after(first), second)) {
+    if (first != second && !std::ranges::binary_search(found, RowPair(first, second))) {
       sample.pairs.push_back({first, second, 0});
     }
   }
@@ -68,11 +69,10 @@ PairSample sample_pairs(const Parameters& parameters, const Encoded& records,
   const Scorer scorer(parameters, records);
   sample.observations.resize(sample.pairs.size() * sample.fields);
   workers.in_chunks("sampling", sample.pairs.size(), [&](size_t, size_t begin, size_t end) {
-    const auto pairs = std::span(sample.pairs).subspan(begin, end - begin);
-    visit_pairs<JudgedPair>(records, pairs, [&](size_t i) {
-      scorer.observe(pairs[i].first, pairs[i].second,
-                     sample.observations.data() + (begin + i) * sample.fields);
-    });
+    std::vector<RowPair> pairs;
+    for (size_t i = begin; i < end; ++i)
+      pairs.emplace_back(sample.pairs[i].first, sample.pairs[i].second);
+    scorer.observe(pairs, sample.observations.data() + begin * sample.fields);
   });
   return sample;
 }

@@ -87,6 +87,8 @@ struct KeyPart {
   uint32_t field = 0;
   Kind kind = kWhole;
   uint32_t size = 0;  ///< Bytes of the head or tail; for a word, which draw picks it.
+
+  bool operator==(const KeyPart&) const = default;
 };
 using KeyRule = std::vector<KeyPart>;
 

@@ -28,9 +28,9 @@ Level crossing(bool one_way, bool other_way, bool has_blank) {
   return (one_way && other_way) || has_blank ? kSwapped : kStrayed;
 }
 
-uint32_t others_with(const Value& value, uint32_t own) {
-  return value.count - std::min(value.count, own);
-}
+constexpr size_t kPairsAtOnce = 256;
+
+uint32_t others_among(uint32_t holders, uint32_t own) { return holders - std::min(holders, own); }
 
 }  // namespace
 
@@ -116,48 +116,87 @@ Scorer::FieldWeights Scorer::weights_of(const Field& field) {
       const double kept = std::clamp(rates.chance[level] / field.chance[level],
                                      level == kDifferent ? 0.001 : 0.25, 1.0);
       const double implied = std::max(0.0, rates.chance[level] - field.chance[level]);
+      const bool usual = is_usual_for_relatives(field, static_cast<Level>(level));
       weights[context][level] = {
-          std::max((chance * kept + implied) / rates.match[level], 1 / kGreatestRatio),
-          like_same * per_record * kept * (1 - implied) / rates.match[level]};
+          .base = std::max((chance * kept + implied) / rates.match[level], 1 / kGreatestRatio),
+          .per_other = like_same * per_record * kept * (1 - implied) / rates.match[level],
+          .shared = usual ? kUsualRate / rates.match[level] : rates.shared,
+          .unshared = usual ? 0 : 1 - rates.shared};
     }
   }
   return weights;
 }
 
-void Scorer::observe(uint32_t a, uint32_t b, Observation* observations) const {
-  for (size_t index = 0; index < weights_.size(); ++index) {
-    const Field& field = parameters_.fields[index];
-    const Value &x = records_.value(a, index), &y = records_.value(b, index);
-    if (x.hash == 0 || y.hash == 0) {
-      observations[index] = {};
-      continue;
+/// For a field that is blank in neither record.
+inline Observation Scorer::compare_cells(RowPair pair, size_t index) const {
+  const auto [a, b] = pair;
+  const Field& field = parameters_.fields[index];
+  const Value &x = records_.value(a, index), &y = records_.value(b, index);
+  Level level = compare_values(x, y, field.role, parameters_.nicknames);
+  for (const uint32_t sibling : field.siblings) {
+    if (level <= kSwapped) break;
+    const Value &beside_x = records_.value(a, sibling), &beside_y = records_.value(b, sibling);
+    level = std::min(level, crossing(is_strayed(x, beside_y), is_strayed(y, beside_x),
+                                     beside_x.hash == 0 || beside_y.hash == 0));
+  }
+  return {level, others_among(std::max(x.count, y.count), level == kSame ? 2 : 1)};
+}
+
+/// Each step asks memory for what the next needs, for all pairs at once.
+void Scorer::observe_field(std::span<const RowPair> pairs, size_t field,
+                           Observation* observations) const {
+  const auto counts = records_.counts(field);
+  std::array<uint16_t, kPairsAtOnce + 1> unequal;
+  size_t count = 0;
+  // Blank and equal cells come in no order, so they are settled without a branch.
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    const uint32_t x = records_.cells(pairs[i].first)[field];
+    const uint32_t y = records_.cells(pairs[i].second)[field];
+    const uint32_t blank = std::min(x, y) == 0, same = x == y;
+    observations[i * weights_.size() + field] = {static_cast<Level>(kMissing * blank),
+                                                 others_among(counts[size_t{x} * same], 2)};
+    unequal[count] = i;
+    count += (blank | same) ^ 1;
+  }
+  const std::span rest(unequal.data(), count);
+  for (const size_t i : rest) {
+    prefetch(&records_.value(pairs[i].first, field));
+    prefetch(&records_.value(pairs[i].second, field));
+  }
+  for (const size_t i : rest) {
+    prefetch(records_.value(pairs[i].first, field).data);
+    prefetch(records_.value(pairs[i].second, field).data);
+    for (const uint32_t sibling : parameters_.fields[field].siblings) {
+      prefetch(&records_.value(pairs[i].first, sibling));
+      prefetch(&records_.value(pairs[i].second, sibling));
     }
-    Level level =
-        x.hash == y.hash ? kSame : compare_values(x, y, field.role, parameters_.nicknames);
-    for (const uint32_t sibling : field.siblings) {
-      if (level <= kSwapped) break;
-      const Value &beside_x = records_.value(a, sibling), &beside_y = records_.value(b, sibling);
-      level = std::min(level, crossing(is_strayed(x, beside_y), is_strayed(y, beside_x),
-                                       beside_x.hash == 0 || beside_y.hash == 0));
+  }
+  for (const size_t i : rest)
+    observations[i * weights_.size() + field] = compare_cells(pairs[i], field);
+}
+
+void Scorer::observe(std::span<const RowPair> pairs, Observation* observations) const {
+  for (size_t start = 0; start < pairs.size(); start += kPairsAtOnce) {
+    const auto some = pairs.subspan(start, std::min(kPairsAtOnce, pairs.size() - start));
+    for (const auto& [first, second] : some) {
+      records_.prefetch_cells(first);
+      records_.prefetch_cells(second);
     }
-    const uint32_t own = level == kSame ? 2 : 1;
-    observations[index] = {level, std::max(others_with(x, own), others_with(y, own))};
+    for (size_t field = 0; field < weights_.size(); ++field)
+      observe_field(some, field, observations + start * weights_.size());
   }
 }
 
 inline void Scorer::include(Likelihoods& total, size_t index, Context context, Level level,
                             double ratio) const {
-  const Field& field = parameters_.fields[index];
-  const Rates& rates = field.rates[context];
+  const Weight& weight = weights_[index][context][level];
   total.match *= ratio;
-  total.relatives *= is_usual_for_relatives(field, level) ? ratio * kUsualRate / rates.match[level]
-                                                          : rates.shared * ratio + 1 - rates.shared;
+  total.relatives *= weight.shared * ratio + weight.unshared;
 }
 
 Likelihoods Scorer::weigh(const Observation* observations) const {
   Likelihoods total;
   for (size_t field = 0; field < weights_.size(); ++field) {
-    if (observations[field].level == kMissing) continue;
     const Context context = context_of(parameters_.fields[field], observations);
     include(total, field, context, observations[field].level,
             ratio(field, context, observations[field]));
@@ -174,12 +213,24 @@ double Scorer::most_when_objected(size_t a, size_t b) const {
   return kObjectedScore - std::max(0.0, size_prior(a, b));
 }
 
-double Scorer::score(uint32_t a, uint32_t b) const {
-  std::array<Observation, kMaxFields> observations;
-  observe(a, b, observations.data());
-  const double score = log_odds(weigh(observations.data()));
-  if (score > kObjectedScore - kMostForJoiningRecord && objections_.apply_to(observations.data()))
-    return std::min(score, most_when_objected(1, 1));
+std::vector<float> Scorer::scores(std::span<const RowPair> pairs) const {
+  std::vector<float> scores(pairs.size());
+  std::vector<Observation> observations(std::min(kPairsAtOnce, pairs.size()) * weights_.size());
+  for (size_t start = 0; start < pairs.size(); start += kPairsAtOnce) {
+    const auto some = pairs.subspan(start, std::min(kPairsAtOnce, pairs.size() - start));
+    observe(some, observations.data());
+    for (size_t i = 0; i < some.size(); ++i) {
+      scores[start + i] =
+          static_cast<float>(score(some[i], observations.data() + i * weights_.size()));
+    }
+  }
+  return scores;
+}
+
+double Scorer::score(RowPair pair, const Observation* observations) const {
+  const auto [a, b] = pair;
+  const double score = log_odds(weigh(observations));
+  if (objections_.apply_to(observations)) return std::min(score, most_when_objected(1, 1));
   // Copies have neighbouring numbers, which saves asking about all other pairs.
   const bool near = std::max(a, b) - std::min(a, b) <= kMaxBlock;
   return near && records_.are_copies(a, b) ? std::max(score, kCopyScore) : score;
@@ -200,9 +251,10 @@ Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, cons
             level, crossing(b.has_strayed(*x.value, sibling), a.has_strayed(*y.value, sibling),
                             a[sibling].empty() || b[sibling].empty()));
       }
-      const uint32_t others = level == kSame ? others_with(*x.value, a.holders(x) + b.holders(y))
-                                             : std::max(others_with(*x.value, a.holders(x)),
-                                                        others_with(*y.value, b.holders(y)));
+      const uint32_t others = level == kSame
+                                  ? others_among(x.value->count, a.holders(x) + b.holders(y))
+                                  : std::max(others_among(x.value->count, a.holders(x)),
+                                             others_among(y.value->count, b.holders(y)));
       const double weight = x.records * y.records;
       const double part = weight * std::sqrt(ratio(index, context, {level, others}));
       sum += part;

@@ -10,8 +10,8 @@ namespace reconciler::match {
 
 /// How one field of two records compares.
 struct Observation {
-  Level level = kMissing;
-  uint32_t others = 0;  ///< The number of other records that hold the commoner value.
+  Level level : 4 = kMissing;
+  uint32_t others : 28 = 0;  ///< The number of other records that hold the commoner value.
 };
 
 /// How much likelier a comparison is under each account than between unrelated entities.
@@ -33,11 +33,17 @@ using Group = std::span<const uint32_t>;
 /// The context of `field`, given anything with a `level` for each field.
 template <class Compared>
 Context context_of(const Field& field, const Compared* compared) {
+  static constexpr auto kAfter = [] {
+    std::array<Context, kLevels + 1> contexts = {};
+    for (size_t level = 0; level < kDifferent; ++level)
+      contexts[level] = level <= kTypo ? kParentAgrees : kParentAlike;
+    contexts[kDifferent] = kParentDiffers;
+    return contexts;
+  }();
   Level closest = kMissing;
-  for (const uint32_t parent : field.parents) closest = std::min(closest, compared[parent].level);
-  if (closest <= kTypo) return kParentAgrees;
-  if (closest < kDifferent) return kParentAlike;
-  return closest == kDifferent ? kParentDiffers : kNoParent;
+  for (const uint32_t parent : field.parents)
+    closest = std::min(closest, Level{compared[parent].level});
+  return kAfter[closest];
 }
 
 /// Twins have near identifiers, and a line of products has like names with other numbers.
@@ -46,29 +52,13 @@ inline bool is_usual_for_relatives(const Field& field, Level level) {
   return field.role == Role::Identifier && level != kSame && level < kDifferent;
 }
 
-/// Calls `visit(index)` for each pair, having fetched its records from memory a few pairs earlier.
-template <class Pair, class Visit>
-void visit_pairs(const Encoded& records, std::span<const Pair> pairs, Visit visit) {
-  constexpr size_t kCellsAhead = 8, kValuesAhead = 3;
-  for (size_t i = 0; i < pairs.size(); ++i) {
-    if (i + kCellsAhead < pairs.size()) {
-      records.prefetch_cells(pairs[i + kCellsAhead].first);
-      records.prefetch_cells(pairs[i + kCellsAhead].second);
-      records.prefetch_values(pairs[i + kValuesAhead].first);
-      records.prefetch_values(pairs[i + kValuesAhead].second);
-    }
-    if (i + 1 < pairs.size()) records.prefetch_texts(pairs[i + 1].first, pairs[i + 1].second);
-    visit(i);
-  }
-}
-
 /// Turns comparisons into odds. The parameters and records must outlive it.
 class Scorer {
  public:
   Scorer(const Parameters& parameters, const Encoded& records);
 
-  /// Sets one observation for each field.
-  void observe(uint32_t a, uint32_t b, Observation* observations) const;
+  /// Sets, for each pair, one observation for each field.
+  void observe(std::span<const RowPair> pairs, Observation* observations) const;
   /// The ratio of one field's likelihood for a match to that for unrelated entities.
   double ratio(size_t field, Context context, Observation observation) const {
     const Weight& weight = weights_[field][context][observation.level];
@@ -77,8 +67,8 @@ class Scorer {
   Likelihoods weigh(const Observation* observations) const;
   const Objections& objections() const { return objections_; }
 
-  /// The natural logarithm of the odds that two records are one entity.
-  double score(uint32_t a, uint32_t b) const;
+  /// The natural logarithm of the odds that two records are one entity, for each pair.
+  std::vector<float> scores(std::span<const RowPair> pairs) const;
   /// The same for two groups, with each one's values pooled. `findings` may take one for each
   /// field.
   double score(Group a, Group b, Finding* findings = nullptr) const;
@@ -87,14 +77,21 @@ class Scorer {
   double size_prior(size_t a, size_t b) const;
 
  private:
+  /// As it starts out, it is that of a missing value, which changes nothing.
   struct Weight {
-    double base;
-    double per_other;
+    double base = 1;
+    double per_other = 0;
+    /// The ratio for relatives is `shared` times that for a match, plus `unshared`.
+    double shared = 0;
+    double unshared = 1;
   };
-  using FieldWeights = std::array<std::array<Weight, kLevels>, kContexts>;
+  using FieldWeights = std::array<std::array<Weight, kLevels + 1>, kContexts>;
   class Pool;
 
   static FieldWeights weights_of(const Field& field);
+  void observe_field(std::span<const RowPair> pairs, size_t field, Observation* observations) const;
+  Observation compare_cells(RowPair pair, size_t index) const;
+  double score(RowPair pair, const Observation* observations) const;
   void include(Likelihoods& total, size_t index, Context context, Level level, double ratio) const;
   double log_odds(Likelihoods likelihoods) const;
   double most_when_objected(size_t a, size_t b) const;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -13,6 +12,7 @@ namespace reconciler::match {
 template <class Item>
 class Buckets {
  public:
+  Buckets() : starts_(2) {}
   /// `produce(put)` is called twice, and must call `put(bucket, item)` alike both times.
   template <class Produce>
   Buckets(size_t count, Produce produce) : starts_(count + 2) {
@@ -29,31 +29,29 @@ class Buckets {
   std::span<const Item> operator[](size_t bucket) const {
     return {items_.data() + starts_[bucket], items_.data() + starts_[bucket + 1]};
   }
-  std::vector<Item> release() { return std::move(items_); }
 
  private:
   std::vector<uint32_t> starts_;
   std::vector<Item> items_;
 };
 
-struct Keyed {
-  uint64_t key;
-  uint32_t item;
-};
+/// Two numbers in one, which sorts by the first and then by the second.
+using Packed = uint64_t;
+inline Packed packed(uint32_t first, uint32_t second) { return uint64_t{first} << 32 | second; }
+inline uint32_t first_of(Packed both) { return both >> 32; }
+inline uint32_t second_of(Packed both) { return both; }
+inline constexpr uint64_t kByFirst = ~uint64_t{0} << 32, kByBoth = ~uint64_t{0};
 
-/// Sorts by keys that are evenly spread, and equal keys by `before(item, item)`.
-template <class Before>
-void sort_by_hash(std::vector<Keyed>& entries, Before before) {
-  const int bits = std::max<int>(1, std::bit_width(entries.size() / 4));
-  Buckets<Keyed> buckets(size_t{1} << bits, [&](auto put) {
-    for (const Keyed& entry : entries) put(entry.key >> (64 - bits), entry);
-  });
-  for (size_t bucket = 0; bucket < buckets.size(); ++bucket) {
-    std::ranges::sort(buckets[bucket], [&](const Keyed& a, const Keyed& b) {
-      return a.key != b.key ? a.key < b.key : before(a.item, b.item);
-    });
+/// A stable sort that looks only at some bits.
+void radix_sort(std::vector<Packed>& items, uint64_t bits);
+
+/// Calls `visit` with each run of two or more items that have the same first number.
+template <class Visit>
+void each_run(std::span<Packed> items, Visit visit) {
+  for (size_t begin = 0, end = 1; begin < items.size(); begin = end++) {
+    while (end < items.size() && first_of(items[end]) == first_of(items[begin])) ++end;
+    if (end - begin > 1) visit(items.subspan(begin, end - begin));
   }
-  entries = buckets.release();
 }
 
 }  // namespace reconciler::match

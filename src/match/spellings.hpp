@@ -13,6 +13,7 @@ namespace reconciler::match {
 struct Spellings {
   std::vector<std::string_view> texts;  ///< The first is the empty cell.
   std::vector<uint32_t> counts;         ///< The number of rows with each text.
+  std::vector<uint32_t> lots;           ///< A random number for each text, made from it.
   std::vector<uint32_t> of_row;         ///< Each row's text.
 };
 

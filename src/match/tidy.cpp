@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <bitset>
 #include <charconv>
 #include <chrono>
+#include <ranges>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "fields.hpp"
 #include "figures.hpp"
@@ -25,52 +26,50 @@ constexpr std::string_view kTitles =
     "mr mrs ms miss mx dr prof sir dame lord lady rev dhr mevr mw mme mlle herr frau sra srta";
 constexpr std::string_view kNameSuffixes = "jr sr ii iii iv phd md esq";
 
+/// A few fixed words, and what stands for each. A word that is not among them costs next to
+/// nothing.
+class WordMap {
+ public:
+  /// Takes `word=replacement,…`. A word on its own is replaced by nothing.
+  explicit WordMap(std::string_view list) {
+    for (const auto part : std::views::split(list, ',')) {
+      const std::string_view entry(part.begin(), part.end()),
+          word = entry.substr(0, entry.find('='));
+      replacements_[word] = entry.substr(std::min(entry.size(), word.size() + 1));
+      outlines_.set(outline(word));
+    }
+  }
+
+  /// Takes a word that is not empty.
+  std::optional<std::string_view> find(std::string_view word) const {
+    if (!outlines_[outline(word)]) return std::nullopt;
+    const auto found = replacements_.find(word);
+    return found == replacements_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+ private:
+  static constexpr size_t kOutlines = 4096;
+  static size_t outline(std::string_view word) {
+    return ((word.size() * 31 + word.front()) * 31 + word.back()) % kOutlines;
+  }
+
+  std::bitset<kOutlines> outlines_;
+  std::unordered_map<std::string_view, std::string_view> replacements_;
+};
+
 bool is_placeholder_text(std::string_view folded) {
-  static const std::unordered_set<std::string_view> kPlaceholders = {"n a",
-                                                                     "null",
-                                                                     "nil",
-                                                                     "none",
-                                                                     "unknown",
-                                                                     "unk",
-                                                                     "missing",
-                                                                     "not available",
-                                                                     "not known",
-                                                                     "not provided",
-                                                                     "not applicable",
-                                                                     "undefined",
-                                                                     "tbd",
-                                                                     "xx",
-                                                                     "xxx",
-                                                                     "xxxx",
-                                                                     "noemail",
-                                                                     "no email",
-                                                                     "nomail",
-                                                                     "noreply",
-                                                                     "no reply",
-                                                                     "onbekend",
-                                                                     "geen",
-                                                                     "nvt",
-                                                                     "n v t",
-                                                                     "inconnu",
-                                                                     "inconnue",
-                                                                     "aucun",
-                                                                     "neant",
-                                                                     "unbekannt",
-                                                                     "keine",
-                                                                     "k a",
-                                                                     "desconocido",
-                                                                     "desconocida",
-                                                                     "ninguno",
-                                                                     "sin datos"};
-  return folded.empty() || kPlaceholders.contains(folded);
+  static const WordMap kPlaceholders(
+      "n a,null,nil,none,unknown,unk,missing,not available,not known,not provided,not applicable,"
+      "undefined,tbd,xx,xxx,xxxx,noemail,no email,nomail,noreply,no reply,onbekend,geen,nvt,n v t,"
+      "inconnu,inconnue,aucun,neant,unbekannt,keine,k a,desconocido,desconocida,ninguno,sin datos");
+  return folded.empty() || kPlaceholders.find(folded).has_value();
 }
 
 /// Zeros, nines or 123456789, as typed to get past a form.
 bool is_filler_code(std::string_view code) {
   if (code.size() < 4) return false;
-  if (code.size() >= 8 && std::string_view("01234567890").find(code) != std::string_view::npos) {
-    return true;
-  }
+  if (code.size() >= 8 && code[1] == code[0] + 1)
+    return std::string_view("01234567890").find(code) != std::string_view::npos;
   return code.find_first_not_of(code[0]) == std::string_view::npos &&
          (code.size() >= 7 || code[0] == '0' || code[0] == '9');
 }
@@ -95,46 +94,16 @@ void append_word(std::string& text, std::string_view word) {
 
 /// Gives the usual short form of each word that has one.
 std::string short_address(std::string_view folded) {
-  static const std::unordered_map<std::string_view, std::string_view> kShort = {
-      {"street", "st"},
-      {"avenue", "ave"},
-      {"av", "ave"},
-      {"road", "rd"},
-      {"drive", "dr"},
-      {"lane", "ln"},
-      {"court", "ct"},
-      {"place", "pl"},
-      {"boulevard", "blvd"},
-      {"bd", "blvd"},
-      {"square", "sq"},
-      {"terrace", "ter"},
-      {"crescent", "cres"},
-      {"highway", "hwy"},
-      {"parkway", "pkwy"},
-      {"circle", "cir"},
-      {"north", "n"},
-      {"south", "s"},
-      {"east", "e"},
-      {"west", "w"},
-      {"avenida", "ave"},
-      {"avda", "ave"},
-      {"calle", "c"},
-      {"apartment", ""},
-      {"apt", ""},
-      {"unit", ""},
-      {"suite", ""},
-      {"ste", ""},
-      {"flat", ""},
-      {"bus", ""},
-      {"boite", ""},
-      {"bte", ""},
-      {"nr", ""},
-      {"no", ""}};
+  static const WordMap kShort(
+      "street=st,avenue=ave,av=ave,road=rd,drive=dr,lane=ln,court=ct,place=pl,boulevard=blvd,"
+      "bd=blvd,square=sq,terrace=ter,crescent=cres,highway=hwy,parkway=pkwy,circle=cir,north=n,"
+      "south=s,east=e,west=w,avenida=ave,avda=ave,calle=c,"
+      "apartment,apt,unit,suite,ste,flat,bus,boite,bte,nr,no");
   std::string result;
+  result.reserve(folded.size());
   const Words words(folded);
   for (size_t i = 0; i < words.size(); ++i) {
-    std::string_view word = words[i];
-    if (const auto found = kShort.find(word); found != kShort.end()) word = found->second;
+    std::string_view word = kShort.find(words[i]).value_or(words[i]);
     if (word.ends_with("straat")) word.remove_suffix(3);
     if (word.ends_with("strasse")) word.remove_suffix(4);
     append_word(result, word);
@@ -205,10 +174,15 @@ std::string tidy_email(std::string_view cell) {
 }
 
 std::string tidy_phone(std::string_view cell) {
-  std::string digits;
-  std::ranges::copy_if(cell, std::back_inserter(digits), is_digit);
-  digits.erase(0, digits.size() - std::min(digits.size(), kPhoneDigits));
-  return digits.size() < 5 || is_filler_code(digits) ? "" : digits;
+  std::array<char, kLongestValue + 1> all;
+  size_t count = 0;
+  for (const char c : cell) {
+    all[count] = c;
+    count += is_digit(c);
+  }
+  const std::string_view digits =
+      std::string_view(all.data(), count).substr(count - std::min(count, kPhoneDigits));
+  return std::string(digits.size() < 5 || is_filler_code(digits) ? "" : digits);
 }
 
 template <class Number>

@@ -64,15 +64,17 @@ class Trainer {
   }
 
   void count_all_pairs() {
-    all_.assign(fields_.size(), {});
-    for (size_t pair = 0; pair < sample_.pairs.size(); ++pair) {
-      if (pair >= sample_.candidates && sample_.pairs[pair].match > 0) continue;
-      const Observation* seen = sample_.of(pair);
-      for (size_t field = 0; field < fields_.size(); ++field) {
-        if (seen[field].level == kMissing) continue;
-        all_[field][context_of(fields_[field], seen)][seen[field].level] += sample_.weight(pair);
+    all_.resize(fields_.size());
+    workers_.each("learning", fields_.size(), [&](size_t field) {
+      std::array<std::array<double, kLevels + 1>, kContexts> counts = {};
+      for (size_t pair = 0; pair < sample_.pairs.size(); ++pair) {
+        if (pair >= sample_.candidates && sample_.pairs[pair].match > 0) continue;
+        const Observation* seen = sample_.of(pair);
+        counts[context_of(fields_[field], seen)][seen[field].level] += sample_.weight(pair);
       }
-    }
+      for (size_t context = 0; context < kContexts; ++context)
+        std::copy_n(counts[context].begin(), kLevels, all_[field][context].begin());
+    });
   }
 
   std::vector<double> information_of_fields() const {
@@ -145,9 +147,13 @@ class Trainer {
 
   void choose_parents() {
     Dependence dependence(fields_.size());
-    for (size_t pair = 0; pair < sample_.pairs.size(); ++pair) {
-      dependence.add(sample_.of(pair), sample_.weight(pair), sample_.pairs[pair].match);
-    }
+    std::vector<Dependence> parts(Workers::chunk_count(sample_.pairs.size()), dependence);
+    workers_.in_chunks(
+        "learning", sample_.pairs.size(), [&](size_t chunk, size_t begin, size_t end) {
+          for (size_t pair = begin; pair < end; ++pair)
+            parts[chunk].add(sample_.of(pair), sample_.weight(pair), sample_.pairs[pair].match);
+        });
+    for (const Dependence& part : parts) dependence.add(part);
     for (uint32_t field = 0; field < fields_.size(); ++field) {
       fields_[field].parents = dependence.parents_of(field, fields_);
     }

@@ -18,7 +18,7 @@ class ValueSample {
     const size_t stride = column.texts.size() / kWanted + 1;
     for (size_t i = 1; i < column.texts.size(); ++i) {
       // A value is kept in proportion to its count, and then stands for those passed over.
-      if (mix(hash_of(column.texts[i])) % stride >= column.counts[i]) continue;
+      if (column.lots[i] % stride >= column.counts[i]) continue;
       if (tidy(column.texts[i], Role::Text).empty()) continue;
       values_.emplace_back(table::trimmed(column.texts[i]),
                            std::max<size_t>(column.counts[i], stride));

@@ -44,7 +44,7 @@ inline bool is_among(std::string_view word, std::string_view list) {
   return false;
 }
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
 inline size_t count_digits(std::string_view text) { return std::ranges::count_if(text, is_digit); }
 
 }  // namespace reconciler::match

@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 #include <string_view>
+#include <vector>
 
 #include "reconciler/match/matcher.hpp"
 
@@ -43,5 +44,16 @@ class Workers {
   std::function<void(std::string_view, double)> progress_;
   size_t threads_;
 };
+
+/// The results of a loop's steps, one after another.
+template <class Item>
+std::vector<Item> joined(const std::vector<std::vector<Item>>& parts) {
+  size_t size = 0;
+  for (const auto& part : parts) size += part.size();
+  std::vector<Item> all;
+  all.reserve(size);
+  for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
 
 }  // namespace reconciler::match

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <vector>
 
 #include "reconciler/text/fold.hpp"
 
@@ -40,39 +41,52 @@ struct UnicodePlaces {
 AsciiPlaces places_in(std::string_view strip, std::string_view other) { return {strip, other}; }
 UnicodePlaces places_in(std::u32string_view strip, std::u32string_view) { return {strip}; }
 
-/// Myers's algorithm, with Hyyrö's term for swapped neighbours.
+/// What a column hands from one strip to the next. As it starts out, it is the matrix's top edge.
+struct Carry {
+  bool rises = true, falls = false, swaps = false;
+};
+
+/// Myers's algorithm, with Hyyrö's term for swapped neighbours. `carry(column)` gives what comes in
+/// and takes what goes out. Gives how much the strip's last row rises from its start to its end.
+template <bool kSwaps, class View, class Carries>
+ptrdiff_t align_strip(View strip, View b, Carries carry) {
+  const auto places = places_in(strip, b);
+  const uint64_t last = uint64_t{1} << (strip.size() - 1);
+  uint64_t up = ~uint64_t{0}, down = 0, same = 0, previous = 0;
+  ptrdiff_t rise = 0;
+  for (size_t j = 0; j < b.size(); ++j) {
+    auto&& carried = carry(j);
+    const Carry in = carried;
+    const uint64_t equal = places.of(b[j]);
+    const uint64_t swappable = kSwaps ? ~same & equal : 0;
+    const uint64_t x = equal | uint64_t{in.falls};
+    same = (((x & up) + up) ^ up) | x | down | ((swappable << 1 | uint64_t{in.swaps}) & previous);
+    uint64_t rises = down | ~(same | up);
+    uint64_t falls = same & up;
+    carried = {(rises & last) != 0, (falls & last) != 0, (swappable & last) != 0};
+    rise += carried.rises - carried.falls;
+    rises = rises << 1 | uint64_t{in.rises};
+    falls = falls << 1 | uint64_t{in.falls};
+    up = falls | ~(same | rises);
+    down = rises & same;
+    previous = equal;
+  }
+  return rise;
+}
+
+/// For strings that start differently.
 template <bool kSwaps, class View>
 size_t count_edits(View a, View b) {
-  struct Carry {
-    bool rises, falls, swaps;
-  };
-  std::array<Carry, kMaxAligned> carries;
-  std::fill_n(carries.begin(), b.size(), Carry{true, false, false});
-  size_t distance = b.size();
+  if (a.empty() || b.empty() || a.size() + b.size() == 2) return std::max(a.size(), b.size());
+  if (a.size() <= kStrip)
+    return a.size() + align_strip<kSwaps>(a, b, [](size_t) { return Carry(); });
+  std::vector<Carry> carries(b.size());
+  ptrdiff_t rise = 0;
   for (size_t start = 0; start < a.size(); start += kStrip) {
-    const View strip = a.substr(start, kStrip);
-    const auto places = places_in(strip, b);
-    const uint64_t last = uint64_t{1} << (strip.size() - 1);
-    uint64_t up = ~uint64_t{0}, down = 0, same = 0, previous = 0;
-    distance = start + strip.size();
-    for (size_t j = 0; j < b.size(); ++j) {
-      const Carry in = carries[j];
-      const uint64_t equal = places.of(b[j]);
-      const uint64_t swappable = kSwaps ? ~same & equal : 0;
-      const uint64_t x = equal | uint64_t{in.falls};
-      same = (((x & up) + up) ^ up) | x | down | ((swappable << 1 | uint64_t{in.swaps}) & previous);
-      uint64_t rises = down | ~(same | up);
-      uint64_t falls = same & up;
-      carries[j] = {(rises & last) != 0, (falls & last) != 0, (swappable & last) != 0};
-      distance = distance + carries[j].rises - carries[j].falls;
-      rises = rises << 1 | uint64_t{in.rises};
-      falls = falls << 1 | uint64_t{in.falls};
-      up = falls | ~(same | rises);
-      down = rises & same;
-      previous = equal;
-    }
+    rise = align_strip<kSwaps>(a.substr(start, kStrip), b,
+                               [&](size_t column) -> Carry& { return carries[column]; });
   }
-  return distance;
+  return a.size() + rise;
 }
 
 /// The length of the longest common subsequence, after Allison and Dix.

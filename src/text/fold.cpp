@@ -7,6 +7,8 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "reconciler/base/error.hpp"
 
@@ -42,13 +44,14 @@ std::string decomposed(std::string_view utf8) {
   return result;
 }
 
-std::string without_case(std::string_view utf8) {
-  std::string result;
+constexpr char ascii_lower(char c) { return c + 32 * (static_cast<unsigned char>(c - 'A') < 26); }
+
+std::string without_case(std::string utf8) {
   if (is_ascii(utf8)) {
-    result = utf8;
-    for (char& c : result) c = c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-    return result;
+    std::ranges::transform(utf8, utf8.begin(), ascii_lower);
+    return utf8;
   }
+  std::string result;
   UErrorCode status = U_ZERO_ERROR;
   icu::StringByteSink<std::string> sink(&result);
   icu::CaseMap::utf8Fold(0, utf8, sink, nullptr, status);
@@ -91,18 +94,25 @@ bool is_in_word(UChar32 point) {
 }
 
 std::string ascii_words(std::string_view ascii) {
+  static constexpr auto kFolded = [] {
+    std::array<char, 128> folded = {};
+    for (size_t i = 0; i < folded.size(); ++i) {
+      const char c = ascii_lower(static_cast<char>(i));
+      folded[i] = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') ? c : ' ';
+    }
+    return folded;
+  }();
   std::string words(ascii.size(), ' ');
-  size_t size = 0;
-  bool after_gap = false;
-  for (char c : ascii) {
+  char* end = words.data();
+  bool after_word = false;
+  for (const char c : ascii) {
     if (c == '\'') continue;
-    if (c >= 'A' && c <= 'Z') c = c - 'A' + 'a';
-    const bool gap = !is_in_word(c);
-    if (!gap && after_gap && size > 0) ++size;
-    if (!gap) words[size++] = c;
-    after_gap = gap;
+    const bool in_word = (*end = kFolded[c]) != ' ';
+    end += static_cast<int>(in_word) | static_cast<int>(after_word);
+    after_word = in_word;
   }
-  words.resize(size);
+  words.resize(end - words.data());
+  if (words.ends_with(' ')) words.pop_back();
   return words;
 }
 
@@ -122,7 +132,7 @@ void erase_apostrophes(std::string& utf8) {
 std::string fold(std::string_view utf8, Folding folding) {
   std::string result =
       folding.accents && !is_ascii(utf8) ? without_accents(utf8) : std::string(utf8);
-  if (folding.letter_case) result = without_case(result);
+  if (folding.letter_case) result = without_case(std::move(result));
   if (folding.spacing) result = spaced(result, u_isUWhiteSpace);
   return result;
 }
@@ -144,9 +154,20 @@ std::string fold_words(std::string_view utf8) {
 }
 
 bool is_ascii(std::string_view bytes) {
-  char seen = 0;
-  for (const char c : bytes) seen |= c;
-  return (seen & 0x80) == 0;
+  constexpr size_t kWord = sizeof(uint64_t);
+  const auto word_at = [&](size_t start) {
+    uint64_t word = 0;
+    std::memcpy(&word, bytes.data() + start, kWord);
+    return word;
+  };
+  uint64_t seen = 0;
+  if (bytes.size() < kWord) {
+    for (const unsigned char c : bytes) seen |= c;
+  } else {
+    for (size_t start = 0; start + kWord < bytes.size(); start += kWord) seen |= word_at(start);
+    seen |= word_at(bytes.size() - kWord);
+  }
+  return (seen & 0x8080808080808080) == 0;
 }
 
 std::u32string code_points(std::string_view utf8) {

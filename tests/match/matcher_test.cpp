@@ -158,6 +158,37 @@ TEST(Crowds, AnEntityLargerThanAnyBlockIsFound) {
   EXPECT_EQ(std::ranges::count(labels, labels[before]), 2 * kMaxBlock);
 }
 
+/// Large enough for its candidates to be screened.
+TEST(Crowds, ALargeOneKeepsTheMatchesThatItsModelIsSureOf) {
+  const Crowd crowd(28'000, 4, 9);
+  const Sample sample({crowd.text()});
+  bool screened = false;
+  const auto watch = [&](std::string_view stage, double) { screened |= stage == "sketching"; };
+  const auto [model, clustering] = match(sample.records, {}, {.progress = watch});
+  EXPECT_TRUE(screened);
+  EXPECT_EQ(cluster(sample.records, model, {}, {.threads = 1}).cluster, clustering.cluster);
+
+  const Comparer comparer(sample.records, model);
+  size_t sure = 0, lost = 0;
+  for (uint32_t row = 1; row < crowd.rows.size(); ++row) {
+    if (crowd.truth[row] != crowd.truth[row - 1]) continue;
+    const auto keys = comparer.keys(row);
+    if (std::ranges::find_first_of(keys, comparer.keys(row - 1)) == keys.end()) continue;
+    if (comparer.explain(row - 1, row).probability < 0.99) continue;
+    ++sure;
+    lost += clustering.cluster[row - 1] != clustering.cluster[row];
+  }
+  EXPECT_GT(sure, 30'000);
+  EXPECT_LT(lost * 1000, sure);
+}
+
+TEST(Crowds, ALargeOneWithASingleDuplicateYieldsIt) {
+  const Labels labels =
+      clusters_of({Crowd(70'000, 1, 10).text() + "x,William,Verbeke,19710304,Namur,081556677\n" +
+                   "y,Bill,Verbeke,19710304,,081556677\n"});
+  EXPECT_EQ(labels[70'000], labels[70'001]);
+}
+
 TEST(Crowds, ProgressCanCancel) {
   const auto cancel = [](std::string_view stage, double) {
     if (stage == "comparing") throw Error(Fault::Conflict, "cancelled");
