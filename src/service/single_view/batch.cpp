@@ -38,7 +38,6 @@ std::map<int64_t, Rows> Batch::rows_by_master() const {
 
 void in_portions(state::ViewFile& file,
                  const std::function<void(std::vector<state::Source>)>& work) {
-  constexpr size_t kPortionBytes = 900'000;  // Under what the table reader starts threads for.
   std::vector<state::Source> portion;
   size_t bytes = 0;
   file.sources.each([&](state::Source&& source) {

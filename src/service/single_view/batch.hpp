@@ -49,6 +49,9 @@ class Batch {
   match::Records records_;
 };
 
+/// Of documents: just under what the table reader starts threads for.
+inline constexpr size_t kPortionBytes = 900'000;
+
 /// Calls `work` with all of the file's sources, a portion at a time.
 void in_portions(state::ViewFile& file,
                  const std::function<void(std::vector<state::Source>)>& work);

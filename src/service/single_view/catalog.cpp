@@ -1,10 +1,8 @@
 #include "catalog.hpp"
 
-#include <deque>
-#include <future>
 #include <nlohmann/json.hpp>
 
-#include "reconciler/base/parallel.hpp"
+#include "pipeline.hpp"
 #include "reconciler/match/comparer.hpp"
 #include "reconciler/text/fold.hpp"
 
@@ -68,20 +66,18 @@ Serials follow_keys(const HashIndex& index, const IndexEntries& entries, size_t 
 
 Catalog::Catalog(match::Model learned, state::ViewFile& file, const std::function<void()>& pause)
     : model(std::move(learned)) {
-  const auto index = [this](std::vector<state::Source> portion) {
-    const Batch batch(std::move(portion));
-    keys.append(keys_in(batch, model));
-    terms.append(terms_in(batch));
-  };
-  std::deque<std::future<void>> running;
-  in_portions(file, [&](std::vector<state::Source> portion) {
-    running.push_back(std::async(std::launch::async, index, std::move(portion)));
-    if (running.size() <= core_count()) return;
-    running.front().get();
-    running.pop_front();
+  Pipeline<std::pair<IndexEntries, IndexEntries>> indexing([&](const auto& entries) {
+    keys.append(entries.first);
+    terms.append(entries.second);
     pause();
   });
-  for (auto& portion : running) portion.get();
+  in_portions(file, [&](std::vector<state::Source> sources) {
+    indexing.add([this, portion = std::move(sources)]() mutable {
+      const Batch batch(std::move(portion));
+      return std::pair(keys_in(batch, model), terms_in(batch));
+    });
+  });
+  indexing.finish();
   keys.sort();
   terms.sort();
   for (const state::Decision& decision : file.decisions.list()) {

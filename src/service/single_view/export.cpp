@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "golden.hpp"
+#include "pipeline.hpp"
 #include "reconciler/service/single_view/reading.hpp"
 
 namespace reconciler::service::view {
@@ -8,19 +9,19 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-void write_csv_row(const Cells& cells, const table::Sink& sink) {
+std::string csv_line(const Cells& cells) {
   std::string line;
   for (const std::string& cell : cells) {
     table::append_cell(line, cell);
     line += ',';
   }
   line.back() = '\n';
-  sink(line);
+  return line;
 }
 
-void write_csv_header(Cells names, const Cells& fields, const table::Sink& sink) {
+std::string csv_header(Cells names, const Cells& fields) {
   names.insert(names.end(), fields.begin(), fields.end());
-  write_csv_row(names, sink);
+  return csv_line(names);
 }
 
 Cells master_cells(const Golden& golden, const Cells& field_keys) {
@@ -34,18 +35,35 @@ Cells master_cells(const Golden& golden, const Cells& field_keys) {
   return cells;
 }
 
-void write_source_rows(const Batch& batch, const Cells& fields, const table::Sink& sink) {
+std::string source_lines(const Batch& batch, const Cells& fields) {
   std::vector<std::optional<size_t>> columns;
   for (const std::string& field : fields) columns.push_back(batch.records().find(field));
   std::map<Serial, uint32_t> rows;  // A batch has them by system and shape.
   for (uint32_t row = 0; row < batch.size(); ++row) rows[batch[row].serial] = row;
+  std::string lines;
   for (const auto& [serial, row] : rows) {
     Cells cells = {batch[row].id, std::to_string(batch[row].master), batch.system(row)};
     for (const auto column : columns) {
       cells.emplace_back(column ? batch.records().cell(row, *column) : "");
     }
-    write_csv_row(cells, sink);
+    lines += csv_line(cells);
   }
+  return lines;
+}
+
+using StoredMasters = std::vector<Golden::Stored>;
+
+void masters_in_portions(state::ViewFile& file, const std::function<void(StoredMasters)>& work) {
+  StoredMasters portion;
+  size_t bytes = 0;
+  for (const int64_t id : file.masters.list(0, INT64_MAX)) {
+    for (const auto& source : portion.emplace_back(file, id).sources)
+      bytes += source.document.size();
+    if (bytes < kPortionBytes) continue;
+    work(std::exchange(portion, {}));
+    bytes = 0;
+  }
+  if (!portion.empty()) work(std::move(portion));
 }
 
 }  // namespace
@@ -54,16 +72,21 @@ void export_masters(const SingleView& view, ExportFormat format, const table::Si
   state::ViewFile file(view.path);
   file.database.transaction([&] {
     Cells fields = file.sources.fields();
-    if (format == ExportFormat::Csv) write_csv_header({"_id", "_sources"}, fields, sink);
+    const bool as_csv = format == ExportFormat::Csv;
+    if (as_csv) sink(csv_header({"_id", "_sources"}, fields));
     std::ranges::transform(fields, fields.begin(), field_key);
-    for (const int64_t id : file.masters.list(0, INT64_MAX)) {
-      const Golden golden(file, view.settings, id);
-      if (format == ExportFormat::Csv) {
-        write_csv_row(master_cells(golden, fields), sink);
-      } else {
-        sink(golden.json() + '\n');
-      }
-    }
+    Pipeline<std::string> writing(sink);
+    masters_in_portions(file, [&](StoredMasters masters) {
+      writing.add([&, portion = std::move(masters)]() mutable {
+        std::string lines;
+        for (Golden::Stored& stored : portion) {
+          const Golden golden(std::move(stored), view.settings);
+          lines += as_csv ? csv_line(master_cells(golden, fields)) : golden.json() + '\n';
+        }
+        return lines;
+      });
+    });
+    writing.finish();
   });
 }
 
@@ -74,10 +97,14 @@ void export_sources(const SingleView& view, ExportFormat format, const table::Si
   }
   file.database.transaction([&] {
     const Cells fields = file.sources.fields();
-    write_csv_header({"_id", "_master", "_system"}, fields, sink);
-    in_portions(file, [&](std::vector<state::Source> portion) {
-      write_source_rows(Batch(std::move(portion)), fields, sink);
+    sink(csv_header({"_id", "_master", "_system"}, fields));
+    Pipeline<std::string> writing(sink);
+    in_portions(file, [&](std::vector<state::Source> sources) {
+      writing.add([&, portion = std::move(sources)]() mutable {
+        return source_lines(Batch(std::move(portion)), fields);
+      });
     });
+    writing.finish();
   });
 }
 

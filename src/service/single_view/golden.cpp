@@ -29,9 +29,13 @@ nlohmann::ordered_json& place_of(nlohmann::ordered_json& node, std::string_view 
 
 }  // namespace
 
-Golden::Golden(state::ViewFile& file, const match::Settings& settings, int64_t id)
-    : batch_([&](const auto& visit) { file.sources.each_of_master(id, visit); }),
-      pins_(file.decisions.pins_of(id)) {
+Golden::Stored::Stored(state::ViewFile& file, int64_t id) : pins(file.decisions.pins_of(id)) {
+  file.sources.each_of_master(
+      id, [&](state::Source&& source) { sources.push_back(std::move(source)); });
+}
+
+Golden::Golden(Stored stored, const match::Settings& settings)
+    : batch_(std::move(stored.sources)), pins_(std::move(stored.pins)) {
   Rows rows(batch_.size());
   std::iota(rows.begin(), rows.end(), 0);
   const std::set<std::string>& id_fields = batch_.id_fields();

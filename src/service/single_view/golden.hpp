@@ -15,8 +15,17 @@ class Golden {
     int64_t pin = 0;
   };
 
-  /// The master must be a living one.
-  Golden(state::ViewFile& file, const match::Settings& settings, int64_t id);
+  /// What the file holds of a master, which must be a living one.
+  struct Stored {
+    Stored(state::ViewFile& file, int64_t id);
+
+    std::vector<state::Source> sources;
+    state::Decisions pins;
+  };
+
+  Golden(Stored stored, const match::Settings& settings);
+  Golden(state::ViewFile& file, const match::Settings& settings, int64_t id)
+      : Golden(Stored(file, id), settings) {}
 
   int64_t id() const { return batch_[0].master; }
   const Batch& batch() const { return batch_; }

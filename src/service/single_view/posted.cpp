@@ -3,9 +3,11 @@
 #include <fmt/ranges.h>
 #include <simdjson.h>
 
+#include <memory_resource>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
+#include "pipeline.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/match/master.hpp"
 
@@ -75,7 +77,8 @@ void Posted::check_records() const {
   if (!is_utf8(table_.layout().header) || !is_utf8(upload_.system)) {
     throw Error(Fault::BadInput, "The header or the system's name is not UTF-8");
   }
-  std::unordered_map<std::string_view, size_t> rows(size());
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_map<std::string_view, size_t> rows(size(), &memory);
   for (size_t row = 0; row < size(); ++row) {
     if (id(row).empty()) refuse(row, "has no " + table_.columns()[id_column_]);
     if (id(row).size() > kMaxIdBytes) {
@@ -101,6 +104,21 @@ state::Source Posted::source(size_t row) const {
           .system = upload_.system,
           .shape = shape_,
           .document = match::source_json(records_, row)};
+}
+
+void Posted::each(const state::SourceTable::Visit& visit) const {
+  constexpr size_t kPortionRows = 4096;
+  Pipeline<std::vector<state::Source>> making([&](std::vector<state::Source> portion) {
+    for (state::Source& made : portion) visit(std::move(made));
+  });
+  for (size_t first = 0; first < size(); first += kPortionRows) {
+    making.add([this, first, end = std::min(first + kPortionRows, size())] {
+      std::vector<state::Source> portion;
+      for (size_t row = first; row < end; ++row) portion.push_back(source(row));
+      return portion;
+    });
+  }
+  making.finish();
 }
 
 std::vector<std::string> Posted::fields() const {

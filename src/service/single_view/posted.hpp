@@ -13,11 +13,13 @@ class Posted {
 
   size_t size() const { return table_.size(); }
   std::string_view id(size_t row) const { return table::trimmed(table_.cell(row, id_column_)); }
-  state::Source source(size_t row) const;
+  /// In the order of their rows.
+  void each(const state::SourceTable::Visit& visit) const;
   /// Without the id's.
   std::vector<std::string> fields() const;
 
  private:
+  state::Source source(size_t row) const;
   size_t find_id_column() const;
   void check_records() const;
   [[noreturn]] void refuse(size_t row, std::string_view problem) const;

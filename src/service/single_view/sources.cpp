@@ -38,19 +38,21 @@ bool add_fields(state::SourceTable& sources, const std::vector<std::string>& nam
 /// Returns the serials of those that are new or changed.
 Serials store_posted(Edit& edit, const Posted& posted, Receipt& receipt) {
   Serials changed, replaced;
-  for (size_t row = 0; row < posted.size(); ++row) {
-    state::Source source = posted.source(row);
-    if (const auto old = edit.file.sources.find(source.id)) {
-      if (old->document == source.document && old->system == source.system) continue;
+  const bool is_first = edit.file.tally().sources == 0;
+  size_t position = 0;
+  posted.each([&](state::Source&& source) {
+    ++position;
+    if (const auto old = is_first ? std::nullopt : edit.file.sources.find(source.id)) {
+      if (old->document == source.document && old->system == source.system) return;
       if (!old->system.empty() && !source.system.empty() && old->system != source.system) {
         throw Error(Fault::Conflict,
                     "Record {} has the id of a source from '{}'; give each system's ids a prefix",
-                    row + 1, old->system);
+                    position, old->system);
       }
       replaced.push_back(source.serial = old->serial);
     }
     changed.push_back(edit.file.sources.put(source));
-  }
+  });
   receipt.replaced = std::ssize(replaced);
   receipt.added = std::ssize(changed) - receipt.replaced;
   receipt.unchanged = std::ssize(posted) - std::ssize(changed);
