@@ -60,6 +60,18 @@ export const fileTests = {
     await tab.press("Find duplicates");
     const report = JSON.parse(await tab.download(() => tab.press("Download the report")));
     assert.deepEqual(report.partial_duplicates.index_pairs, [[1, 3]]);
+    assert.equal(report.groups, undefined);
     assert.equal(await page.getByRole("cell", { name: HTML_NAME, exact: true }).count(), 2);
+  },
+
+  async "a report too long to keep in the tab is downloaded whole"(start) {
+    const { tab, page } = await start();
+    await tab.visit("/files", "Files");
+    await upload(page, "name,town\n" + "Bo,Gent\n".repeat(200_002));
+    await page.getByRole("radio", { name: "Identical rows" }).check();
+    await page.getByRole("radio", { name: "Report" }).check();
+    await tab.press("Find duplicates");
+    const report = JSON.parse(await tab.download(() => tab.press("Download the report")));
+    assert.equal(report.strict_duplicates.index_pairs.length, 200_001);
   },
 };

@@ -90,6 +90,7 @@ export function tableOptions(columns) {
   ]);
   return {
     route,
+    action: () => chosen(actions),
     element: [
       h("div", "card padded stack", kinds, actions, foldOption),
       card("Columns", hint, table(["Column", "Examples", "Role"], rows)),

@@ -45,15 +45,18 @@ function groupsTable({ columns, groups }) {
   );
 }
 
+/** @param {TableReport} report */
+export const duplicatesIn = (report) =>
+  report.strict_duplicates.count +
+  report.partial_duplicates.count +
+  (report.fuzzy_duplicates?.count ?? 0);
+
 /**
  * @param {TableReport} report
  * @param {Child} download
  */
 export function tableReport(report, download) {
-  const duplicates =
-    report.strict_duplicates.count +
-    report.partial_duplicates.count +
-    (report.fuzzy_duplicates?.count ?? 0);
+  const duplicates = duplicatesIn(report);
   const shown = report.groups.reduce((sum, rows) => sum + rows.length - 1, 0);
   const title =
     shown < duplicates ? `The first ${counted(report.groups.length, "group")}` : "Groups";

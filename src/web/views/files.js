@@ -7,9 +7,11 @@ import { button, saveAs } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { heading, later, loading, notice } from "../parts/layout.js";
 import { tableOptions } from "../parts/table_options.js";
-import { tableReport } from "../parts/table_report.js";
+import { duplicatesIn, tableReport } from "../parts/table_report.js";
 
 const PREVIEW_GROUPS = 25;
+/** A report with more is not kept in the tab, so its download takes another upload. */
+const MOST_PAIRS = 200_000;
 
 /** @param {(file: File) => void} open */
 function dropZone(open) {
@@ -37,15 +39,22 @@ function dropZone(open) {
 
 /**
  * @param {File} file
- * @param {(more: Record<string, number>) => string} route
+ * @param {ReturnType<typeof tableOptions>} options
  */
-async function findDuplicates(file, route) {
+async function findDuplicates(file, { route, action }) {
   const wholeReport = route({});
+  const pairs = action() === "report" ? MOST_PAIRS : 0;
   /** @type {TableReport} */
-  const report = await post(route({ preview: PREVIEW_GROUPS, pairs: 0 }), file);
+  const report = await post(route({ preview: PREVIEW_GROUPS, pairs }), file);
   // The link names the service as it sees itself, which behind a proxy may not be reachable.
   const link = report.file?.slice(report.file.indexOf("api/v0/"));
-  const saveReport = async () => saveAs(await call("POST", wholeReport, file), "report.json");
+  async function saveReport() {
+    const whole =
+      duplicatesIn(report) <= pairs
+        ? Response.json({ ...report, columns: undefined, groups: undefined })
+        : await call("POST", wholeReport, file);
+    await saveAs(whole, "report.json");
+  }
   const look = /** @type {const} */ ({ kind: "primary", icon: "download" });
   return tableReport(
     report,
@@ -70,7 +79,7 @@ async function workbench(file) {
   const result = h("div", "stack");
 
   async function find() {
-    const found = findDuplicates(file, options.route);
+    const found = findDuplicates(file, options);
     fill(
       result,
       later(found, loading("Looking for duplicates…"), (message) =>

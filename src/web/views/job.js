@@ -106,11 +106,14 @@ export async function jobView({ ids: [id], query, signal }) {
   const listing = job.kind === "single-view" ? regroupingCard : plansCard;
   const state = h("span", "contents", jobBadge(job));
   if (isActive(job)) {
-    poll(signal, 150, async () => {
+    // A short job's end is seen at once, and a long one is not slowed by the asking.
+    const opened = performance.now();
+    const pause = () => Math.min(20 + (performance.now() - opened) / 25, 400);
+    poll(signal, pause(), async () => {
       const now = await get(`jobs/${id}`);
       fill(figures, jobFigures(now));
       fill(state, jobBadge(now));
-      if (isActive(now)) return 400;
+      if (isActive(now)) return pause();
       if (!signal.aborted) refresh();
     });
   }
