@@ -13,6 +13,9 @@ export default [
     rules: { "no-restricted-properties": ["error", ...UNMASKED.map((property) => ({ property }))] },
   },
   { ignores: ["src/web/**", "tests/**"], languageOptions: { globals: globals.node } },
-  // Browser tests hand functions to the page.
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  // Browser tests and benchmarks hand functions to the page.
+  {
+    files: ["tests/**", "bench/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

@@ -18,13 +18,13 @@ from dataclasses import replace
 from datetime import datetime, timezone
 from pathlib import Path
 
-from bench import customers, registry, results, tables
+from bench import customers, page, registry, results, tables
 from bench.harness import Trial, table_line
 from bench.stores import STORES
 from tests.tools.program import ROOT, find_binary
 
 AREAS = {"registry": registry.AREA, "tables": tables.AREA, "matching": customers.MATCHING,
-         "view": customers.SINGLE_VIEW}
+         "view": customers.SINGLE_VIEW, "page": page.AREA}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -34,7 +34,7 @@ def parse_arguments() -> argparse.Namespace:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help="areas or benchmarks; all by default")
-    add("--store", nargs="+", choices=STORES, default=list(STORES), help="all by default")
+    add("--store", nargs="+", choices=STORES, help="all by default; for the page, embedded")
     add("--scale", nargs="+", choices=["small", "usual", "large"], default=["usual"])
     add("--size", nargs="+", type=int, help="humans or rows, in place of a scale")
     add("--seed", type=int, default=random.randrange(1_000_000), help="new by default")
@@ -66,7 +66,7 @@ def plan(options: argparse.Namespace) -> dict[tuple[str, int, str], list[str]]:
             sizes = [size for scale in options.scale for size in benchmark.sizes.get(scale, [])]
             for size in sorted(set(options.size or sizes)):
                 for store in benchmark.stores:
-                    if store in ("", *options.store):
+                    if store in ("", *(options.store or area.default_stores or STORES)):
                         chosen[key, size, store].append(name)
     return chosen
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-COMMAND_LINE, HTTP = "command line", "HTTP"
+COMMAND_LINE, HTTP, PAGE = "command line", "HTTP", "page"
 LONG_SECONDS = 10  # A run this long is steady enough to stand alone.
 COLUMNS = ["Work", "Interface", "Size", "Us", "Peak memory", "Peer", "Ratio", "Target", "Result"]
 
@@ -125,7 +125,7 @@ class Row:
 
 def _amount(value: float, unit: str) -> str:
     if not unit:
-        return f"{value:.4f}"
+        return f"{round(value, 4) + 0.0:.4f}"  # The sum turns -0.0 into 0.0.
     return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
 
 
@@ -141,13 +141,6 @@ def table_line(cells: Iterable[str]) -> str:
 
 
 HEADER = table_line(COLUMNS) + "\n" + "|---" * len(COLUMNS) + "|"
-
-
-def print_table(rows: Iterable[Row]) -> None:
-    """Prints Markdown, each row as soon as it has been measured."""
-    print(HEADER, flush=True)
-    for row in rows:
-        print(table_line(row.cells()), flush=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,3 +192,4 @@ class Area:
     benchmarks: Mapping[str, Benchmark]
     prepare: Callable[[Trial], object]
     most_growth: float = 13  # For ten times the input.
+    default_stores: Sequence[str] | None = None  # If not all that a benchmark has.

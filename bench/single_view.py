@@ -1,26 +1,23 @@
 """Times the single view over keep-alive HTTP, and scores it against matching a whole file.
 
-    python3 -m bench.single_view CUSTOMERS.csv [PART...]
-
-The file is one that make_customers wrote, with its .truth.csv beside it. `load` stores all but its
-last records, which `latency` then looks up and adds.
+Each part takes a file that make_customers wrote, and a folder. `load` stores all but the file's
+last records there, which `latency` then looks up and adds.
 """
-import argparse
 import csv
 import http.client
 import io
 import itertools
 import json
 import subprocess
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from bench.harness import Row, peak_mb, percentile, print_table, time_call
+from bench.harness import Row, peak_mb, percentile, require, time_call, time_command, timed
 from tests.tools.program import Server, find_binary
 
 HELD_BACK = 2000
@@ -80,7 +77,8 @@ def accuracy(file: Path, folder: Path) -> Iterator[Row]:
         living = client.call("/export/sources?format=csv").decode()
     errors = 1 - f1_of(clusters_in(whole, "id", "cluster"), truth)
     living_errors = 1 - f1_of(clusters_in(living, "_id", "_master"), truth)
-    yield Row("1 - F1, beside matching the whole file", living_errors, errors, unit="")
+    yield Row("1 − F1, a tenth added one by one", living_errors, errors, unit="",
+              peer_name="the whole file at once")
     yield Row("F1 lost", living_errors - errors, target=0.005, unit="")
 
 
@@ -88,8 +86,9 @@ def load(file: Path, folder: Path) -> Iterator[Row]:
     start, _ = split(file, HELD_BACK)
     with Server(find_binary(), folder / "loaded") as server:
         posting = time_call(lambda: Client(server).call("/sources", start))
-        yield Row("Post the file", posting.seconds)
-        yield Row("Its peak memory", peak_mb(server.pid), unit="MB")
+        yield Row("Post the file", posting.seconds, peak_mb=peak_mb(server.pid))
+        stored = server.get("/single-view").json["sources"]
+        require(stored == start.count("\n") - 1, "not every source was stored")
 
 
 def latency(file: Path, folder: Path) -> Iterator[Row]:
@@ -99,14 +98,14 @@ def latency(file: Path, folder: Path) -> Iterator[Row]:
     with Server(find_binary(), folder / "loaded") as server:
         client = Client(server)
         client.call("/ready")
-        yield Row("Restart until ready", time.perf_counter() - started, target=10)
-        yield Row("Its peak memory", peak_mb(server.pid), unit="MB")
+        yield Row("Restart until ready", time.perf_counter() - started, target=10,
+                  peak_mb=peak_mb(server.pid))
         yield from client.latency("/health", [("/health", None)] * len(bodies))
         yield from client.latency("Look up", (("/lookup", body) for body in bodies), 10)
         before = json.loads(client.call("/single-view"))["sources"]
         yield from client.latency("Add", (("/sources", body) for body in bodies), 10)
-        if json.loads(client.call("/single-view"))["sources"] != before + len(bodies):
-            raise RuntimeError("The records were there already; run `load` in a new folder")
+        after = json.loads(client.call("/single-view"))["sources"]
+        require(after == before + len(bodies), "not every source was added")
         named = [record for record in last if record["last_name"].isalpha()][:200]
         filters = [{"last_name": record["last_name"]} for record in named]
         texts = [{"q": f"{record['first_name']} {record['last_name']}x"} for record in named]
@@ -129,33 +128,21 @@ def sweep(file: Path, folder: Path) -> Iterator[Row]:
                 body = json.dumps(record | {"middle_name": chr(ord("A") + turn % 23)})
                 waits[path] = max(waits[path], time_call(lambda: client.call(path, body)).seconds)
             time.sleep(0.01)
-        if state != "done":
-            raise RuntimeError(f"The sweep is {state}")
-        yield Row("Sweep", time.perf_counter() - started)
-        yield Row("Its peak memory", peak_mb(server.pid), unit="MB")
+        require(state == "done", f"the regrouping is {state}")
+        yield Row("Regroup, under load", time.perf_counter() - started, peak_mb=peak_mb(server.pid))
         for path, seconds in waits.items():
-            yield Row(f"The longest {path} meanwhile", seconds)
+            yield Row(f"The longest {path} meanwhile", 1000 * seconds, unit="ms")
 
 
 def export(_: Path, folder: Path) -> Iterator[Row]:
+    answer = folder / "exported"
     with Server(find_binary(), folder / "loaded") as server:
-        for path in ("/export/masters", "/export/sources?format=csv"):
-            yield Row(path, time_call(lambda: Client(server).call(path)).seconds)
-
-
-PARTS = {part.__name__: part for part in (accuracy, load, latency, sweep, export)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
-    parser.add_argument("--folder", type=Path, help="keeps what `load` stored for a later run")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (options.folder or Path(scratch)).resolve()
-        print_table(row for name in options.parts for row in PARTS[name](options.file, folder))
-
-
-if __name__ == "__main__":
-    main()
+        counts = server.get("/single-view").json
+        for name, kind in itertools.product(("masters", "sources"), ("jsonl", "csv")):
+            command = ["curl", "-sSf", f"{server.url}/export/{name}?format={kind}"]
+            ours = time_call(partial(time_command, command, answer), server.pid)
+            with answer.open(encoding="utf-8", newline="") as lines:
+                exported = sum(1 for _ in (csv.DictReader(lines) if kind == "csv" else lines))
+            require(exported == counts[name], f"{exported} of {counts[name]} {name} were exported")
+            answer.unlink()
+            yield timed(f"Export {name}, as {kind.upper()}", ours)
