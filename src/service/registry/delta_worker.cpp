@@ -123,6 +123,7 @@ void DeltaWorker::gather() {
 void DeltaWorker::serve() {
   state::Queue& queue = registry_.state.queue;
   state::Time next_expiry = 0;
+  Pace pace;
   for (auto outage_pause = kFirstOutagePause; pause(0ms);) {
     try {
       intake_.recount();
@@ -132,7 +133,7 @@ void DeltaWorker::serve() {
         next_expiry = state::now() + kExpiryInterval;
       }
       if (auto items = queue.due(kItemsPerRound); !items.empty()) {
-        work_off(std::move(items));
+        work_off(std::move(items), pace);
         intake_.recount();
         if (await_waking(0ms)) gather();
       } else if (await_waking(kIdlePause)) {
@@ -147,11 +148,10 @@ void DeltaWorker::serve() {
   }
 }
 
-void DeltaWorker::work_off(std::vector<state::QueueItem> items) {
+void DeltaWorker::work_off(std::vector<state::QueueItem> items, Pace& pace) {
   const telemetry::CallScope call({items.front().call, items.front().session});
   Round round(registry_, items);
   merge::Worklist worklist(round.take_groups());
-  Pace pace;
   std::map<std::string, int> counts;
   for (std::vector<merge::Group> groups; !(groups = worklist.next(pace.batch_size())).empty();) {
     if (!pause(0ms)) return;  // The items stay queued.

@@ -5,6 +5,8 @@
 
 namespace reconciler::service {
 
+class Pace;
+
 /// Works off the durable queue in batches. Being the one thread that never waits for a request, it
 /// also finishes batches that were cut short, and applies the retention setting.
 class DeltaWorker {
@@ -23,7 +25,7 @@ class DeltaWorker {
 
  private:
   void serve();
-  void work_off(std::vector<state::QueueItem> items);
+  void work_off(std::vector<state::QueueItem> items, Pace& pace);
   void settle(const std::vector<state::QueueItem>& items);
   void wake();
   /// Waits for a burst of deltas to end or to fill a round.
