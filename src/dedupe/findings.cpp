@@ -60,10 +60,16 @@ std::string_view name_of(Kind kind) {
 }
 
 size_t Findings::count(Kind kind) const {
+  // Without a branch on each row, which the processor could not predict.
+  const auto own = std::ranges::find(groupings, kind, &Grouping::kind);
+  if (own == groupings.end()) return 0;
   size_t duplicates = 0;
   for (RowNumber row = 0; row < rows.size(); ++row) {
-    const Grouping* grouping = grouping_of(row);
-    duplicates += grouping != nullptr && grouping->kind == kind;
+    bool counts = own->originals[row] != row;
+    for (auto other = groupings.begin(); other != own; ++other) {
+      counts &= other->originals[row] == row;
+    }
+    duplicates += counts ? 1 : 0;
   }
   return duplicates;
 }

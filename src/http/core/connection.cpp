@@ -11,7 +11,7 @@ namespace reconciler::http {
 namespace {
 
 constexpr size_t kReceiveBufferBytes = 64 << 10;
-constexpr size_t kLargeBodyBufferBytes = 512 << 10;
+constexpr size_t kLargeBodyBufferBytes = 256 << 10;
 constexpr auto kTimeEarnedPerByte = std::chrono::microseconds(100);  // 10 kB a second.
 constexpr auto kLingerTime = std::chrono::seconds(2);
 // The kernel's send buffer hides a steady reader's progress for a long while.
