@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "group_finder.hpp"
 #include "isolate.hpp"
 #include "job_batches.hpp"
 #include "reconciler/merge/worklist.hpp"
@@ -24,7 +25,8 @@ constexpr state::Time kExpiryInterval = 3600 * state::kSecond;
 /// Queue items, and the groups that they lead to.
 class Round {
  public:
-  Round(Registry& registry, std::vector<state::QueueItem>& items) : registry_(registry) {
+  Round(Registry& registry, GroupFinder& finder, std::vector<state::QueueItem>& items)
+      : registry_(registry), finder_(finder) {
     for (state::QueueItem& item : items) item.error = item.key = "";
     isolating_refusals(
         std::span(items), [&](std::span<state::QueueItem> some) { find_groups(some); },
@@ -56,10 +58,12 @@ class Round {
       if (key && item != by_resource.end()) items_by_key_.emplace(*key, item->second);
       texts.push_back(std::move(text));
     }
-    for (merge::Group& group : registry_.groups_of(texts)) groups_.push_back(std::move(group));
+    for (merge::Group& group : finder_.groups_of(std::move(texts)))
+      groups_.push_back(std::move(group));
   }
 
   Registry& registry_;
+  GroupFinder& finder_;
   std::multimap<std::string, state::QueueItem*> items_by_key_;
   std::vector<merge::Group> groups_;
 };
@@ -123,6 +127,7 @@ void DeltaWorker::gather() {
 void DeltaWorker::serve() {
   state::Queue& queue = registry_.state.queue;
   state::Time next_expiry = 0;
+  GroupFinder finder(registry_);
   Pace pace;
   for (auto outage_pause = kFirstOutagePause; pause(0ms);) {
     try {
@@ -133,7 +138,7 @@ void DeltaWorker::serve() {
         next_expiry = state::now() + kExpiryInterval;
       }
       if (auto items = queue.due(kItemsPerRound); !items.empty()) {
-        work_off(std::move(items), pace);
+        work_off(std::move(items), finder, pace);
         intake_.recount();
         if (await_waking(0ms)) gather();
       } else if (await_waking(kIdlePause)) {
@@ -148,9 +153,9 @@ void DeltaWorker::serve() {
   }
 }
 
-void DeltaWorker::work_off(std::vector<state::QueueItem> items, Pace& pace) {
+void DeltaWorker::work_off(std::vector<state::QueueItem> items, GroupFinder& finder, Pace& pace) {
   const telemetry::CallScope call({items.front().call, items.front().session});
-  Round round(registry_, items);
+  Round round(registry_, finder, items);
   merge::Worklist worklist(round.take_groups());
   std::map<std::string, int> counts;
   for (std::vector<merge::Group> groups; !(groups = worklist.next(pace.batch_size())).empty();) {

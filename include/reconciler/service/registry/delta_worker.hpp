@@ -5,6 +5,7 @@
 
 namespace reconciler::service {
 
+class GroupFinder;
 class Pace;
 
 /// Works off the durable queue in batches. Being the one thread that never waits for a request, it
@@ -25,7 +26,7 @@ class DeltaWorker {
 
  private:
   void serve();
-  void work_off(std::vector<state::QueueItem> items, Pace& pace);
+  void work_off(std::vector<state::QueueItem> items, GroupFinder& finder, Pace& pace);
   void settle(const std::vector<state::QueueItem>& items);
   void wake();
   /// Waits for a burst of deltas to end or to fill a round.
