@@ -14,7 +14,6 @@ struct Call {
 Call current_call();
 
 /// Makes `call` this thread's for as long as it lives; unsafe or overlong values are dropped.
-/// To carry a call over to a worker, copy `current_call()` and open a scope there.
 class CallScope {
  public:
   explicit CallScope(Call call);
@@ -25,5 +24,14 @@ class CallScope {
  private:
   Call outer_;
 };
+
+/// `work`, made to run for this thread's call on whichever thread.
+template <class Work>
+auto for_this_call(Work work) {
+  return [work, call = current_call()](auto... arguments) {
+    const CallScope scope(call);
+    return work(arguments...);
+  };
+}
 
 }  // namespace reconciler::telemetry

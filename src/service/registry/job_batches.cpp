@@ -3,7 +3,7 @@
 namespace reconciler::service {
 
 void Pace::note(size_t tasks, std::chrono::duration<double> taken) {
-  constexpr double kAimSeconds = 1;
+  constexpr double kAimSeconds = 2;
   constexpr double kMost = 1000;
   if (tasks < kFewest) return;
   const double seconds = std::max(taken.count(), 0.001);

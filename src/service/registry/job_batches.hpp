@@ -5,7 +5,7 @@
 
 namespace reconciler::service {
 
-/// Sizes batches to take about a second, which is then as long as anyone waits for a turn.
+/// Sizes batches to take about two seconds, which is then as long as anyone waits for a turn.
 /// Large batches are quicker, but the outcome never depends on their size.
 class Pace {
  public:

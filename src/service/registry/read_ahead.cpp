@@ -14,8 +14,7 @@ state::Entries ReadAhead::run(const Merger::Turn& turn, const Tasks& tasks, cons
   if (known_ && writes_known_ == writes_before) known.emplace(std::move(*known_));
   known_.reset();
 
-  const auto read_upcoming = [&, call = telemetry::current_call()] {
-    const telemetry::CallScope scope(call);
+  const auto read_upcoming = [&] {
     std::optional<merge::Snapshot> snapshot(profile_);
     try {
       read_for(upcoming, store_, *snapshot);
@@ -26,7 +25,8 @@ state::Entries ReadAhead::run(const Merger::Turn& turn, const Tasks& tasks, cons
   };
   std::future<std::optional<merge::Snapshot>> reading;
   state::Entries entries = merger_.run(turn, profile_, tasks, std::move(known), [&] {
-    if (!reading.valid()) reading = std::async(std::launch::async, read_upcoming);
+    if (!reading.valid())
+      reading = std::async(std::launch::async, telemetry::for_this_call(read_upcoming));
   });
   auto next = reading.get();
 

@@ -1,14 +1,15 @@
 #include "verified_write.hpp"
 
+#include <future>
+
 #include "isolate.hpp"
-#include "reconciler/base/parallel.hpp"
 #include "reconciler/telemetry/call.hpp"
 
 namespace reconciler::service {
 namespace {
 
 constexpr int kWriteAttempts = 4;
-constexpr size_t kAdditionsPerPortion = 2500;
+constexpr size_t kAdditionsPerPortion = 3000;
 
 /// What is still to be written of one entry: additions, or else removals.
 struct Outstanding {
@@ -42,32 +43,52 @@ void narrow(std::span<Outstanding> parts, const rdf::QuadSet& present) {
   }
 }
 
-/// The quick way for a large batch: graph by graph, which is how a store inserts, and reading one
-/// portion back while the next is written. Moves, and whatever is refused, are left outstanding.
+/// A store inserts graph by graph, so each graph stays together. The largest go first, since they
+/// have something on most subjects.
+std::vector<rdf::Quads> portions_by_graph(rdf::Quads quads) {
+  rdf::TermMap<size_t> sizes;
+  for (const rdf::Quad& quad : quads) ++sizes[quad.graph];
+  std::stable_sort(quads.begin(), quads.end(), [&](const rdf::Quad& a, const rdf::Quad& b) {
+    return std::tie(sizes[b.graph], a.graph) < std::tie(sizes[a.graph], b.graph);
+  });
+  std::vector<rdf::Quads> portions(quads.size() / kAdditionsPerPortion + 1);
+  for (size_t index = 0; index < quads.size(); ++index)
+    portions[index * portions.size() / quads.size()].push_back(std::move(quads[index]));
+  return portions;
+}
+
+/// The same quads, each with the last portion that has its subject.
+std::vector<rdf::Quads> by_last_of_subject(const std::vector<rdf::Quads>& portions) {
+  std::vector<rdf::Quads> regrouped(portions.size());
+  rdf::TermMap<size_t> last;
+  for (size_t index = portions.size(); index-- > 0;) {
+    for (const rdf::Quad& quad : portions[index])
+      regrouped[last.try_emplace(quad.subject, index).first->second].push_back(quad);
+  }
+  return regrouped;
+}
+
+/// The quick way for a large batch: each subject is read back once it is complete, while the next
+/// portions are written. Moves are left outstanding, and so is everything after a refusal.
 void add_in_portions(store::QuadStore& store, std::span<Outstanding> parts) {
-  rdf::Change all = joined(parts);
-  if (all.add.size() <= kAdditionsPerPortion) return;
-  std::erase_if(all.add, [](const rdf::Quad& quad) { return rdf::is_fragile(quad.object); });
-  std::stable_sort(all.add.begin(), all.add.end(),
-                   [](const rdf::Quad& a, const rdf::Quad& b) { return a.graph < b.graph; });
-  const telemetry::Call call = telemetry::current_call();
-  std::vector<rdf::QuadSet> arrived(all.add.size() / kAdditionsPerPortion + 1);
-  const auto add_portion = [&](size_t index) {
-    const telemetry::CallScope scope(call);
-    const auto start_of = [&](size_t at) {
-      return all.add.begin() + all.add.size() * at / arrived.size();
-    };
-    const rdf::Change portion{{start_of(index), start_of(index + 1)}};
-    try {
-      store.apply(portion);
-      arrived[index] = store.present(portion.add);
-    } catch (const Error& error) {
-      if (error.fault() != Fault::Store) throw;
+  rdf::Quads all = joined(parts).add;
+  if (all.size() <= kAdditionsPerPortion) return;
+  std::erase_if(all, [](const rdf::Quad& quad) { return rdf::is_fragile(quad.object); });
+  const std::vector<rdf::Quads> portions = portions_by_graph(std::move(all));
+  const std::vector<rdf::Quads> complete = by_last_of_subject(portions);
+  try {
+    std::vector<std::future<rdf::QuadSet>> readings;
+    for (size_t index = 0; index < portions.size(); ++index) {
+      store.apply({portions[index]});
+      const auto read_back = [&, index] { return store.present(complete[index]); };
+      readings.push_back(std::async(std::launch::async, telemetry::for_this_call(read_back)));
     }
-  };
-  parallel_for(arrived.size(), add_portion, 2);
-  for (rdf::QuadSet& more : std::span(arrived).subspan(1)) arrived.front().merge(more);
-  narrow(parts, arrived.front());
+    rdf::QuadSet arrived;
+    for (auto& reading : readings) arrived.merge(reading.get());
+    narrow(parts, arrived);
+  } catch (const Error& error) {
+    if (error.fault() != Fault::Store) throw;
+  }
 }
 
 WriteFailures write_until_verified(store::QuadStore& store, std::vector<Outstanding> parts) {

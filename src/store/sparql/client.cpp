@@ -80,11 +80,7 @@ void SparqlClient::update_alone(const std::string& text) {
 void SparqlClient::ping() { select(std::string(kProbeQuery), {"one"}); }
 
 void SparqlClient::in_parallel(size_t count, const std::function<void(size_t)>& request) const {
-  const auto for_this_call = [&, call = telemetry::current_call()](size_t index) {
-    const telemetry::CallScope scope(call);
-    request(index);
-  };
-  parallel_for(count, for_this_call, options_.connections);
+  parallel_for(count, telemetry::for_this_call(request), options_.connections);
 }
 
 void SparqlClient::send(Verb verb, const std::string& text,
@@ -127,19 +123,18 @@ Reply SparqlClient::post(Verb verb, std::string_view text) {
   static const telemetry::Latency kQueries("reconciler_store_seconds", kHelp, {{"kind", "query"}});
   static const telemetry::Latency kUpdates("reconciler_store_seconds", kHelp, {{"kind", "update"}});
   std::unique_lock lock(mutex_);
-  // Updates come from one batch at a time, but any number of callers may query.
-  const size_t as_query = verb == Verb::Query ? 1 : 0;
-  query_ended_.wait(lock, [&] { return queries_ + as_query <= options_.connections; });
+  // Updates come from one batch at a time, which everybody waits for, so only queries give way.
+  if (verb == Verb::Query) request_ended_.wait(lock, [&] { return requests_ < connections(); });
   if (idle_.empty()) idle_.emplace_back(options_);
   Connection connection = std::move(idle_.back());
   idle_.pop_back();
-  queries_ += as_query;
+  ++requests_;
   lock.unlock();
   const auto give_back = [&](Connection* used) {
     lock.lock();
     idle_.push_back(std::move(*used));
-    queries_ -= as_query;
-    query_ended_.notify_all();
+    --requests_;
+    request_ended_.notify_all();
   };
   const std::unique_ptr<Connection, decltype(give_back)> borrowed(&connection, give_back);
 

@@ -48,8 +48,8 @@ class SparqlClient {
   SparqlOptions options_;
   std::mutex alone_;
   std::mutex mutex_;
-  std::condition_variable query_ended_;
-  size_t queries_ = 0;
+  std::condition_variable request_ended_;
+  size_t requests_ = 0;
   std::vector<Connection> idle_;
 };
 

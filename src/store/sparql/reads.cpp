@@ -46,58 +46,51 @@ rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources,
   return quads;
 }
 
-/// Asks for each subject's one predicate where it has one, since every row costs the store time.
-std::string by_predicate(std::span<const rdf::Term> subjects,
-                         const rdf::TermMap<rdf::Term>& only_predicates,
-                         const std::string& any_quad) {
-  constexpr size_t kMostBranches = 8;
-  std::map<rdf::Term, rdf::Terms> branches;
-  for (const rdf::Term& subject : subjects) {
-    const rdf::Term& only = only_predicates.at(subject);
-    const bool has_branch =
-        is_writable(only) && (branches.size() < kMostBranches || branches.contains(only));
-    branches[has_branch ? only : rdf::Term()].push_back(subject);
+/// The one predicate that each subject has in `quads`, if enough subjects share it to be worth a
+/// branch of the query; else nothing. Every row costs the store time, and so does every branch.
+rdf::TermMap<rdf::Term> common_only_predicates(const rdf::Quads& quads) {
+  constexpr size_t kFewestSubjectsPerBranch = 50;
+  rdf::TermMap<rdf::Term> predicates;
+  for (const rdf::Quad& quad : quads) {
+    rdf::Term& only = predicates.try_emplace(quad.subject, quad.predicate).first->second;
+    if (only != quad.predicate) only = {};
   }
+  rdf::TermMap<size_t> subjects_with;
+  for (const auto& [subject, only] : predicates) ++subjects_with[only];
+  for (auto& [subject, only] : predicates) {
+    if (subjects_with[only] < kFewestSubjectsPerBranch || !is_writable(only)) only = {};
+  }
+  return predicates;
+}
+
+std::string about_each(std::span<const rdf::Term> subjects,
+                       const rdf::TermMap<rdf::Term>& only_predicates) {
+  std::map<rdf::Term, rdf::Terms> branches;
+  for (const rdf::Term& subject : subjects)
+    branches[only_predicates.at(subject)].push_back(subject);
   std::vector<std::string> patterns;
   patterns.reserve(branches.size());
   for (const auto& [predicate, terms] : branches) {
     patterns.push_back(restricted(
         "?s", terms,
         predicate ? fmt::format("GRAPH ?g {{ ?s {0} ?o }} BIND({0} AS ?p)", sparql(predicate))
-                  : any_quad));
+                  : kAnyQuad));
   }
   return fmt::format("{}", fmt::join(patterns, " UNION "));
-}
-
-/// The pattern for any quad, limited to the graphs of these where listing them pays.
-std::string in_graphs_of(const rdf::Quads& quads) {
-  constexpr size_t kQuadsPerListedGraph = 15;
-  constexpr size_t kMostListedGraphs = 200;
-  rdf::TermSet graphs;
-  for (const rdf::Quad& quad : quads) graphs.insert(quad.graph);
-  std::vector<std::string> names;
-  for (const rdf::Term& graph : graphs) {
-    if (graph.is_iri() && is_writable(graph)) names.push_back(sparql(graph));
-  }
-  const size_t most = std::min(quads.size() / kQuadsPerListedGraph, kMostListedGraphs);
-  if (names.size() != graphs.size() || names.size() < 2 || names.size() > most)
-    return std::string(kAnyQuad);
-  return fmt::format("{} FILTER(?g IN ({}))", kAnyQuad, fmt::join(names, ", "));
 }
 
 }  // namespace
 
 rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
-  rdf::TermMap<rdf::Term> only_predicates;
+  const rdf::TermMap<rdf::Term> only_predicates = common_only_predicates(quads);
+  // In this order most queries have one branch, and the longest answers are asked for first.
+  std::vector<std::pair<rdf::Term, rdf::Term>> by_predicate;
+  for (const auto& [subject, only] : only_predicates) by_predicate.emplace_back(only, subject);
+  std::sort(by_predicate.begin(), by_predicate.end());
   rdf::Terms subjects;
-  for (const rdf::Quad& quad : quads) {
-    const auto [only, is_new] = only_predicates.try_emplace(quad.subject, quad.predicate);
-    if (is_new) subjects.push_back(quad.subject);
-    if (only->second != quad.predicate) only->second = {};
-  }
-  const std::string any_quad = in_graphs_of(quads);
+  for (const auto& [only, subject] : by_predicate) subjects.push_back(subject);
   return read_quads(client, subjects,
-                    [&](auto terms) { return by_predicate(terms, only_predicates, any_quad); });
+                    [&](auto terms) { return about_each(terms, only_predicates); });
 }
 
 rdf::Quads SparqlStore::mentioning(const rdf::Terms& resources) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "reconciler/merge/snapshot.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
 
@@ -103,14 +104,16 @@ Operations insert_data(const rdf::Quads& quads, size_t most_quads) {
   return operations;
 }
 
-Operations delete_data(const rdf::Quads& quads, size_t most_quads) {
+Operations delete_data(const rdf::Quads& quads, size_t most_quads, Dates dates) {
+  const auto may_share = [&](const rdf::Quad* quad) {
+    const std::string_view type = quad->object.annotation();
+    return type.empty() || (dates == Dates::Together && type == rdf::kXsdDate &&
+                            !merge::date_in(quad->object).empty());
+  };
   Operations operations;
   ByGraph graphs = writable_by_graph(quads, "DELETE", operations);
-  // Virtuoso 7.2.5 leaves typed and tagged literals behind in a DELETE over several graphs.
   for (auto& [graph, in_graph] : graphs) {
-    const auto annotated = std::stable_partition(in_graph.begin(), in_graph.end(), [](auto* quad) {
-      return quad->object.annotation().empty();
-    });
+    const auto annotated = std::stable_partition(in_graph.begin(), in_graph.end(), may_share);
     Operations apart;
     append_data(apart, "DELETE", {{graph, {annotated, in_graph.end()}}}, most_quads);
     for (Operation& operation : apart)
@@ -132,6 +135,24 @@ Operation delete_inside(const rdf::Quad& quad) {
   Template removal;
   const std::string pattern = removal.pattern(quad, "?o");
   return removal.finish("DELETE", pattern, pattern + is_object_of(quad));
+}
+
+std::vector<rdf::Quads> cut_between_resources(const rdf::Quads& quads, size_t size) {
+  rdf::TermSet subjects;
+  for (const rdf::Quad& quad : quads) subjects.insert(quad.subject);
+  rdf::TermMap<size_t> last_mention;
+  for (size_t index = 0; index < quads.size(); ++index) {
+    last_mention[quads[index].subject] = index;
+    if (subjects.contains(quads[index].object)) last_mention[quads[index].object] = index;
+  }
+  std::vector<rdf::Quads> runs(1);
+  for (size_t index = 0, reach = 0; index < quads.size(); ++index) {
+    const rdf::Quad& quad = quads[index];
+    if (index > reach && runs.back().size() >= size) runs.emplace_back();
+    runs.back().push_back(quad);
+    reach = std::max({reach, last_mention[quad.subject], last_mention[quad.object]});
+  }
+  return runs;
 }
 
 std::vector<std::string> pack(const Operations& operations, size_t most_quads) {

@@ -9,7 +9,7 @@
 namespace reconciler::store {
 namespace {
 
-constexpr size_t kMostTermsPerQuery = 500;
+constexpr size_t kMostTermsPerQuery = 250;
 constexpr size_t kFewestTermsToShare = 40;
 constexpr size_t kPageRows = 100'000;
 constexpr int kPagingAttempts = 5;

@@ -9,7 +9,8 @@ constexpr size_t kFewestQuadsToShare = 400;
 
 /// The size of request that gives each connection an equal share of so many quads.
 size_t share_of(size_t quads, size_t connections) {
-  const size_t per_round = kMostQuadsPerRequest * connections;
+  constexpr size_t kLargestShare = kMostQuadsPerRequest - 500;  // A run may go a little over.
+  const size_t per_round = kLargestShare * connections;
   const size_t requests = (quads / per_round + 1) * connections;
   return std::max(quads / requests + 1, kFewestQuadsToShare);
 }
@@ -90,7 +91,8 @@ Operations delete_apart(SparqlClient& client, rdf::Quads quads, size_t most_quad
   Operations shared;
   Operations alone;
   for (Operation& operation :
-       delete_data(quads, std::min(most_quads, client.most_quads_per_request.load()))) {
+       delete_data(quads, std::min(most_quads, client.most_quads_per_request.load()),
+                   one_graph_per_request ? Dates::ByGraph : Dates::Together)) {
     (one_graph_per_request && operation.for_one_graph ? alone : shared)
         .push_back(std::move(operation));
   }
@@ -101,14 +103,20 @@ Operations delete_apart(SparqlClient& client, rdf::Quads quads, size_t most_quad
 void remove_quads(SparqlClient& client, const rdf::Change& change, bool one_graph_per_request) {
   const size_t share = share_of(change.remove.size(), client.connections());
   Operations operations = delete_apart(client, change.remove, share, one_graph_per_request);
-  if (change.remove.size() >= kFewestQuadsToShare)
+  // All that makes a loser findable goes in one request, so that a crash leaves none half findable.
+  const std::vector<rdf::Quads> runs = cut_between_resources(
+      change.remove_last, share_of(change.remove_last.size(), client.connections()));
+  if (runs.size() > 1 || change.remove.size() >= kFewestQuadsToShare)
     send_all(client, std::exchange(operations, {}), share);
-  // One request at a time, and mostly just one, so that a crash leaves no loser half findable.
-  for (Operation& last :
-       delete_apart(client, change.remove_last, kMostQuadsPerRequest, one_graph_per_request)) {
-    operations.push_back(std::move(last));
+  std::vector<std::vector<std::string>> requests;
+  for (const rdf::Quads& run : runs) {
+    for (Operation& last : delete_apart(client, run, kMostQuadsPerRequest, one_graph_per_request))
+      operations.push_back(std::move(last));
+    requests.push_back(pack(std::exchange(operations, {}), client.most_quads_per_request));
   }
-  send_in_turn(client, operations);
+  client.in_parallel(requests.size(), [&](size_t run) {
+    for (const std::string& request : requests[run]) client.update(request);
+  });
 }
 
 }  // namespace
