@@ -12,9 +12,10 @@ function installClock() {
     addEventListener(type, (event) => (window.lastInput = since1970(event.timeStamp)), true);
   }
   window.watchFor = (pattern) => {
+    const front = () => document.querySelector("dialog[open]") ?? document.querySelector("main");
     const isShown = () =>
       !document.querySelector("main[inert], [aria-busy]") &&
-      new RegExp(pattern).test(document.querySelector("main")?.textContent);
+      new RegExp(pattern).test(front()?.textContent);
     if (isShown()) throw new Error(`The page shows /${pattern}/ already`);
     window.shown = new Promise((resolve, reject) => {
       const observer = new MutationObserver(() => {

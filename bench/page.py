@@ -179,6 +179,12 @@ def single_view(trial: Trial) -> Iterator[Row]:
             return (twins.follow("/masters", listed, "/masters/", "Master 1 .*Values"),
                     twins.call("GET", "/masters/1"))
 
+        def look_up(master: int) -> tuple[float, float]:
+            record = twins.called.get(f"/masters/{master}").json["master"]
+            twins.open(f"/masters/{master}", "Values")
+            return (do("press", "Merge with…", until="Find a master(Search for|.+ source)"),
+                    twins.call("POST", "/lookup?limit=6", json=record))
+
         def add(name: str) -> tuple[float, float]:
             twins.open("/masters", "Add a source")
             do("press", "Add a source")
@@ -198,6 +204,7 @@ def single_view(trial: Trial) -> Iterator[Row]:
         require(filecmp.cmp(saved, answer, False), "the page exported other masters")
         yield median("Search masters", search, surnames)
         yield median("Show a master", show, range(TURNS))
+        yield median("Look up", look_up, range(1, TURNS + 1))
         yield median("Add a source", add, dict.fromkeys(surnames))
 
 

@@ -97,7 +97,6 @@ struct Section::Place {
   std::shared_ptr<Document> document;
   const toml::table* table = nullptr;  ///< Null where the file has no such section.
   std::string prefix;                  ///< As in "server.".
-  bool in_list = false;
 
   const toml::node* ask(const std::string& name) const {
     if (table == nullptr) return nullptr;
@@ -106,13 +105,8 @@ struct Section::Place {
   }
 
   std::optional<Variable> variable(const Key& key) const {
-    if (in_list) return std::nullopt;
     const auto by_rule = read_variable(as_variable_name("RECONCILER_" + prefix + key.name));
     return by_rule || key.variable.empty() ? by_rule : read_variable(key.variable);
-  }
-
-  Section below(const std::string& name, const toml::table* child, bool listed) const {
-    return Section(std::make_shared<Place>(Place{document, child, prefix + name + ".", listed}));
   }
 
   [[noreturn]] void fail_in_file(const std::string& name, std::string_view problem) const {
@@ -215,20 +209,9 @@ Section Section::section(const std::string& name) const {
     place_->fail_in_file(name,
                          fmt::format("must be a section, as in [{}{}]", place_->prefix, name));
   }
-  return place_->below(name, node != nullptr ? node->as_table() : nullptr, place_->in_list);
-}
-
-std::vector<Section> Section::sections(const std::string& name) const {
-  const auto* node = place_->ask(name);
-  if (node == nullptr) return {};
-  const auto* list = node->as_array();
-  if (list == nullptr || (!list->empty() && !list->is_array_of_tables())) {
-    place_->fail_in_file(
-        name, fmt::format("must be a list of sections, as in [[{}{}]]", place_->prefix, name));
-  }
-  std::vector<Section> items;
-  for (const auto& item : *list) items.push_back(place_->below(name, item.as_table(), true));
-  return items;
+  const toml::table* table = node != nullptr ? node->as_table() : nullptr;
+  return Section(
+      std::make_shared<Place>(Place{place_->document, table, place_->prefix + name + "."}));
 }
 
 std::vector<std::string> Section::keys() const {
@@ -255,10 +238,7 @@ void Section::reject_unread() const {
       place_->fail_in_file(
           name, fmt::format("is an unknown setting; there are: {}", fmt::join(asked, ", ")));
     }
-    const auto* node = place_->table->get(name);
-    if (node->is_table()) section(name).reject_unread();
-    if (!node->is_array_of_tables()) continue;
-    for (const auto& item : sections(name)) item.reject_unread();
+    if (place_->table->get(name)->is_table()) section(name).reject_unread();
   }
 }
 

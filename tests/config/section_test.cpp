@@ -47,7 +47,6 @@ TEST_F(Settings, AWrongTypeOrRangeNamesItsLine) {
   EXPECT_THAT([&] { section.texts("d"); }, FailsWith("line 5: server.d must be a list"));
   EXPECT_THAT([&] { section.choice("a", {"x", "y"}); }, FailsWith("must be one of: x, y"));
   EXPECT_THAT([&] { section.section("a"); }, FailsWith("as in [server.a]"));
-  EXPECT_THAT([&] { section.sections("d"); }, FailsWith("as in [[server.d]]"));
   EXPECT_THAT([&] { section.fail("e", "is missing"); }, FailsWith("line 1: server.e is missing"));
 }
 
@@ -74,10 +73,10 @@ TEST_F(Settings, TheEnvironmentNeedsNoFile) {
 
 TEST_F(Settings, UnknownNamesAreRefusedAtAnyDepth) {
   EXPECT_THAT([] { Section::parse("\n[sever]\n"); }, FailsWith("line 2: sever is an unknown sec"));
-  const auto section = server("[[server.peers]]\nname = 'a'\n[[server.peers]]\nnaem = 'b'\n");
-  for (const auto& peer : section.sections("peers")) peer.text("name");
+  const auto section = server("[server.peer]\nname = 'a'\nnaem = 'b'\n");
+  section.section("peer").text("name");
   EXPECT_THAT([&] { section.reject_unread(); },
-              FailsWith("line 5: server.peers.naem is an unknown setting; there are: name"));
+              FailsWith("line 4: server.peer.naem is an unknown setting; there are: name"));
 }
 
 TEST_F(Settings, BrokenOrExcessiveFilesAreRefused) {

@@ -22,10 +22,6 @@ class Request:
 Hook = Callable[[Request], object]
 
 
-def at_request(number: int, action: Callable[[], object]) -> Hook:
-    return lambda request: request.number == number and action()
-
-
 def at_update(number: int, action: Callable[[], object]) -> Hook:
     return lambda request: request.update_number == number and action()
 

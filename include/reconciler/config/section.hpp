@@ -46,8 +46,6 @@ class Section {
 
   /// An absent section is an empty one.
   Section section(const std::string& name) const;
-  /// The tables of a `[[list]]`. The environment does not reach into these.
-  std::vector<Section> sections(const std::string& name) const;
   /// The keys that the file has here, in its order.
   std::vector<std::string> keys() const;
 
