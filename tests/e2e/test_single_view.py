@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from tests.tools.make_customers import write_customers
 from tests.tools.single_view import BONDS, View
 
 
@@ -134,6 +135,17 @@ def test_exports_hold_everything_and_no_formula(customers):
         assert len(rows) == count + 1
         assert any("'=1+1" in row for row in rows)
         assert not any(cell.startswith(("=", "@")) for row in rows for cell in row)
+
+
+def test_a_large_file_is_stored_and_exported_whole_and_in_order(view, tmp_path):
+    write_customers(file := tmp_path / "customers.csv", 13_000, seed=1)
+    view.server.post("/sources", file.read_bytes())
+    posted = list(csv.DictReader(io.StringIO(file.read_text())))
+    assert list(map(json.loads, view.server.get("/export/sources").text.splitlines())) == posted
+    sources = csv.DictReader(io.StringIO(view.server.get("/export/sources?format=csv").text))
+    assert [source["_id"] for source in sources] == [record["id"] for record in posted]
+    masters = view.server.get("/export/masters").text.splitlines()
+    assert list(map(json.loads, masters)) == view.masters()
 
 
 def test_a_merge_lasts_redirects_and_can_be_withdrawn(customers):
