@@ -40,8 +40,11 @@ MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions
       throw Error(Fault::WrongCall, "{} is given twice", path);
     const bool distinct = std::ranges::count(paths, stem_of(path), stem_of) == 1;
     first_rows_.push_back(records_.size());
-    const table::Table& table = tables_.emplace_back(files_.emplace_back(path), options);
-    refuse_other_encoding(table.reader());
+    const InputFile& file = files_.emplace_back(path);
+    // Asked first, as the table gives the file's memory back while it reads.
+    const bool is_utf8 = simdjson::validate_utf8(file.bytes());
+    const table::Table& table = tables_.emplace_back(file, options);
+    if (!is_utf8) refuse_other_encoding(table.reader());
     refuse_wrapping_object(table);
     records_.add(table, distinct ? stem_of(path) : path);
   }
@@ -86,7 +89,7 @@ std::vector<uint32_t> MatchInput::read_truth(const std::filesystem::path& path) 
     throw Error(Fault::BadInput, "{} needs the columns id and cluster", file.name());
   const size_t id = truth.layout().find("id").value_or(0);
   const size_t cluster = truth.layout().find("cluster").value_or(id == 0 ? 1 : 0);
-  std::unordered_map<std::string_view, uint32_t> labels, label_by_id;
+  std::unordered_map<std::string_view, uint32_t> labels(truth.size()), label_by_id(truth.size());
   for (size_t row = 0; row < truth.size(); ++row) {
     const auto label = table::trimmed(truth.cell(row, cluster));
     if (label.empty()) continue;

@@ -27,6 +27,23 @@ void write_rendered(size_t count, OutputFile& output, Render render) {
   }
 }
 
+/// Calls `render(out, cluster, master)` for each cluster.
+template <class Render>
+void write_masters(const match::Records& records, const match::Clustering& clustering,
+                   const match::MasterBuilder& masters, OutputFile& output, Render render) {
+  constexpr size_t kFetchedTogether = 32;
+  const auto members = clustering.members();
+  write_rendered(members.size(), output, [&](std::string& out, size_t cluster) {
+    if (cluster % kFetchedTogether == 0) {
+      std::vector<uint32_t> rows;
+      for (size_t i = cluster; i < std::min(members.size(), cluster + kFetchedTogether); ++i)
+        rows.insert(rows.end(), members[i].begin(), members[i].end());
+      records.prefetch(rows);
+    }
+    render(out, cluster, masters.build(members[cluster]));
+  });
+}
+
 /// Appends a comma and a cell. A phone number cannot run anything, so it is left as it is.
 void append_next_cell(std::string& out, std::string_view text) {
   out += ',';
@@ -149,9 +166,7 @@ void write_golden(const MatchInput& input, const match::Clustering& clustering,
     if (written[field.column]) append_next_cell(header, records.columns()[field.column]);
   }
   output.write(header + "," + unused_column(records, "sources") + "\n");
-  const auto members = clustering.members();
-  write_rendered(members.size(), output, [&](std::string& out, size_t cluster) {
-    const match::Master master = masters.build(members[cluster]);
+  const auto render = [&](std::string& out, size_t cluster, const match::Master& master) {
     std::string cell;
     const auto list = [&](std::string_view item) { (cell += cell.empty() ? "" : "|") += item; };
     out += std::to_string(cluster + 1);
@@ -163,14 +178,13 @@ void write_golden(const MatchInput& input, const match::Clustering& clustering,
     for (const uint32_t row : master.rows) list(input.name_of(row));
     append_next_cell(out, cell);
     out += '\n';
-  });
+  };
+  write_masters(records, clustering, masters, output, render);
 }
 
 void write_documents(const MatchInput& input, const match::Clustering& clustering,
                      const match::MasterBuilder& masters, bool trace, OutputFile& output) {
-  const auto members = clustering.members();
-  write_rendered(members.size(), output, [&](std::string& out, size_t cluster) {
-    const match::Master master = masters.build(members[cluster]);
+  const auto render = [&](std::string& out, size_t cluster, const match::Master& master) {
     out += fmt::format(R"({{"_id":"{}","master":{},"sources":[)", cluster + 1,
                        match::master_json(input.records(), master));
     for (const uint32_t row : master.rows) {
@@ -180,7 +194,8 @@ void write_documents(const MatchInput& input, const match::Clustering& clusterin
     out += ']';
     if (trace) append_origins(out, input, master);
     out += "}\n";
-  });
+  };
+  write_masters(input.records(), clustering, masters, output, render);
 }
 
 void write_doubtful(const MatchInput& input, const match::Clustering& clustering,

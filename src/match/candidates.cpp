@@ -33,26 +33,6 @@ uint64_t part_hash(const Value& value, const KeyPart& part) {
   return hash_of(text.substr(part.kind == KeyPart::kHead ? 0 : text.size() - size, size));
 }
 
-/// The members that have all of a rule's parts, each after a hash of those, sorted.
-std::vector<Packed> keyed_members(std::span<const uint32_t> members,
-                                  std::span<const std::span<const uint32_t>> parts) {
-  std::vector<Packed> entries(members.size());
-  size_t count = 0;
-  for (size_t i = 0; i < members.size(); ++i) {
-    uint32_t key = 0;
-    bool complete = true;
-    for (const auto hashes : parts) {
-      key += hashes[i];
-      complete &= hashes[i] != 0;
-    }
-    entries[count] = packed(key, members[i]);
-    count += complete;
-  }
-  entries.resize(count);
-  radix_sort(entries, kByFirst);
-  return entries;
-}
-
 size_t largest_affordable(std::span<const std::span<Packed>> blocks, size_t budget) {
   std::array<size_t, kMaxBlock + 1> pairs = {};
   for (const auto block : blocks) {
@@ -65,25 +45,58 @@ size_t largest_affordable(std::span<const std::span<Packed>> blocks, size_t budg
   return size;
 }
 
-Buckets<Packed> pairs_in_batches(std::vector<Packed> entries, BlockLimit limit, size_t batches) {
-  std::vector<std::span<Packed>> blocks;
-  blocks.reserve(entries.size() / 2);
-  each_run(entries, [&](std::span<Packed> block) { blocks.push_back(block); });
-  const size_t largest =
-      std::clamp(limit.spared, largest_affordable(blocks, limit.pairs), kMaxBlock);
-  std::vector<Packed> pairs;
-  pairs.reserve(entries.size());
-  for (const auto block : blocks) {
-    const size_t reach = block.size() > largest ? 1 : block.size();
-    for (size_t j = 1; j < block.size(); ++j) {
-      for (size_t i = j - std::min(j, reach); i < j; ++i)
-        pairs.push_back(packed(second_of(block[i]), second_of(block[j])));
-    }
+/// Finds the pairs of one rule after another, in the same memory, as fresh memory is slow to get.
+class PairFinder {
+ public:
+  Buckets<Packed> find(std::span<const uint32_t> members,
+                       std::span<const std::span<const uint32_t>> parts, BlockLimit limit,
+                       size_t batches) {
+    make_keys(members, parts);
+    radix_sort(keyed_, kByFirst, spare_);
+    blocks_.clear();
+    blocks_.reserve(members.size() / 2);
+    each_run(keyed_, [&](std::span<Packed> block) { blocks_.push_back(block); });
+    const auto pairs =
+        pair_blocks(std::clamp(limit.spared, largest_affordable(blocks_, limit.pairs), kMaxBlock));
+    return {batches, [&](auto put) {
+              for (const Packed pair : pairs) put(first_of(pair) / kRecordsInBatch, pair);
+            }};
   }
-  return {batches, [&](auto put) {
-            for (const Packed pair : pairs) put(first_of(pair) / kRecordsInBatch, pair);
-          }};
-}
+
+ private:
+  void make_keys(std::span<const uint32_t> members,
+                 std::span<const std::span<const uint32_t>> parts) {
+    keyed_.resize(members.size());
+    spare_.reserve(members.size());
+    size_t count = 0;
+    for (size_t i = 0; i < members.size(); ++i) {
+      uint32_t key = 0, least = 1;
+      for (const auto hashes : parts) {
+        key += hashes[i];
+        least = std::min(least, hashes[i]);
+      }
+      keyed_[count] = packed(key, members[i]);
+      count += least;  // It is 0 if a part is blank.
+    }
+    keyed_.resize(count);
+  }
+
+  std::span<const Packed> pair_blocks(size_t largest) {
+    spare_.clear();
+    for (const auto block : blocks_) {
+      const size_t reach = block.size() > largest ? 1 : block.size();
+      for (size_t j = 1; j < block.size(); ++j) {
+        for (size_t i = j - std::min(j, reach); i < j; ++i)
+          spare_.push_back(packed(second_of(block[i]), second_of(block[j])));
+      }
+    }
+    return spare_;
+  }
+
+  std::vector<Packed> keyed_;  ///< Each member that has all the parts, after its key.
+  std::vector<Packed> spare_;
+  std::vector<std::span<Packed>> blocks_;
+};
 
 }  // namespace
 
@@ -128,11 +141,11 @@ Candidates::Candidates(const Encoded& records, std::span<const uint32_t> members
     }
   }
   const auto hashes = hash_parts(records, members, parts, workers);
-  workers.each("finding candidates", rules.size(), [&](size_t rule) {
+  workers.each_with<PairFinder>("finding candidates", rules.size(), [&](size_t rule, auto& finder) {
     std::vector<std::span<const uint32_t>> used;
     for (const KeyPart& part : rules[rule])
       used.emplace_back(hashes[std::ranges::find(parts, part) - parts.begin()]);
-    by_rule_[rule] = pairs_in_batches(keyed_members(members, used), limit, batch_count_);
+    by_rule_[rule] = finder.find(members, used, limit, batch_count_);
   });
 }
 

@@ -25,6 +25,15 @@ class DisjointSets {
     parent_[std::max(a, b)] = std::min(a, b);
   }
 
+  /// Asks memory ahead of time.
+  void expect(uint32_t item) const { __builtin_prefetch(&parent_[item]); }
+
+  /// The name of each item's set.
+  std::vector<uint32_t> names() && {
+    for (uint32_t& parent : parent_) parent = parent_[parent];  // Parents come first.
+    return std::move(parent_);
+  }
+
  private:
   std::vector<uint32_t> parent_;
 };

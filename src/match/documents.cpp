@@ -10,6 +10,8 @@ namespace {
 
 using Document = nlohmann::ordered_json;
 
+constexpr size_t kUsualDocument = 512;
+
 /// A value in a source document, and the keys that lead to it. An array's are numbers.
 struct Leaf {
   std::vector<Document> path;
@@ -105,11 +107,13 @@ std::string master_json(const Records& records, const Master& master) {
   };
   if (std::ranges::all_of(master.fields, is_plain)) {
     std::string json = "{";
+    json.reserve(kUsualDocument);
     for (const MasterField& field : master.fields) {
       if (!field.values.empty())
         append_member(json, records.columns()[field.column], field.values[0].text);
     }
-    return json + '}';
+    json += '}';
+    return json;
   }
   MasterDocument document(records);
   for (const MasterField& field : master.fields) {
@@ -120,6 +124,7 @@ std::string master_json(const Records& records, const Master& master) {
 
 std::string source_json(const Records& records, uint32_t row) {
   std::string json;
+  json.reserve(kUsualDocument);
   if (const auto document = records.document(row)) {
     // A line end can only be white space, as strings hold theirs escaped.
     std::ranges::copy_if(*document, std::back_inserter(json),
@@ -130,7 +135,8 @@ std::string source_json(const Records& records, uint32_t row) {
   for (const uint32_t column : records.columns_of(row)) {
     append_member(json, records.columns()[column], records.cell(row, column));
   }
-  return json + '}';
+  json += '}';
+  return json;
 }
 
 }  // namespace reconciler::match

@@ -58,11 +58,11 @@ Encoded::Encoded(const Records& records, std::vector<FieldValues> fields,
   }
 
   number_records(records, parameters, workers);
-  cells_.resize(size() * fields_.size());
+  cells_ = std::make_unique_for_overwrite<uint32_t[]>(size() * fields_.size());
   sources_.resize(size());
   workers.in_chunks("ordering", size(), [&](size_t, size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
-      uint32_t* cell = cells_.data() + records_[row] * fields_.size();
+      uint32_t* cell = cells_.get() + records_[row] * fields_.size();
       for (const FieldValues& field : fields_) *cell++ = field.of_row[row];
       sources_[records_[row]] = records.source(row);
     }

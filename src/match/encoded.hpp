@@ -57,7 +57,7 @@ class Encoded {
   uint32_t source(uint32_t record) const { return sources_[record]; }
 
   std::span<const uint32_t> cells(uint32_t record) const {
-    return {cells_.data() + record * fields_.size(), fields_.size()};
+    return {cells_.get() + record * fields_.size(), fields_.size()};
   }
   const Value& value(uint32_t record, size_t field) const {
     return fields_[field].values[cells(record)[field]];
@@ -83,7 +83,7 @@ class Encoded {
 
   std::vector<FieldValues> fields_;
   std::vector<uint32_t> expected_;  ///< The fields that a full record fills.
-  std::vector<uint32_t> cells_;
+  std::unique_ptr<uint32_t[]> cells_;
   std::vector<uint64_t> contents_;
   std::vector<uint32_t> rows_;
   std::vector<uint32_t> records_;

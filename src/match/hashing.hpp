@@ -42,18 +42,13 @@ class HashCounts {
   explicit HashCounts(size_t expected) { reserve(expected); }
 
   void reserve(size_t count) {
-    if (count * 2 <= slots_.size()) return;
-    std::vector<Slot> old(std::bit_ceil(count * 2));
-    old.swap(slots_);
-    for (const Slot& slot : old) {
-      if (slot.hash() != 0) slots_[place(slot.hash())] = slot;
-    }
+    if (count * 3 > slots_.size() * 2) resize(std::bit_ceil(count * 3 / 2 + 1));
   }
 
   uint32_t at(uint64_t hash) const { return slots_[place(hash)].number; }
 
   uint32_t& operator[](uint64_t hash) {
-    if (size_ * 2 >= slots_.size()) reserve(size_ * 2);
+    reserve(size_ + 1);
     Slot& slot = slots_[place(hash)];
     size_ += slot.hash() == 0;
     slot.high = hash >> 32;
@@ -83,6 +78,14 @@ class HashCounts {
     size_t at = home(hash);
     while (slots_[at].hash() != hash && slots_[at].hash() != 0) at = (at + 1) & (slots_.size() - 1);
     return at;
+  }
+
+  void resize(size_t slots) {
+    std::vector<Slot> old(slots);
+    old.swap(slots_);
+    for (const Slot& slot : old) {
+      if (slot.hash() != 0) slots_[place(slot.hash())] = slot;
+    }
   }
 
   std::vector<Slot> slots_ = std::vector<Slot>(16);

@@ -167,6 +167,19 @@ void settle_ids(std::vector<ColumnRole>& roles, std::span<const Spellings> colum
   }
 }
 
+/// A year without a month and a day makes no birth date, and may well be that of a film or a car.
+void settle_date_parts(std::vector<ColumnRole>& roles, std::span<const size_t> named) {
+  constexpr std::array kParts = {Role::BirthYear, Role::BirthMonth, Role::BirthDay};
+  const auto is_there = [&](Role part) {
+    return std::ranges::count(roles, part, &ColumnRole::role) > 0;
+  };
+  if (std::ranges::all_of(kParts, is_there)) return;
+  for (size_t i = 0; i < roles.size(); ++i) {
+    if (std::ranges::count(kParts, roles[i].role) > 0 && std::ranges::count(named, i) == 0)
+      roles[i].role = Role::Text;
+  }
+}
+
 }  // namespace
 
 std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spellings> columns,
@@ -189,6 +202,7 @@ std::vector<ColumnRole> infer_roles(const Records& records, std::span<const Spel
     named.push_back(*index);
   }
   settle_ids(roles, columns, named);
+  settle_date_parts(roles, named);
   return roles;
 }
 

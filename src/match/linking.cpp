@@ -16,6 +16,7 @@ constexpr size_t kCompareAllUpTo = 300;
 /// A weak link still shows where to look, as pooled values may match where no one record does.
 constexpr float kWeakestLink = -5;
 constexpr uint32_t kLargestNeighbourhood = 60'000;
+constexpr size_t kUnitsInStep = 512;
 
 constexpr size_t kTrialBatches = 4;
 constexpr size_t kLeastBatchesToScreen = 8 * kTrialBatches;
@@ -30,18 +31,36 @@ BlockLimit block_limit(const Parameters& parameters, size_t records) {
           .spared = static_cast<size_t>(std::min(kEntitiesInBlock * usual_entity, 1e6))};
 }
 
-/// Cuts the neighbourhoods into runs with about as many edges, and gives the runs' bounds.
-std::vector<size_t> even_shares(const Buckets<Edge>& neighbourhoods) {
-  constexpr size_t kEdgesInShare = 10'000;
-  std::vector<size_t> starts = {0};
-  for (size_t i = 0, edges = 0; i < neighbourhoods.size(); ++i) {
-    edges += neighbourhoods[i].size();
-    if (edges < kEdgesInShare) continue;
-    starts.push_back(i + 1);
-    edges = 0;
+/// The connected parts of the units, each under its first.
+struct Parts {
+  Buckets<Edge> edges;
+  std::vector<uint32_t> units;
+};
+
+/// Among millions of records weak links connect nearly everything, so those that would make a part
+/// too large are dropped.
+Parts connect(size_t units, std::vector<Edge> edges) {
+  DisjointSets sets(units);
+  std::vector<uint32_t> sizes(units, 1);
+  for (const bool strong : {true, false}) {
+    for (size_t i = 0; i < edges.size(); ++i) {
+      sets.expect(edges[std::min(i + 16, edges.size() - 1)].second);
+      if ((edges[i].score > 0) != strong) continue;
+      const auto [kept, gone] =
+          std::minmax({sets.find(edges[i].first), sets.find(edges[i].second)});
+      if (kept == gone || (!strong && sizes[kept] + sizes[gone] > kLargestNeighbourhood)) continue;
+      sets.join(kept, gone);
+      sizes[kept] += sizes[gone];
+    }
   }
-  starts.push_back(neighbourhoods.size());
-  return starts;
+  const std::vector<uint32_t> part = std::move(sets).names();
+  std::erase_if(edges, [&](const Edge& edge) {
+    return edge.score <= 0 && part[edge.first] != part[edge.second];
+  });
+  const auto by_part = [&](auto put) {
+    for (const Edge& edge : edges) put(part[edge.first], edge);
+  };
+  return {{units, by_part}, std::move(sizes)};
 }
 
 class Linker {
@@ -67,15 +86,15 @@ class Linker {
       for (uint32_t record = 0; record < records_.size(); ++record) put(unit_of_[record], record);
     });
     const Ground ground{scorer_, records_, units, apart_, one_per_source_};
-    Buckets<Edge> neighbourhoods = connect(find_edges());
-    const auto starts = even_shares(neighbourhoods);
-    std::vector<std::vector<DoubtfulPair>> doubtful(starts.size() - 1);
-    workers_.each("clustering", doubtful.size(), [&](size_t share) {
-      std::vector<std::span<Edge>> own;
-      for (size_t i = starts[share]; i < starts[share + 1]; ++i) {
-        if (!neighbourhoods[i].empty()) own.push_back(neighbourhoods[i]);
+    Parts parts = connect(records_.size(), find_edges());
+    std::vector<std::vector<DoubtfulPair>> doubtful(records_.size() / kUnitsInStep + 1);
+    workers_.each("clustering", doubtful.size(), [&](size_t step) {
+      std::vector<Part> own;
+      const size_t end = std::min(records_.size(), (step + 1) * kUnitsInStep);
+      for (uint32_t unit = step * kUnitsInStep; unit < end; ++unit) {
+        if (!parts.edges[unit].empty()) own.push_back({unit, parts.units[unit], parts.edges[unit]});
       }
-      doubtful[share] = cluster_neighbourhoods(ground, own, placements);
+      doubtful[step] = cluster_neighbourhoods(ground, own, placements);
     });
     Clustering result{.cluster = std::vector<uint32_t>(records_.size()),
                       .confidence = std::vector<float>(records_.size())};
@@ -94,6 +113,7 @@ class Linker {
   /// Copies are one unit, and only the first of them is compared.
   void form_units(std::span<const RowPair> together) {
     DisjointSets sets(records_.size());
+    compared_.reserve(records_.size());
     for (uint32_t record = 0; record < records_.size(); ++record) {
       const bool copy = record > 0 && !one_per_source_ && records_.are_copies(record - 1, record) &&
                         !apart_.contains(record - 1) && !apart_.contains(record);
@@ -101,8 +121,7 @@ class Linker {
       if (!copy) compared_.push_back(record);
     }
     for (const auto& [a, b] : together) sets.join(records_.record_of(a), records_.record_of(b));
-    for (uint32_t record = 0; record < records_.size(); ++record)
-      unit_of_.push_back(sets.find(record));
+    unit_of_ = std::move(sets).names();
   }
 
   std::vector<Edge> find_edges() const {
@@ -153,29 +172,6 @@ class Linker {
     for (Edge& edge : edges) edge = {unit_of_[edge.first], unit_of_[edge.second], edge.score};
     std::erase_if(edges, [](const Edge& edge) { return edge.first == edge.second; });
     return edges;
-  }
-
-  /// The edges of each connected part, in the bucket of its first unit. Among millions of records
-  /// weak links connect nearly everything, so those that would make a part too large are dropped.
-  Buckets<Edge> connect(const std::vector<Edge>& edges) const {
-    DisjointSets sets(records_.size());
-    std::vector<uint32_t> sizes(records_.size(), 1);
-    for (const bool strong : {true, false}) {
-      for (const Edge& edge : edges) {
-        if ((edge.score > 0) != strong) continue;
-        const auto [kept, gone] = std::minmax({sets.find(edge.first), sets.find(edge.second)});
-        if (kept == gone || (!strong && sizes[kept] + sizes[gone] > kLargestNeighbourhood))
-          continue;
-        sets.join(kept, gone);
-        sizes[kept] += sizes[gone];
-      }
-    }
-    return {records_.size(), [&](auto put) {
-              for (const Edge& edge : edges) {
-                const uint32_t part = sets.find(edge.first);
-                if (edge.score > 0 || part == sets.find(edge.second)) put(part, edge);
-              }
-            }};
   }
 
   const Parameters& parameters_;

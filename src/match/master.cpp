@@ -44,6 +44,7 @@ void keep_majority_spellings(std::vector<select::Offer>& offers) {
   }
   const std::string& winner = folded[select::choose(select::Selector::Majority, pooled)];
   std::vector<select::Offer> kept;
+  kept.reserve(offers.size());
   for (size_t i = 0; i < offers.size(); ++i) {
     if (folded[i] == winner) kept.push_back(std::move(offers[i]));
   }
@@ -99,13 +100,19 @@ MasterField MasterBuilder::build_field(size_t column, std::span<const uint32_t> 
   MasterField field{column, selectors_[column], {}};
   const auto value_of = [&](uint32_t row) { return table::trimmed(records_.cell(row, column)); };
   std::vector<uint32_t> voters;
-  std::ranges::copy_if(rows, std::back_inserter(voters),
-                       [&](uint32_t row) { return !value_of(row).empty(); });
+  voters.reserve(rows.size());
+  std::string_view first;
+  bool unanimous = true;
+  for (const uint32_t row : rows) {
+    const std::string_view value = value_of(row);
+    if (value.empty()) continue;
+    if (voters.empty()) first = value;
+    unanimous = unanimous && value == first;
+    voters.push_back(row);
+  }
   if (voters.empty()) return field;
-  const bool unanimous = std::ranges::all_of(
-      voters, [&](uint32_t row) { return value_of(row) == value_of(voters[0]); });
   if (unanimous && field.selector != select::Selector::Average) {
-    field.values.push_back({std::string(value_of(voters[0])), std::move(voters)});
+    field.values.push_back({std::string(first), std::move(voters)});
     return field;
   }
   // A placeholder wins only where there is nothing else.
@@ -113,6 +120,7 @@ MasterField MasterBuilder::build_field(size_t column, std::span<const uint32_t> 
   if (!std::ranges::all_of(voters, is_empty)) std::erase_if(voters, is_empty);
 
   std::vector<select::Offer> offers;
+  offers.reserve(voters.size());
   for (const uint32_t row : voters) {
     offers.push_back({{value_of(row)}, weights_[records_.source(row)]});
     if (!times_.empty()) offers.back().time = times_[row];

@@ -241,27 +241,27 @@ class Neighbourhood {
 };
 
 /// Most neighbourhoods are plainly one entity, with a sure link between every two units.
-bool is_plain(const Ground& ground, std::span<const Edge> edges, size_t units) {
+bool is_plain(const Ground& ground, const Part& part) {
   return ground.apart.empty() && !ground.one_per_source &&
-         edges.size() == units * (units - 1) / 2 &&
-         std::ranges::all_of(edges, [](const Edge& edge) { return edge.score > kSureScore; });
+         part.edges.size() == size_t{part.units} * (part.units - 1) / 2 &&
+         std::ranges::all_of(part.edges, [](const Edge& edge) { return edge.score > kSureScore; });
 }
 
 }  // namespace
 
-std::vector<DoubtfulPair> cluster_neighbourhoods(const Ground& ground,
-                                                 std::span<const std::span<Edge>> neighbourhoods,
+std::vector<DoubtfulPair> cluster_neighbourhoods(const Ground& ground, std::span<const Part> parts,
                                                  std::span<Placement> placements) {
   std::vector<std::span<Edge>> open;
   std::vector<uint32_t> names, open_names;
   std::vector<size_t> starts = {0};
-  for (const auto edges : neighbourhoods) {
-    list_units(edges, names);
-    if (is_plain(ground, edges, names.size())) {
-      for (const uint32_t unit : names) placements[unit].cluster = names[0];
+  for (const Part& part : parts) {
+    if (is_plain(ground, part)) {
+      for (const Edge& edge : part.edges)
+        placements[edge.first].cluster = placements[edge.second].cluster = part.first_unit;
       continue;
     }
-    open.push_back(edges);
+    list_units(part.edges, names);
+    open.push_back(part.edges);
     open_names.insert(open_names.end(), names.begin(), names.end());
     starts.push_back(open_names.size());
   }

@@ -17,6 +17,13 @@ struct Edge {
   float score;
 };
 
+/// Units that edges connect to each other and to no others.
+struct Part {
+  uint32_t first_unit;
+  uint32_t units;
+  std::span<Edge> edges;
+};
+
 /// What all neighbourhoods share. A unit is a set of records that stay together, named after its
 /// first; most are a single record.
 struct Ground {
@@ -32,10 +39,9 @@ struct Placement {
   float confidence;
 };
 
-/// Clusters the units that each neighbourhood's edges connect, sets their placements, and gives
+/// Clusters the units of each part, sets their placements, and gives
 /// their doubtful pairs.
-std::vector<DoubtfulPair> cluster_neighbourhoods(const Ground& ground,
-                                                 std::span<const std::span<Edge>> neighbourhoods,
+std::vector<DoubtfulPair> cluster_neighbourhoods(const Ground& ground, std::span<const Part> parts,
                                                  std::span<Placement> placements);
 
 }  // namespace reconciler::match

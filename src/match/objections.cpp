@@ -26,6 +26,14 @@ bool do_numbers_decide(Role role, const std::vector<Field>& fields) {
   return !are_about_people(fields) && (role == Role::Text || !has_role(fields, Role::Name));
 }
 
+/// Phones are handed out in series, so only something else can show that a near one is a slip.
+bool do_only_phones_name(const std::vector<Field>& fields) {
+  return std::ranges::none_of(fields, [](const Field& field) {
+    return is_anchor(field.role) || is_name(field.role) || field.role == Role::Email ||
+           field.role == Role::Identifier;
+  });
+}
+
 /// Whether agreeing in a role says more than strangers with one given name and birth date share.
 bool is_support(Role role) {
   return !is_anchor(role) && role != Role::Gender && role != Role::Place;
@@ -46,6 +54,8 @@ Objections::Objections(const Parameters& parameters) {
     const bool is_code = field.role == Role::Identifier;
     if (is_name_affix(field) || (is_code && is_rare(kDifferent))) effects[kDifferent] = kDecides;
     if (is_code && small && !are_about_people(parameters.fields)) effects[kTypo] = kDecides;
+    if (field.role == Role::Phone && small && do_only_phones_name(parameters.fields))
+      effects[kTypo] = effects[kTypos] = kDecides;
     for (const Level level : {kOtherDigit, kOtherNumber}) {
       if (do_numbers_decide(field.role, parameters.fields) && is_rare(level))
         effects[level] = kDecides;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "hashing.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/text/fold.hpp"
 
@@ -82,6 +83,16 @@ std::string_view Records::cell(size_t row, size_t column) const {
   if (batch.table != nullptr) return batch.table->cell(index, batch.places[column]);
   const size_t at = index * batch.columns.size() + batch.places[column];
   return {batch.bytes.data() + batch.bounds[at], batch.bounds[at + 1] - batch.bounds[at]};
+}
+
+void Records::prefetch(std::span<const uint32_t> rows) const {
+  for (const uint32_t row : rows) match::prefetch(&rows_[row]);
+  for (const uint32_t row : rows) {
+    const auto columns = columns_of(row);
+    if (columns.empty()) continue;
+    match::prefetch(cell(row, columns.front()).data());
+    match::prefetch(cell(row, columns.back()).data());
+  }
 }
 
 std::optional<std::string_view> Records::document(size_t row) const {

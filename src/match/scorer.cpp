@@ -145,20 +145,26 @@ inline Observation Scorer::compare_cells(RowPair pair, size_t index) const {
 /// Each step asks memory for what the next needs, for all pairs at once.
 void Scorer::observe_field(std::span<const RowPair> pairs, size_t field,
                            Observation* observations) const {
-  const auto counts = records_.counts(field);
-  std::array<uint16_t, kPairsAtOnce + 1> unequal;
-  size_t count = 0;
-  // Blank and equal cells come in no order, so they are settled without a branch.
+  const auto observation = [&](size_t i) -> Observation& {
+    return observations[i * weights_.size() + field];
+  };
+  // Blank, equal and unequal cells come in no order, so they are told apart without a branch.
+  std::array<uint16_t, kPairsAtOnce + 1> equal, unequal;
+  size_t equal_count = 0, unequal_count = 0;
   for (size_t i = 0; i < pairs.size(); ++i) {
     const uint32_t x = records_.cells(pairs[i].first)[field];
     const uint32_t y = records_.cells(pairs[i].second)[field];
-    const uint32_t blank = std::min(x, y) == 0, same = x == y;
-    observations[i * weights_.size() + field] = {static_cast<Level>(kMissing * blank),
-                                                 others_among(counts[size_t{x} * same], 2)};
-    unequal[count] = i;
-    count += (blank | same) ^ 1;
+    const size_t filled = std::min(x, y) != 0, same = x == y;
+    observation(i) = {};
+    equal[equal_count] = unequal[unequal_count] = i;
+    equal_count += filled & same;
+    unequal_count += filled & ~same;
   }
-  const std::span rest(unequal.data(), count);
+  const auto counts = records_.counts(field);
+  for (const size_t i : std::span(equal.data(), equal_count))
+    observation(i) = {kSame, others_among(counts[records_.cells(pairs[i].first)[field]], 2)};
+
+  const std::span rest(unequal.data(), unequal_count);
   for (const size_t i : rest) {
     prefetch(&records_.value(pairs[i].first, field));
     prefetch(&records_.value(pairs[i].second, field));
@@ -171,8 +177,7 @@ void Scorer::observe_field(std::span<const RowPair> pairs, size_t field,
       prefetch(&records_.value(pairs[i].second, sibling));
     }
   }
-  for (const size_t i : rest)
-    observations[i * weights_.size() + field] = compare_cells(pairs[i], field);
+  for (const size_t i : rest) observation(i) = compare_cells(pairs[i], field);
 }
 
 void Scorer::observe(std::span<const RowPair> pairs, Observation* observations) const {

@@ -13,7 +13,8 @@ constexpr float kWorthComparing = -5.5;
 }  // namespace
 
 Screen::Screen(const Encoded& records, std::span<const Example> examples, const Workers& workers)
-    : sketches_(records.size() * records.field_count()), weights_(records.field_count()) {
+    : sketches_(std::make_unique_for_overwrite<Sketch[]>(records.size() * records.field_count())),
+      weights_(records.field_count()) {
   std::vector<std::vector<Sketch>> of_value(records.field_count());
   workers.each("sketching", of_value.size(), [&](size_t field) {
     of_value[field].resize(records.values(field).size());

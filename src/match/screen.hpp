@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -25,8 +26,8 @@ class Screen {
  private:
   /// One value: a byte of the hash of its start, of its end and of all of it.
   struct Sketch {
-    uint8_t head = 0, tail = 0, whole = 0;
-    uint8_t commonness = 0;  ///< From 1 for a unique value; 0 for a blank.
+    uint8_t head, tail, whole;
+    uint8_t commonness;  ///< From 1 for a unique value; 0 for a blank.
   };
   static constexpr size_t kCommonest = 7;
   /// The ways in which two sketches can compare.
@@ -38,7 +39,7 @@ class Screen {
   float log_odds(RowPair pair) const;
   void fit(std::span<const Example> examples);
 
-  std::vector<Sketch> sketches_;                       ///< For each record, one for each field.
+  std::unique_ptr<Sketch[]> sketches_;                 ///< For each record, one for each field.
   std::vector<std::array<float, kPatterns>> weights_;  ///< For each field.
 };
 

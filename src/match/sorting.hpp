@@ -42,8 +42,12 @@ inline uint32_t first_of(Packed both) { return both >> 32; }
 inline uint32_t second_of(Packed both) { return both; }
 inline constexpr uint64_t kByFirst = ~uint64_t{0} << 32, kByBoth = ~uint64_t{0};
 
-/// A stable sort that looks only at some bits.
-void radix_sort(std::vector<Packed>& items, uint64_t bits);
+/// A stable sort that looks only at some bits. It overwrites `spare`, whose memory it uses.
+void radix_sort(std::vector<Packed>& items, uint64_t bits, std::vector<Packed>& spare);
+inline void radix_sort(std::vector<Packed>& items, uint64_t bits) {
+  std::vector<Packed> spare;
+  radix_sort(items, bits, spare);
+}
 
 /// Calls `visit` with each run of two or more items that have the same first number.
 template <class Visit>

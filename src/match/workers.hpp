@@ -28,6 +28,22 @@ class Workers {
     parallel_for(count, step, threads_);
   }
 
+  /// Calls `work(index, tool)`. Steps that do not run at the same time share a tool.
+  template <class Tool, class Work>
+  void each_with(std::string_view stage, size_t count, Work work) const {
+    std::mutex mutex;
+    std::vector<Tool> idle(std::max<size_t>(threads_, 1));
+    each(stage, count, [&](size_t index) {
+      std::unique_lock lock(mutex);
+      Tool tool = std::move(idle.back());
+      idle.pop_back();
+      lock.unlock();
+      work(index, tool);
+      lock.lock();
+      idle.push_back(std::move(tool));
+    });
+  }
+
   static size_t chunk_count(size_t count) { return (count + kChunk - 1) / kChunk; }
 
   /// Calls `work(chunk, begin, end)`. The chunks are the same for any number of threads.

@@ -55,6 +55,15 @@ TEST(Series, OfReadingsDifferByTheirTime) {
             (Labels{0, 0}));
 }
 
+TEST(Series, OfPhonesAreNoTyposUnlessSomethingElseSaysSo) {
+  EXPECT_EQ(clusters_of({"phone,plan\n0475123458,basic\n0475123459,basic\n0475123460,basic\n"
+                         "+32 475 12 34 58,basic\n"}),
+            (Labels{0, 1, 2, 0}));
+  EXPECT_EQ(
+      clusters_of({"phone,email\n0475123458,ann@home.example\n0475123459,ann@home.example\n"}),
+      (Labels{0, 0}));
+}
+
 TEST(Conflicts, TwoNationalNumbersAreTwoPeople) {
   const std::string header = "first,last,dob,street,email,national_number\n";
   const std::string jan = "Jan,Peeters,1960-05-06,Kerkstraat 1,jan@home.example,";

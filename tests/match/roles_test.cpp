@@ -38,6 +38,10 @@ TEST(Roles, ANameIsAPersonsOnlyIfItsValuesAre) {
   EXPECT_EQ(roles_in("name,phone_type\nBlue Lotus Cafe,mobile\n"), "name text");
 }
 
+TEST(Roles, AYearOnItsOwnIsNoBirthYear) {
+  EXPECT_EQ(roles_in("title,year\nDune Messiah,1969\n"), "name text");
+}
+
 TEST(Roles, ACodeThatNeverRepeatsIsTheId) {
   std::string text = "email,colour,ref\n";
   for (int row = 0; row < 30; ++row) text += "a@x.example,red,k-" + std::to_string(row) + "\n";

@@ -33,6 +33,8 @@ class Records {
   size_t require(std::string_view column) const;
   /// Empty if the record's source has no such column.
   std::string_view cell(size_t row, size_t column) const;
+  /// Asks memory for rows that will soon be read. Many at once cost little more than one.
+  void prefetch(std::span<const uint32_t> rows) const;
 
   /// In order of appearance.
   const std::vector<std::string>& sources() const { return sources_; }
