@@ -1,1 +1,2 @@
-reconciler_module(base ROW 0 PUBLIC fmt::fmt Threads::Threads)
+find_package(CURL REQUIRED)
+reconciler_module(base ROW 0 PUBLIC fmt::fmt Threads::Threads PRIVATE CURL::libcurl)

@@ -1,10 +1,9 @@
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
-find_package(CURL REQUIRED)
 find_package(ZLIB REQUIRED)
 reconciler_module(http ROW 5
   USES base config telemetry service
   PUBLIC nlohmann_json::nlohmann_json
-  PRIVATE CURL::libcurl PkgConfig::httplib ZLIB::ZLIB)
+  PRIVATE PkgConfig::httplib ZLIB::ZLIB)
 
 # Builds the files of `folder` into the program, as the function `name` of core/embedded.hpp.
 function(reconciler_embed name folder)

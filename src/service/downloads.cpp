@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <condition_variable>
 
 #include "reconciler/base/error.hpp"
 #include "reconciler/base/output_file.hpp"
@@ -43,17 +42,7 @@ Downloads::Downloads(std::filesystem::path folder, uint64_t most_bytes)
     }
   }
   delete_expired();
-  janitor_ = std::jthread([this](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::condition_variable_any never;
-    std::unique_lock lock(mutex);
-    while (true) {
-      // Its result is not used: libstdc++ returns false for a stop just before the wait.
-      never.wait_for(lock, stop, std::chrono::minutes(1), [] { return false; });
-      if (stop.stop_requested()) return;
-      delete_expired();
-    }
-  });
+  janitor_.emplace(cron::Pattern::parse("* * * * *"), [this] { delete_expired(); });
 }
 
 std::string Downloads::add(std::string_view extension,

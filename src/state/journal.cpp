@@ -54,9 +54,9 @@ void Journal::add(Entry& entry) {
     }
     entry.time = now();
     entry.id = database_.insert(
-        "INSERT INTO entries (kind, status, time, cause, job, review, undoes, key, reason, "
-        "message) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        R"(INSERT INTO entries
+             (kind, status, time, cause, job, review, undoes, key, reason, message)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
         {kKinds(entry.kind), kStatuses(entry.status), entry.time, entry.trigger, entry.job,
          entry.review, entry.undoes, entry.plan.key, entry.note.reason, entry.note.message});
     database_.execute("INSERT INTO plans VALUES (?, ?)",

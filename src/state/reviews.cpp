@@ -60,9 +60,9 @@ int64_t Reviews::add(const Review& review) {
       decide(held.id, ReviewStatus::Superseded);
     }
     id = database_.insert(
-        "INSERT INTO reviews (kind, status, topic, reason, message, detail, created, seen, "
-        "decided, "
-        "merge, plan) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, iif(?2 = 'held', 0, ?7), 0, ?8)",
+        R"(INSERT INTO reviews
+             (kind, status, topic, reason, message, detail, created, seen, decided, merge, plan)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, iif(?2 = 'held', 0, ?7), 0, ?8))",
         {review.kind, kReviewStatuses(review.status), review.topic, review.note.reason,
          review.note.message, review.detail, now(), sqlite::Blob{encode(shown)}});
     for (const rdf::Term& member : shown.members) {

@@ -125,6 +125,15 @@ def test_updates_can_have_their_own_endpoint(run, oxigraph, proxy):
     assert retired(oxigraph.dump()) == {"b0"}
 
 
+def test_updates_never_go_to_the_store_that_a_flag_replaced(run, oxigraph, proxy):
+    oxigraph.load(pair())
+    named, replaced = proxy(oxigraph), proxy(oxigraph)
+    env = {"MU_SPARQL_ENDPOINT": replaced.endpoint, "MU_SPARQL_UPDATEPOINT": replaced.endpoint}
+    result = run("merge", "--endpoint", named.endpoint, env=env)
+    assert result.returncode == 2 and "MU_SPARQL_UPDATEPOINT" in result.stderr
+    assert named.requests == replaced.requests == []
+
+
 def test_a_store_that_hangs_times_out(run, oxigraph, proxy):
     released = threading.Event()
     front = proxy(oxigraph, faults=Faults(before=lambda _: released.wait(60)))

@@ -4,10 +4,11 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <thread>
 
+#include "reconciler/cron/schedule.hpp"
 #include "reconciler/table/writing.hpp"
 
 namespace reconciler::service {
@@ -32,7 +33,7 @@ class Downloads {
   std::filesystem::path folder_;
   uint64_t most_bytes_;
   std::atomic<uint64_t> used_bytes_ = 0;
-  std::jthread janitor_;
+  std::optional<cron::Schedule> janitor_;
 };
 
 }  // namespace reconciler::service

@@ -1,12 +1,11 @@
 #include "reconciler/http/router.hpp"
 
-#include <curl/curl.h>
-
 #include <algorithm>
 #include <memory>
 #include <set>
 
 #include "reconciler/base/error.hpp"
+#include "reconciler/base/percent.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -21,16 +20,13 @@ std::vector<std::string> split_url_part(std::string_view text, char separator) {
   return parts;
 }
 
-std::string percent_decoded(const std::string& text) {
-  int size = 0;
-  const std::unique_ptr<char, decltype(&curl_free)> decoded(
-      curl_easy_unescape(nullptr, text.c_str(), static_cast<int>(text.size()), &size), curl_free);
-  if (!decoded) throw std::bad_alloc();
+std::string strictly_decoded(const std::string& text) {
+  std::string decoded = percent_decode(text);
   // A sound escape shrinks by two bytes; a broken one is let through.
-  if (size != std::ssize(text) - 2 * std::ranges::count(text, '%')) {
+  if (std::ssize(decoded) != std::ssize(text) - 2 * std::ranges::count(text, '%')) {
     throw Error(Fault::WrongCall, "The URL has a broken escape in '{}'; write % as %25", text);
   }
-  return {decoded.get(), static_cast<size_t>(size)};
+  return decoded;
 }
 
 bool is_placeholder(const std::string& segment) { return segment.starts_with('{'); }
@@ -59,7 +55,7 @@ void Router::add(Route route, Handler handler) {
 
 Router::Match Router::find(std::string_view method, std::string_view path) const {
   auto segments = split_url_part(path, '/');
-  for (auto& segment : segments) segment = percent_decoded(segment);
+  for (auto& segment : segments) segment = strictly_decoded(segment);
   if (method == "HEAD") method = "GET";
 
   const Entry* best = nullptr;
@@ -88,13 +84,13 @@ std::map<std::string, std::string> parse_query(std::string_view query, const Rou
     if (pair.empty()) continue;
     std::ranges::replace(pair, '+', ' ');
     const size_t equals = pair.find('=');
-    const auto name = percent_decoded(pair.substr(0, equals));
+    const auto name = strictly_decoded(pair.substr(0, equals));
     if (!route.any_parameters && std::ranges::count(route.parameters, name) == 0) {
       const auto known = fmt::format("{}", fmt::join(route.parameters, ", "));
       throw Error(Fault::WrongCall, "Unknown parameter '{}'; this route takes {}", name,
                   known.empty() ? "none" : known);
     }
-    const auto value = equals == std::string::npos ? "" : percent_decoded(pair.substr(equals + 1));
+    const auto value = equals == std::string::npos ? "" : strictly_decoded(pair.substr(equals + 1));
     if (!values.emplace(name, value).second) {
       throw Error(Fault::WrongCall, "Parameter '{}' is given more than once", name);
     }

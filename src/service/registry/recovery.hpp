@@ -15,7 +15,7 @@ struct SortedOut {
 };
 SortedOut sort_out(store::QuadStore& store, state::Entries pending);
 
-/// The profile as the job of an entry used it, if it has one.
+/// The profile with the strategy that a job was given, if any.
 merge::Profile with_strategy_of(const std::optional<state::Job>& job, merge::Profile profile);
 
 /// The tasks that plan these entries again.

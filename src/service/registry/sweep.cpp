@@ -6,6 +6,7 @@
 #include "job_batches.hpp"
 #include "reconciler/merge/worklist.hpp"
 #include "reconciler/service/registry/history.hpp"
+#include "recovery.hpp"
 
 namespace reconciler::service {
 
@@ -15,11 +16,6 @@ namespace {
 
 using state::Kind;
 using state::Status;
-
-merge::Profile with_strategy(merge::Profile profile, const std::string& strategy) {
-  if (!strategy.empty()) profile.strategy = merge::strategy_named(strategy);
-  return profile;
-}
 
 std::vector<merge::Group> all_groups(Registry& registry) {
   const merge::Profile& profile = registry.options.profile;
@@ -33,7 +29,7 @@ class Sweep {
         run_(run),
         options_(run.options()),
         pattern_{.trigger = run.job.trigger, .job = run.job.id, .retake = options_.retake},
-        batches_(registry, run, with_strategy(registry.options.profile, options_.strategy),
+        batches_(registry, run, with_strategy_of(run.job, registry.options.profile),
                  options_.dry_run ? JobBatches::Mode::DryRun : JobBatches::Mode::Write) {}
 
   void run() {

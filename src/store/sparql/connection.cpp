@@ -105,14 +105,6 @@ Reply Connection::post(const std::string& url, std::string_view field, std::stri
   return reply;
 }
 
-std::string percent_decode(std::string_view text) {
-  if (text.empty()) return {};  // To libcurl a length of 0 means "up to the NUL".
-  int size = 0;
-  const CurlText decoded(
-      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free);
-  return {decoded.get(), static_cast<size_t>(size)};
-}
-
 std::string public_part(const std::string& url) {
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
   curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0);

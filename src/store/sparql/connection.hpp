@@ -29,9 +29,6 @@ class Connection {
   int socket_ = -1;
 };
 
-/// Reverses SPARQL's ENCODE_FOR_URI.
-std::string percent_decode(std::string_view text);
-
 /// The URL without its credentials and query, for messages.
 std::string public_part(const std::string& url);
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "reconciler/base/percent.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
 #include "whole.hpp"

@@ -24,7 +24,17 @@ SparqlOptions read_sparql_options(const config::Section& section, const std::str
   SparqlOptions options;
   options.endpoint = read_url(section, {"endpoint", "MU_SPARQL_ENDPOINT"});
   options.update_endpoint = read_url(section, {"update_endpoint", "MU_SPARQL_UPDATEPOINT"});
-  if (!endpoint.empty()) options.endpoint = endpoint;
+  if (!endpoint.empty()) {
+    // Or one store's persons would be written into another.
+    if (!options.update_endpoint.empty() && !options.endpoint.empty() &&
+        options.endpoint != endpoint) {
+      throw Error(
+          Fault::WrongCall,
+          "--endpoint replaces the store that store.update_endpoint (MU_SPARQL_UPDATEPOINT) was "
+          "set for. Unset that, or name the new store in store.endpoint (MU_SPARQL_ENDPOINT)");
+    }
+    options.endpoint = endpoint;
+  }
   if (options.endpoint.empty() && !options.update_endpoint.empty()) {
     section.fail("update_endpoint", "needs an endpoint too");
   }
