@@ -120,7 +120,7 @@ void Encoded::prefetch_all(std::span<const uint32_t> records) const {
     for (size_t field = 0; field < fields_.size(); ++field) prefetch(&value(record, field));
   }
   for (const uint32_t record : records) {
-    for (size_t field = 0; field < fields_.size(); ++field) prefetch(value(record, field).data);
+    for (size_t field = 0; field < fields_.size(); ++field) value(record, field).prefetch_text();
   }
 }
 

@@ -25,6 +25,10 @@ struct alignas(32) Value {
   bool has_figures : 1 = false;  ///< Digits, or the signs of "C++" and "C#".
 
   std::string_view text() const { return {data, size}; }
+  void prefetch_text() const {
+    prefetch(data);
+    prefetch(data + size);
+  }
 };
 
 /// One field of all records, in the order of their rows.

@@ -23,7 +23,7 @@ std::string_view take_number(std::string_view& text) {
 
 bool holds_number(std::string_view text, std::string_view number) {
   while (!text.empty()) {
-    if (take_number(text) == number) return true;
+    if (is_equal(take_number(text), number)) return true;
   }
   return false;
 }

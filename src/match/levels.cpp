@@ -45,8 +45,8 @@ bool share_nickname(const Value& a, const Value& b, const Nicknames& nicknames) 
 /// The same word, its start, or a typo of it. Numbers must be equal.
 bool is_same_word(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
-  if (a.empty() || is_digit(a[0]) || is_digit(b[0]) || is_digit(a.back())) return a == b;
-  if (a[0] == b[0] && b.starts_with(a)) return true;
+  if (a.empty() || is_digit(a[0]) || is_digit(b[0]) || is_digit(a.back())) return is_equal(a, b);
+  if (is_equal(a, b.substr(0, a.size()))) return true;
   return a.size() >= 4 && b.size() - a.size() <= 1 && (a[0] == b[0] || a.back() == b.back()) &&
          text::typo_distance(a, b) <= 1;
 }
@@ -91,15 +91,15 @@ Level compare_texts(const Value& a, const Value& b) {
   const size_t several = y.size() * 2 / 5;
   const size_t edits = edits_within(a, b, std::max(few, several));
   if (edits == 1) return one_edit_level(a, b);
-  if (y.starts_with(x)) return kContained;
+  const size_t shared_start = std::ranges::mismatch(x, y).in1 - x.begin();
+  if (shared_start == x.size()) return kContained;
   const Level by_words = a.has_words || b.has_words ? compare_words(shorter, longer) : kDifferent;
   if (by_words == kOtherNumber) return by_words;
   if (edits <= few) return kTypos;
   if (by_words < kSimilar) return by_words;
   if (edits <= several) return kSimilar;
   if (by_words != kDifferent) return by_words;
-  const size_t start = std::max<size_t>(3, x.size() / 2);
-  return x.substr(0, start) == y.substr(0, start) ? kFaint : kDifferent;
+  return shared_start >= std::max<size_t>(3, x.size() / 2) ? kFaint : kDifferent;
 }
 
 text::Date date_of(std::string_view digits) {
@@ -152,7 +152,7 @@ Level compare_emails(const Value& a, const Value& b) {
   const size_t edits = edits_within(a, b, 4);
   if (edits == 1) return kTypo;
   if (edits == 2) return kTypos;
-  if (mailbox(a) == mailbox(b)) return kContained;
+  if (is_equal(mailbox(a), mailbox(b))) return kContained;
   return edits <= 4 ? kSimilar : kDifferent;
 }
 

@@ -15,6 +15,8 @@ constexpr size_t kCompareAllUpTo = 300;
 
 /// A weak link still shows where to look, as pooled values may match where no one record does.
 constexpr float kWeakestLink = -5;
+/// Whether a pair scores more than this does not depend on the cluster sizes.
+constexpr float kWeakestNearPair = -5.51;
 constexpr uint32_t kLargestNeighbourhood = 60'000;
 constexpr size_t kUnitsInStep = 512;
 
@@ -79,14 +81,14 @@ class Linker {
     form_units(run.together);
   }
 
-  Clustering link() const {
+  Clustering link(NearPairs* near_pairs) const {
     std::vector<Placement> placements(records_.size());
     for (uint32_t unit = 0; unit < placements.size(); ++unit) placements[unit] = {unit, 1};
     const Buckets<uint32_t> units(records_.size(), [&](auto put) {
       for (uint32_t record = 0; record < records_.size(); ++record) put(unit_of_[record], record);
     });
     const Ground ground{scorer_, records_, units, apart_, one_per_source_};
-    Parts parts = connect(records_.size(), find_edges());
+    Parts parts = connect(records_.size(), find_edges(near_pairs));
     std::vector<std::vector<DoubtfulPair>> doubtful(records_.size() / kUnitsInStep + 1);
     workers_.each("clustering", doubtful.size(), [&](size_t step) {
       std::vector<Part> own;
@@ -124,7 +126,29 @@ class Linker {
     unit_of_ = std::move(sets).names();
   }
 
-  std::vector<Edge> find_edges() const {
+  std::vector<Edge> find_edges(NearPairs* near_pairs) const {
+    const bool known = near_pairs != nullptr && near_pairs->has_value();
+    std::vector<Edge> edges = known ? rescored(**near_pairs) : find_near_pairs();
+    if (near_pairs != nullptr && !known) {
+      auto& pairs = near_pairs->emplace();
+      for (const Edge& edge : edges) pairs.emplace_back(edge.first, edge.second);
+    }
+    for (Edge& edge : edges) edge = {unit_of_[edge.first], unit_of_[edge.second], edge.score};
+    std::erase_if(edges, [](const Edge& edge) {
+      return edge.score <= kWeakestLink || edge.first == edge.second;
+    });
+    return edges;
+  }
+
+  std::vector<Edge> rescored(std::span<const RowPair> pairs) const {
+    std::vector<std::vector<Edge>> edges(Workers::chunk_count(pairs.size()));
+    workers_.in_chunks("comparing", pairs.size(), [&](size_t chunk, size_t begin, size_t end) {
+      edges[chunk] = edges_among({pairs.begin() + begin, pairs.begin() + end});
+    });
+    return joined(edges);
+  }
+
+  std::vector<Edge> find_near_pairs() const {
     if (compared_.size() > kCompareAllUpTo) return edges_among_candidates();
     std::vector<RowPair> pairs;
     for (size_t i = 0; i < compared_.size(); ++i) {
@@ -166,11 +190,10 @@ class Linker {
     std::vector<Edge> edges;
     const std::vector<float> scores = scorer_.scores(pairs);
     for (size_t i = 0; i < pairs.size(); ++i) {
-      if (examples != nullptr) examples->push_back({pairs[i], scores[i] > kWeakestLink});
-      if (scores[i] > kWeakestLink) edges.push_back({pairs[i].first, pairs[i].second, scores[i]});
+      if (examples != nullptr) examples->push_back({pairs[i], scores[i] > kWeakestNearPair});
+      if (scores[i] > kWeakestNearPair)
+        edges.push_back({pairs[i].first, pairs[i].second, scores[i]});
     }
-    for (Edge& edge : edges) edge = {unit_of_[edge.first], unit_of_[edge.second], edge.score};
-    std::erase_if(edges, [](const Edge& edge) { return edge.first == edge.second; });
     return edges;
   }
 
@@ -187,8 +210,8 @@ class Linker {
 }  // namespace
 
 Clustering link_records(const Parameters& parameters, const Encoded& records, bool one_per_source,
-                        const Run& run, const Workers& workers) {
-  return Linker(parameters, records, one_per_source, run, workers).link();
+                        const Run& run, const Workers& workers, NearPairs* near_pairs) {
+  return Linker(parameters, records, one_per_source, run, workers).link(near_pairs);
 }
 
 }  // namespace reconciler::match

@@ -5,9 +5,12 @@
 
 namespace reconciler::match {
 
+using NearPairs = std::optional<std::vector<RowPair>>;
+
 /// Scores the candidates and clusters them. The clusters' numbers are below the number of rows, in
-/// no order.
+/// no order. To link the same records twice, with other cluster sizes, give both calls one
+/// `near_pairs`: the first fills it, and the second compares no others.
 Clustering link_records(const Parameters& parameters, const Encoded& records, bool one_per_source,
-                        const Run& run, const Workers& workers);
+                        const Run& run, const Workers& workers, NearPairs* near_pairs = nullptr);
 
 }  // namespace reconciler::match

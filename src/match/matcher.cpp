@@ -58,6 +58,7 @@ Clustering finished(Clustering result) {
 struct Learned {
   std::shared_ptr<Parameters> parameters = std::make_shared<Parameters>();
   std::optional<Encoded> records;  ///< None under a distance rule.
+  NearPairs near_pairs;
 };
 
 Learned learn_and_encode(const Records& records, const Settings& settings, const Run& run,
@@ -78,8 +79,8 @@ Learned learn_and_encode(const Records& records, const Settings& settings, const
   const Encoded& encoded = learned.records.emplace(records, std::move(values), parameters, workers);
   train(parameters, encoded, settings.one_per_source, workers);
   if (records.size() >= kSizesFrom && records.size() <= kSizesUpTo) {
-    parameters.cluster_sizes =
-        count_sizes(link_records(parameters, encoded, settings.one_per_source, run, workers));
+    parameters.cluster_sizes = count_sizes(link_records(
+        parameters, encoded, settings.one_per_source, run, workers, &learned.near_pairs));
   }
   return learned;
 }
@@ -109,11 +110,12 @@ Clustering cluster(const Records& records, const Model& model, const Settings& s
 
 Matching match(const Records& records, const Settings& settings, const Run& run) {
   const Workers workers(run, records.size());
-  const Learned learned = learn_and_encode(records, settings, run, workers);
+  Learned learned = learn_and_encode(records, settings, run, workers);
   const Model model(learned.parameters);
   if (!learned.records) return {model, cluster(records, model, settings, run)};
-  return {model, finished(link_records(model.parameters(), *learned.records,
-                                       settings.one_per_source, run, workers))};
+  return {model,
+          finished(link_records(model.parameters(), *learned.records, settings.one_per_source, run,
+                                workers, learned.near_pairs ? &learned.near_pairs : nullptr))};
 }
 
 }  // namespace reconciler::match

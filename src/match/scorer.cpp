@@ -170,8 +170,8 @@ void Scorer::observe_field(std::span<const RowPair> pairs, size_t field,
     prefetch(&records_.value(pairs[i].second, field));
   }
   for (const size_t i : rest) {
-    prefetch(records_.value(pairs[i].first, field).data);
-    prefetch(records_.value(pairs[i].second, field).data);
+    records_.value(pairs[i].first, field).prefetch_text();
+    records_.value(pairs[i].second, field).prefetch_text();
     for (const uint32_t sibling : parameters_.fields[field].siblings) {
       prefetch(&records_.value(pairs[i].first, sibling));
       prefetch(&records_.value(pairs[i].second, sibling));
@@ -241,37 +241,47 @@ double Scorer::score(RowPair pair, const Observation* observations) const {
   return near && records_.are_copies(a, b) ? std::max(score, kCopyScore) : score;
 }
 
-Finding Scorer::compare_pools(size_t index, Context context, const Pool& a, const Pool& b) const {
+inline Finding Scorer::compare_pools(size_t index, Context context, const Pool& a,
+                                     const Pool& b) const {
   const Field& field = parameters_.fields[index];
-  Finding finding;
-  double sum = 0, total = 0, best = 0;
-  uint32_t most_a = 0, most_b = 0;
-
-  for (const auto& x : a[index]) {
-    for (const auto& y : b[index]) {
-      Level level = compare_values(*x.value, *y.value, field.role, parameters_.nicknames);
-      for (const uint32_t sibling : field.siblings) {
-        if (level <= kSwapped) break;
-        level = std::min(
-            level, crossing(b.has_strayed(*x.value, sibling), a.has_strayed(*y.value, sibling),
-                            a[sibling].empty() || b[sibling].empty()));
-      }
-      const uint32_t others = level == kSame
-                                  ? others_among(x.value->count, a.holders(x) + b.holders(y))
-                                  : std::max(others_among(x.value->count, a.holders(x)),
-                                             others_among(y.value->count, b.holders(y)));
-      const double weight = x.records * y.records;
-      const double part = weight * std::sqrt(ratio(index, context, {level, others}));
-      sum += part;
-      total += weight;
-      if (part > best) finding = {level, 0, x.value, y.value};
-      best = std::max(best, part);
-      most_a = std::max(most_a, x.records);
-      most_b = std::max(most_b, y.records);
+  const auto compare = [&](const Pool::Entry& x, const Pool::Entry& y) {
+    Level level = x.value == y.value
+                      ? kSame
+                      : compare_values(*x.value, *y.value, field.role, parameters_.nicknames);
+    for (const uint32_t sibling : field.siblings) {
+      if (level <= kSwapped) break;
+      level = std::min(level,
+                       crossing(b.has_strayed(*x.value, sibling), a.has_strayed(*y.value, sibling),
+                                a[sibling].empty() || b[sibling].empty()));
     }
+    const uint32_t others = level == kSame
+                                ? others_among(x.value->count, a.holders(x) + b.holders(y))
+                                : std::max(others_among(x.value->count, a.holders(x)),
+                                           others_among(y.value->count, b.holders(y)));
+    return Finding{level, ratio(index, context, {level, others}), x.value, y.value};
+  };
+
+  Finding finding;
+  uint32_t most_a = a[index][0].records, most_b = b[index][0].records;
+  if (a[index].size() + b[index].size() == 2) {
+    finding = compare(a[index][0], b[index][0]);
+  } else {
+    double sum = 0, total = 0, best = 0;
+    for (const auto& x : a[index]) {
+      for (const auto& y : b[index]) {
+        const Finding found = compare(x, y);
+        const double weight = x.records * y.records, part = weight * std::sqrt(found.ratio);
+        sum += part;
+        total += weight;
+        if (part > best) finding = found;
+        best = std::max(best, part);
+        most_a = std::max(most_a, x.records);
+        most_b = std::max(most_b, y.records);
+      }
+    }
+    // The mean of the roots, so that a stray value in a large group says little.
+    finding.ratio = (sum / total) * (sum / total);
   }
-  // The mean of the roots, so that a stray value in a large group says little.
-  finding.ratio = (sum / total) * (sum / total);
   // A difference that both sides repeat is unlikely to be a slip.
   if (finding.ratio < 1 && most_a + most_b > 2) {
     const auto [fewer, more] = std::minmax(most_a, most_b);

@@ -8,7 +8,7 @@ namespace reconciler::match {
 namespace {
 
 /// The log odds of a link below which a pair is dropped.
-constexpr float kWorthComparing = -5.5;
+constexpr float kWorthComparing = -5.3;
 
 }  // namespace
 

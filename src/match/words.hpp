@@ -44,6 +44,11 @@ inline bool is_among(std::string_view word, std::string_view list) {
   return false;
 }
 
+/// As `==`, whose library call costs more than comparing a word.
+inline bool is_equal(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && std::ranges::mismatch(a, b).in1 == a.end();
+}
+
 inline bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
 inline size_t count_digits(std::string_view text) { return std::ranges::count_if(text, is_digit); }
 
