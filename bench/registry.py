@@ -1,6 +1,7 @@
 """Times the merging of a made-up registry on each store, and checks every result."""
 import socket
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 from urllib.parse import urlencode
@@ -126,15 +127,22 @@ def post_deltas(server: Server, bodies: list[bytes]) -> None:
             while b"\r\n\r\n" not in reply and (more := connection.recv(4096)):
                 reply += more
             require(reply.startswith(b"HTTP/1.1 202"), f"a delta got {reply[:12]!r}")
+
+
+def deliver(server: Server, bodies: list[bytes], connections: int) -> None:
+    shares = [bodies[start::connections] for start in range(connections)]
+    with ThreadPoolExecutor(connections) as senders:
+        list(senders.map(partial(post_deltas, server), shares))
     drain(server)
 
 
 def deltas(trial: Trial) -> Iterator[Row]:
     registry = persons(trial)
-    with fresh_site(trial) as site, site.serve() as server:
-        ours = time_call(partial(post_deltas, server, registry.deltas()), server.pid)
-        require(site.fingerprint(server) == registry.after, "the deltas left other quads")
-    yield timed("Deltas, until drained", ours, HTTP, swept(trial, "usual").sweep, "our sweep", 2)
+    for work, connections in ("Deltas, until drained", 1), ("Deltas, 8 at a time", 8):
+        with fresh_site(trial) as site, site.serve() as server:
+            ours = time_call(partial(deliver, server, registry.deltas(), connections), server.pid)
+            require(site.fingerprint(server) == registry.after, "the deltas left other quads")
+        yield timed(work, ours, HTTP, swept(trial, "usual").sweep, "our sweep", 2)
 
 
 def commands(trial: Trial) -> Iterator[Row]:
