@@ -9,12 +9,11 @@ from pathlib import Path
 
 from bench.harness import require
 
-PATIENCE = 600  # Seconds.
-
 
 @dataclass(frozen=True)
 class Tab:
     driver: "subprocess.Popen[str]"
+    patience: float = 20  # Seconds for a step.
 
     def do(self, step: str, *words: object, until: str = "", saves: Path | None = None) -> float:
         """Takes one of the steps of browser.js.
@@ -25,7 +24,7 @@ class Tab:
         assert self.driver.stdin and self.driver.stdout
         order = {"step": step, "words": words, "until": until, "saves": saves}
         print(json.dumps(order, default=str), file=self.driver.stdin, flush=True)
-        require(select.select([self.driver.stdout], [], [], PATIENCE)[0],
+        require(select.select([self.driver.stdout], [], [], self.patience)[0],
                 f"the page never showed /{until}/")
         require(answer := self.driver.stdout.readline(), f"the browser failed at {step} {words}")
         return float(json.loads(answer) or 0)

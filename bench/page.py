@@ -1,11 +1,9 @@
 """Times the page in Chromium, each row beside the same work over HTTP on a twin of its server."""
-import csv
 import filecmp
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -29,6 +27,10 @@ class Twins:
     tab: Tab
     shown: Server
     called: Server
+
+    def do_long(self, *step: Any, **result: Any) -> float:
+        """For a step whose time grows with the input."""
+        return replace(self.tab, patience=600).do(*step, **result)
 
     def open(self, address: str, until: str) -> float:
         return self.tab.do("open", f"{self.shown.url}/#{address}", until=until)
@@ -102,7 +104,7 @@ def merging(trial: Trial) -> Iterator[Row]:
     made = persons(trial)
     groups = len(made.keys)
     with fresh_site(trial) as site, fresh_site(trial) as other, twins_of(site, other) as twins:
-        do = twins.tab.do
+        do = twins.do_long
         yield median("Load the page, with the report",
                      lambda _: (twins.open("/", figure("Duplicates now", groups)),
                                 time_report(twins.called, groups).seconds), range(TURNS))
@@ -132,7 +134,7 @@ def keys_and_look_alikes(trial: Trial) -> Iterator[Row]:
         pairs = twins.called.get("/reviews").json["total"]
         twins.open("/reviews", "Nothing is waiting")
         until = "Review the pairs.*" + figure("Suggested", pairs)
-        yield beside("Look-alikes", twins.tab.do("press", "Find look-alikes", until=until),
+        yield beside("Look-alikes", twins.do_long("press", "Find look-alikes", until=until),
                      over_http)
         yield from single_keys(twins, made.keys[:TURNS])
         time_report(twins.shown, len(made.keys) - TURNS)
@@ -142,7 +144,7 @@ def table_actions(trial: Trial) -> Iterator[Row]:
     table, answer, saved = tables.occurrences(trial), trial.scratch / "answer", trial.scratch / "t"
     found = figure("Duplicates", table.strict + table.partial)
     with twins_of(Site(trial.new_folder()), Site(trial.new_folder())) as twins:
-        do = twins.tab.do
+        do = twins.do_long
         twins.open("/files", "Drop a table")
         yield beside("A table's columns", do("choose", table.path, until="20 columns"),
                      twins.curl("/api/v0/columns", answer, table.path))
@@ -164,15 +166,13 @@ def table_actions(trial: Trial) -> Iterator[Row]:
 
 def single_view(trial: Trial) -> Iterator[Row]:
     file, answer, saved = customers.customers(trial), trial.scratch / "answer", trial.scratch / "m"
-    with file.open(encoding="utf-8", newline="") as lines:
-        names = (row["last_name"] for row in csv.DictReader(lines))
-        surnames = list(islice(filter(str.isalpha, names), TURNS))
     with twins_of(Site(trial.new_folder()), Site(trial.new_folder())) as twins:
         do, listed = twins.tab.do, f"from {trial.size:,} sources"
 
         def search(name: str) -> tuple[float, float]:
             twins.open("/masters", listed)
-            return (do("search", name, until=f"^(?!.*Next).*Sources.*{name}"),
+            # Only the list of all masters has a pager.
+            return (do("search", name, until=f"^(?!.*PreviousK).*Sources.*{name}"),
                     twins.call("GET", f"/masters?{urlencode({'q': name, 'limit': 50})}"))
 
         def show(_: int) -> tuple[float, float]:
@@ -197,15 +197,19 @@ def single_view(trial: Trial) -> Iterator[Row]:
         twins.open("/masters", "No records yet")
         do("press", "Import")
         do("choose", file)
-        yield beside("Import sources", do("press", "Import", until=listed),
+        yield beside("Import sources", twins.do_long("press", "Import", until=listed),
                      twins.curl("/sources", answer, file))
-        yield beside("Export masters", do("press", "Export", saves=saved),
+        yield beside("Export masters", twins.do_long("press", "Export", saves=saved),
                      twins.curl("/export/masters?format=csv", answer))
         require(filecmp.cmp(saved, answer, False), "the page exported other masters")
+        # A source's own name may be a typo that no master shows.
+        masters = twins.called.get("/masters").json["masters"]
+        names = dict.fromkeys(master["master"].get("last_name", "") for master in masters)
+        surnames = list(filter(str.isalpha, names))[:TURNS]
         yield median("Search masters", search, surnames)
         yield median("Show a master", show, range(TURNS))
         yield median("Look up", look_up, range(1, TURNS + 1))
-        yield median("Add a source", add, dict.fromkeys(surnames))
+        yield median("Add a source", add, surnames)
 
 
 AREA = Area("The page", {

@@ -107,7 +107,7 @@ void TableService::mail_report(TableResult& result, const mail::Address& to,
   try {
     mail::send(*settings_.mail, message);
   } catch (const Error& error) {
-    spdlog::warn("{}", error.what());
+    spdlog::warn("{}", safe_message(error));
     result.table.warn(error.what());
   }
 }

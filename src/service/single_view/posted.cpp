@@ -69,6 +69,12 @@ size_t Posted::find_id_column() const {
     throw Error(Fault::BadInput,
                 "The body is one line that is neither JSON nor a header with an id");
   }
+  if (table_.layout().header_may_be_title) {
+    throw Error(Fault::BadInput,
+                "Line {} was taken for the header, but has no _id or id; if it is a title, remove "
+                "it, or else name the field that identifies a record with ?id=FIELD",
+                table_.reader().line_of(table_.layout().header.data()));
+  }
   refuse(0, "has no _id or id; name the field that identifies a record with ?id=FIELD");
 }
 
