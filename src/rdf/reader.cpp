@@ -7,6 +7,7 @@
 #include <future>
 
 #include "parser.hpp"
+#include "plain_lines.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/base/parallel.hpp"
 
@@ -14,32 +15,49 @@ namespace reconciler::rdf {
 namespace {
 
 // A serd reader grows with every quad, so each gets only this much.
-constexpr size_t kPartSize = 1 << 22;
+constexpr size_t kPartSize = 1 << 21;
 
-std::string_view take_part(std::string_view& rest) {
-  const size_t line_end = std::min(rest.find('\n', kPartSize), rest.size() - 1);
+/// Takes whole lines: this many bytes, and the rest of the last line.
+std::string_view take_lines(std::string_view& rest, size_t bytes) {
+  const size_t line_end = std::min(rest.find('\n', bytes), rest.size() - 1);
   return std::exchange(rest, rest.substr(line_end + 1)).substr(0, line_end + 1);
 }
 
-std::vector<Quads> parse_part(const Document& document, std::string_view part) {
-  std::vector<Quads> portions;
-  Parser(document, part, [&](Quads& quads) { portions.push_back(std::move(quads)); }).run();
+Quads parse_part(const Document& document, std::string_view part) {
+  constexpr size_t kLeastForSerd = 1 << 13;  // Worth setting a reader up for.
+  Quads quads;
+  const auto append = [&](Quads& more) {
+    std::move(more.begin(), more.end(), std::back_inserter(quads));
+  };
+  PlainLines plain;
+  for (std::string_view rest = part; !rest.empty();) {
+    const char* start = rest.data();
+    std::optional<Quad> quad = plain.read(take_lines(rest, 0));
+    if (!quad) {
+      // serd gets all up to a plain line, so that no statement is cut in two.
+      take_lines(rest, kLeastForSerd);
+      const char* end = rest.data();
+      while (!rest.empty() && !(quad = plain.read(take_lines(rest, 0)))) end = rest.data();
+      Parser(document, {start, end}, append).run();
+    }
+    if (quad) quads.push_back(std::move(*quad));
+  }
   // From the start, since the kernel maps a page's neighbours along with it.
   if (document.file) document.file->release({document.bytes.begin(), part.end()});
-  return portions;
+  return quads;
 }
 
 /// Parses a few parts ahead on other threads while the sink takes the present one.
 void read_lines(const Document& document, const QuadSink& sink) {
   constexpr size_t kMostThreads = 4;  // The sink keeps up with no more.
   const size_t most_ahead = std::min(core_count(), kMostThreads) + 1;
-  std::deque<std::future<std::vector<Quads>>> ahead;
+  std::deque<std::future<Quads>> ahead;
   for (std::string_view rest = document.bytes; !rest.empty() || !ahead.empty(); ahead.pop_front()) {
     while (!rest.empty() && ahead.size() < most_ahead) {
-      ahead.push_back(
-          std::async(std::launch::async, parse_part, std::cref(document), take_part(rest)));
+      ahead.push_back(std::async(std::launch::async, parse_part, std::cref(document),
+                                 take_lines(rest, kPartSize)));
     }
-    for (const Quads& quads : ahead.front().get()) sink(quads);
+    sink(ahead.front().get());
   }
 }
 
