@@ -5,7 +5,6 @@
 #include <bitset>
 #include <charconv>
 #include <chrono>
-#include <ranges>
 #include <unordered_map>
 
 #include "fields.hpp"
@@ -32,9 +31,10 @@ class WordMap {
  public:
   /// Takes `word=replacement,…`. A word on its own is replaced by nothing.
   explicit WordMap(std::string_view list) {
-    for (const auto part : std::views::split(list, ',')) {
-      const std::string_view entry(part.begin(), part.end()),
-          word = entry.substr(0, entry.find('='));
+    while (!list.empty()) {
+      const std::string_view entry = list.substr(0, list.find(','));
+      const std::string_view word = entry.substr(0, entry.find('='));
+      list.remove_prefix(std::min(list.size(), entry.size() + 1));
       replacements_[word] = entry.substr(std::min(entry.size(), word.size() + 1));
       outlines_.set(outline(word));
     }
