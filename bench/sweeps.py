@@ -15,6 +15,7 @@ from tests.tools.program import ROOT, Server
 from tests.tools.vocabulary import PERSON
 
 PEER = "batched rename"
+LARGEST_FOR_PEER = 100_000  # Humans; beyond that the measure is our own time at a tenth.
 
 
 def poll(server: Server, path: str, has_ended: Callable[[Any], bool]) -> Any:
@@ -83,7 +84,7 @@ def swept(trial: Trial, shape: str) -> Swept:
 @cache
 def peer_sweep(trial: Trial, shape: str) -> Measurement | None:
     """It needs Virtuoso itself, and would miss links past the row cap."""
-    if trial.store != "virtuoso" or shape == "popular":
+    if trial.store != "virtuoso" or shape == "popular" or trial.size > LARGEST_FOR_PEER:
         return None
 
     def once() -> Measurement:

@@ -15,6 +15,7 @@ from tests.tools.program import wait_until
 from tests.tools.proxy import Proxy
 from tests.tools.sweeps import plans_of, sweep
 from tests.tools.virtuoso import Virtuoso
+from tests.tools.vocabulary import NOTATION
 
 ROW_CAP = int(os.environ.get("MERGE_ROW_CAP", 20))
 
@@ -46,6 +47,12 @@ def test_the_row_cap_hides_no_duplicate(serve, capped):
     assert server.get("/report").json["duplicates"] == expected.duplicates
     assert sweep(server)["merged"] == expected.merged
     assert not expected.differences(capped.dump())
+
+
+def test_so_many_keys_that_they_are_listed_in_more_bundles(serve, virtuoso):
+    unused = [(iri(f"n{n}"), NOTATION, f'"{n}"', iri("archive")) for n in range(100_001)]
+    virtuoso.load(pairs(300) + unused)
+    assert serve("--endpoint", virtuoso.endpoint).get("/report").json["duplicates"] == 300
 
 
 @pytest.mark.parametrize("links", [ROW_CAP - 12, ROW_CAP - 11, 3 * ROW_CAP])

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "reconciler/base/percent.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
@@ -35,8 +37,12 @@ std::string has_key(const merge::Profile& profile) {
          in_graph(profile, "?g2", "?person", profile.key_link, "?node");
 }
 
+std::string is_person(const merge::Profile& profile) {
+  return in_graph(profile, "?g3", "?person", rdf::kType, sparql(profile.type));
+}
+
 std::string person_with_key(const merge::Profile& profile) {
-  return has_key(profile) + in_graph(profile, "?g3", "?person", rdf::kType, sparql(profile.type));
+  return has_key(profile) + is_person(profile);
 }
 
 /// A merged person has the type, link and key in many graphs, whose combinations are of no
@@ -54,15 +60,29 @@ KeyedPersons keyed_persons(const Rows& rows) {
   return persons;
 }
 
-/// Lists keys in 256 long rows, which is quicker than a row each and stays under the row cap.
-/// Gives nothing if a row holds fewer than its count, as where a person is a blank node.
-std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::string& pattern) {
+/// Virtuoso copies a whole bundle for each pair that it adds, so many pairs need more bundles.
+int bundle_digits(SparqlClient& client, const std::string& about_as_many) {
+  constexpr int64_t kManyPairs = 100'000;
+  const Rows rows =
+      select_whole(client, {"count"},
+                   fmt::format("{{ SELECT (COUNT(*) AS ?count) WHERE {{ {} }} }}", about_as_many));
+  const std::string_view text = rows.cells.empty() ? "" : rows.cells.front().value();
+  int64_t count = 0;
+  std::from_chars(text.begin(), text.end(), count);
+  return count > kManyPairs ? 3 : 2;
+}
+
+/// Lists pairs in long rows, one for each start of a hash, which is quicker than a row each.
+/// Gives nothing if the rows pass the store's cap, or if one holds fewer pairs than its count, as
+/// where a person is a blank node.
+std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::string& pattern,
+                                            int digits) {
   const std::string bundles = fmt::format(
-      "{{ SELECT (COUNT(*) AS ?count) (GROUP_CONCAT(CONCAT(ENCODE_FOR_URI(STR(?person)), \"=\", "
-      "?text); SEPARATOR=\" \") AS ?pairs) WHERE {{ {} FILTER(isLiteral(?key)) "
-      "BIND(ENCODE_FOR_URI(STR(?key)) AS ?text) BIND(SUBSTR(MD5(?text), 1, 2) AS ?bundle) }} "
-      "GROUP BY ?bundle }}",
-      pattern);
+      R"({{ SELECT (COUNT(*) AS ?count) (GROUP_CONCAT(?pair; SEPARATOR=" ") AS ?pairs) WHERE {{
+        {} FILTER(isLiteral(?key))
+        BIND(CONCAT(ENCODE_FOR_URI(STR(?person)), "=", ENCODE_FOR_URI(STR(?key))) AS ?pair)
+        BIND(SUBSTR(MD5(STR(?person)), 1, {}) AS ?bundle) }} GROUP BY ?bundle }})",
+      pattern, digits);
   const auto whole = select_at_once(client, {"count", "pairs"}, bundles);
   if (!whole) return std::nullopt;  // Virtuoso cannot sort such long rows into pages.
   const Rows& rows = *whole;
@@ -82,12 +102,29 @@ std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::str
   return persons;
 }
 
+/// Every ?person and ?key of `pattern`. `about_as_many` is a pattern that is quick to count.
+KeyedPersons list_pairs(SparqlClient& client, const std::string& pattern,
+                        const std::string& about_as_many) {
+  for (int digits = bundle_digits(client, about_as_many); digits >= 2; --digits) {
+    if (auto persons = list_in_bundles(client, pattern, digits)) return std::move(*persons);
+  }
+  return keyed_persons(select_whole(client, {"person", "key"}, pattern));
+}
+
 }  // namespace
 
+rdf::Terms SparqlStore::list_persons(const merge::Profile& profile) {
+  const std::string typed = is_person(profile);
+  rdf::Terms persons;
+  for (auto& [no_key, person] :
+       list_pairs(*client_, each_pair_once(typed + "BIND(\"\" AS ?key)"), typed))
+    persons.push_back(std::move(person));
+  return persons;
+}
+
 KeyedPersons SparqlStore::list_keys(const merge::Profile& profile) {
-  const std::string pattern = each_pair_once(person_with_key(profile));
-  if (auto persons = list_in_bundles(*client_, pattern)) return std::move(*persons);
-  return keyed_persons(select_whole(*client_, {"person", "key"}, pattern));
+  return list_pairs(*client_, each_pair_once(person_with_key(profile)),
+                    carries_key(profile, "?node"));
 }
 
 KeyedPersons SparqlStore::find_keys(const merge::Profile& profile, const rdf::Terms& literals) {
