@@ -23,9 +23,10 @@ int64_t moment_of(std::string_view cell, text::DateOrder order) {
   return std::chrono::sys_seconds(day).time_since_epoch().count() + seconds_of_day(cell);
 }
 
-std::vector<int64_t> moments_of(const Records& records, size_t column) {
+std::vector<int64_t> moments_of(const Records& records, size_t column,
+                                std::optional<text::DateOrder> known) {
   const Spellings dates = spellings_of(records, column);
-  const text::DateOrder order = infer_date_order(dates);
+  const text::DateOrder order = known ? *known : infer_date_order(dates);
   std::vector<int64_t> by_text, by_row;
   for (const auto text : dates.texts) by_text.push_back(moment_of(table::trimmed(text), order));
   for (const uint32_t text : dates.of_row) by_row.push_back(by_text[text]);
@@ -59,6 +60,10 @@ auto natural_order(std::string_view id) {
 
 }  // namespace
 
+text::DateOrder date_order_of(const Records& records, size_t column) {
+  return infer_date_order(spellings_of(records, column));
+}
+
 MasterBuilder::MasterBuilder(const Records& records, const MasterRules& rules,
                              std::span<const std::string> id_columns)
     : records_(records), selectors_(records.columns().size(), rules.otherwise) {
@@ -73,7 +78,9 @@ MasterBuilder::MasterBuilder(const Records& records, const MasterRules& rules,
     weights_.push_back(weight == rules.source_weights.end() ? 1 : weight->second);
   }
   const auto recency = records.find(rules.recency_column);
-  if (recency && !rules.recency_column.empty()) times_ = moments_of(records, *recency);
+  if (recency && !rules.recency_column.empty()) {
+    times_ = moments_of(records, *recency, rules.recency_order);
+  }
 }
 
 std::string_view MasterBuilder::id_of(uint32_t row) const {

@@ -97,6 +97,22 @@ def test_a_master_tells_origins_and_reasons(view):
     assert {it["field"]: it["agreement"] for it in jim["evidence"]}["first_name"] == "variant"
 
 
+@pytest.mark.parametrize("other_date, city", [("12/25/2020", "Ashby"), ("25/12/2020", "Calder")])
+def test_all_sources_tell_whether_the_day_comes_first(serve, other_date, city):
+    view = View(serve(config="""[match]
+        recency_field = "updated"
+        truth_fields = {city = "selectMostRecent"}
+        roles = {updated = "ignore"}"""))
+    view.post([BONDS[0] | {"city": "Ashby", "updated": "04/03/2020"},
+               BONDS[1] | {"city": "Calder", "updated": "03/04/2020"},
+               {"_id": "D", "first_name": "Osman", "last_name": "Yilmaz", "updated": other_date}])
+    for _ in "before", "after a restart":
+        assert view.master(view.master_of("A-001"))["master"]["city"] == city
+        assert [master["master"]["city"] for master in view.masters(last_name="bond")] == [city]
+        assert f'"city":"{city}"' in view.server.get("/export/masters").text.split('"sources"')[0]
+        view.server.restart()
+
+
 def test_filters_and_free_text(customers):
     def names(**query):
         return [master["master"]["first_name"] for master in customers.masters(**query)]

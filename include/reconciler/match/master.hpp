@@ -52,6 +52,9 @@ class MasterBuilder {
   std::vector<int64_t> times_;               ///< By row; empty without a recency column.
 };
 
+/// Whether the column's unambiguous dates have the day or the month first.
+text::DateOrder date_order_of(const Records& records, size_t column);
+
 /// The master as a JSON object. Values from JSON sources keep their type and nesting.
 std::string master_json(const Records& records, const Master& master);
 

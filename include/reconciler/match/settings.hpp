@@ -9,6 +9,7 @@
 #include "reconciler/config/section.hpp"
 #include "reconciler/match/role.hpp"
 #include "reconciler/select/selector.hpp"
+#include "reconciler/text/date.hpp"
 
 namespace reconciler::match {
 
@@ -25,6 +26,7 @@ struct MasterRules {
   select::Selector otherwise = select::Selector::Majority;
   std::map<std::string, double> source_weights;  ///< Votes by source; 1 for those not named.
   std::string recency_column;                    ///< The date that `MostRecent` goes by.
+  std::optional<text::DateOrder> recency_order;  ///< By default, as the records' dates show it.
 };
 
 /// Names that stand for one another, such as {"james", "jim"}.

@@ -1,9 +1,11 @@
 #include "catalog.hpp"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "pipeline.hpp"
 #include "reconciler/match/comparer.hpp"
+#include "reconciler/match/master.hpp"
 #include "reconciler/text/fold.hpp"
 
 namespace reconciler::service::view {
@@ -49,6 +51,21 @@ IndexEntries terms_in(const Batch& batch) {
   return entries;
 }
 
+std::vector<std::string> cells_in(const Batch& batch, const std::string& field) {
+  std::vector<std::string> cells;
+  const auto column = field.empty() ? std::nullopt : batch.records().find(field);
+  for (uint32_t row = 0; column && row < batch.size(); ++row) {
+    cells.emplace_back(batch.records().cell(row, *column));
+  }
+  return cells;
+}
+
+struct IndexedPortion {
+  IndexEntries keys;
+  IndexEntries terms;
+  std::vector<std::string> dates;
+};
+
 /// The sources under these keys, rarest key first, until there are about `budget`.
 Serials follow_keys(const HashIndex& index, const IndexEntries& entries, size_t budget) {
   std::vector<std::pair<size_t, uint32_t>> blocks;
@@ -64,20 +81,25 @@ Serials follow_keys(const HashIndex& index, const IndexEntries& entries, size_t 
 
 }  // namespace
 
-Catalog::Catalog(match::Model learned, state::ViewFile& file, const std::function<void()>& pause)
-    : model(std::move(learned)) {
-  Pipeline<std::pair<IndexEntries, IndexEntries>> indexing([&](const auto& entries) {
-    keys.append(entries.first);
-    terms.append(entries.second);
+Catalog::Catalog(match::Model learned, match::MasterRules configured, state::ViewFile& file,
+                 const std::function<void()>& pause)
+    : model(std::move(learned)), rules(std::move(configured)) {
+  match::Records dates;
+  Pipeline<IndexedPortion> indexing([&](const IndexedPortion& portion) {
+    keys.append(portion.keys);
+    terms.append(portion.terms);
+    for (const std::string& date : portion.dates) dates.add(std::array{match::Cell{"date", date}});
     pause();
   });
   in_portions(file, [&](std::vector<state::Source> sources) {
     indexing.add([this, portion = std::move(sources)]() mutable {
       const Batch batch(std::move(portion));
-      return std::pair(keys_in(batch, model), terms_in(batch));
+      return IndexedPortion{keys_in(batch, model), terms_in(batch),
+                            cells_in(batch, rules.recency_column)};
     });
   });
   indexing.finish();
+  if (dates.size() > 0) rules.recency_order = match::date_order_of(dates, 0);
   keys.sort();
   terms.sort();
   for (const state::Decision& decision : file.decisions.list()) {

@@ -9,7 +9,8 @@ namespace reconciler::service::view {
 /// A model, and the indexes that go with it. They are made from the file, and not stored.
 struct Catalog {
   /// Indexes all of the file, calling `pause` now and then.
-  Catalog(match::Model learned, state::ViewFile& file, const std::function<void()>& pause);
+  Catalog(match::Model learned, match::MasterRules configured, state::ViewFile& file,
+          const std::function<void()>& pause);
 
   void add(const state::Source& source);
   /// Makes its master findable by a pinned value.
@@ -21,6 +22,8 @@ struct Catalog {
   Serials sharing_a_value(const state::Source& source) const;
 
   const match::Model model;
+  /// With the order of day and month, which one master's dates may be too few to show.
+  match::MasterRules rules;
   HashIndex keys;   ///< The model's candidate keys.
   HashIndex terms;  ///< `value_term` of each cell, and `word_term` of each of its words.
 };

@@ -91,7 +91,7 @@ std::string describe_master(SingleView& view, int64_t id) {
   state::ViewFile& file = view.reader;
   std::string text;
   file.database.transaction([&] {
-    const Golden golden(file, view.settings, require_master(file, id));
+    const Golden golden(file, catalog->rules, require_master(file, id));
     state::Decisions decisions = file.decisions.naming(file.masters.members(golden.id()));
     decisions.insert(decisions.end(), golden.pins().begin(), golden.pins().end());
     Shown more = {{"origins", origins_of(golden)},

@@ -109,7 +109,7 @@ void Edit::adopt(const Regrouping& result, std::vector<Rows> groups,
 void Edit::regroup_all() {
   Regrouping result = regroup(file, view_.settings, [] {});
   adopt(result, std::move(result.groups), nullptr);
-  catalog_ = std::make_shared<Catalog>(result.model, file, [] {});
+  catalog_ = std::make_shared<Catalog>(result.model, view_.settings.master, file, [] {});
   afterwards([this, doubts = std::move(result.doubts)] {
     end_sweep();
     renew_all_doubts(shared, doubts);

@@ -72,6 +72,7 @@ void export_masters(const SingleView& view, ExportFormat format, const table::Si
   state::ViewFile file(view.path);
   file.database.transaction([&] {
     Cells fields = file.sources.fields();
+    const match::MasterRules rules = view.master_rules();
     const bool as_csv = format == ExportFormat::Csv;
     if (as_csv) sink(csv_header({"_id", "_sources"}, fields));
     std::ranges::transform(fields, fields.begin(), field_key);
@@ -80,7 +81,7 @@ void export_masters(const SingleView& view, ExportFormat format, const table::Si
       writing.add([&, portion = std::move(masters)]() mutable {
         std::string lines;
         for (Golden::Stored& stored : portion) {
-          const Golden golden(std::move(stored), view.settings);
+          const Golden golden(std::move(stored), rules);
           lines += as_csv ? csv_line(master_cells(golden, fields)) : golden.json() + '\n';
         }
         return lines;

@@ -34,12 +34,12 @@ Golden::Stored::Stored(state::ViewFile& file, int64_t id) : pins(file.decisions.
       id, [&](state::Source&& source) { sources.push_back(std::move(source)); });
 }
 
-Golden::Golden(Stored stored, const match::Settings& settings)
+Golden::Golden(Stored stored, const match::MasterRules& rules)
     : batch_(std::move(stored.sources)), pins_(std::move(stored.pins)) {
   Rows rows(batch_.size());
   std::iota(rows.begin(), rows.end(), 0);
   const std::set<std::string>& id_fields = batch_.id_fields();
-  master_ = match::MasterBuilder(batch_.records(), settings.master, *id_fields.begin()).build(rows);
+  master_ = match::MasterBuilder(batch_.records(), rules, *id_fields.begin()).build(rows);
   for (const std::string& name : id_fields) {
     const auto column = batch_.records().find(name);
     std::erase_if(master_.fields, [&](const auto& field) { return field.column == column; });

@@ -23,9 +23,9 @@ class Golden {
     state::Decisions pins;
   };
 
-  Golden(Stored stored, const match::Settings& settings);
-  Golden(state::ViewFile& file, const match::Settings& settings, int64_t id)
-      : Golden(Stored(file, id), settings) {}
+  Golden(Stored stored, const match::MasterRules& rules);
+  Golden(state::ViewFile& file, const match::MasterRules& rules, int64_t id)
+      : Golden(Stored(file, id), rules) {}
 
   int64_t id() const { return batch_[0].master; }
   const Batch& batch() const { return batch_; }

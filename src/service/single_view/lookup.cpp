@@ -74,7 +74,7 @@ std::vector<std::string> look_up(SingleView& view, std::string_view bytes, size_
     auto ranked = rank(catalog->candidates_for(file, record));
     if (ranked.empty()) ranked = rank(catalog->sharing_a_value(record));
     for (const auto& [master, explanation] : ranked) {
-      masters.push_back(Golden(file, view.settings, master).json(describe_evidence(explanation)));
+      masters.push_back(Golden(file, catalog->rules, master).json(describe_evidence(explanation)));
     }
   });
   return masters;

@@ -167,7 +167,7 @@ class Searcher {
     for (const Serial serial : members) {
       if (is_in(conditions_.front())(serial) && place_of(serial) < place) return "";
     }
-    const Golden golden(file, view_.settings, master);
+    const Golden golden(file, view_.master_rules(), master);
     return meets_all(golden, conditions_) ? golden.json() : "";
   }
 
@@ -184,7 +184,7 @@ Found list_by_id(SingleView& view, const Search& search) {
       found.next = ids.back();
     }
     for (const int64_t id : ids) {
-      found.masters.push_back(Golden(view.reader, view.settings, id).json());
+      found.masters.push_back(Golden(view.reader, view.master_rules(), id).json());
     }
   });
   return found;

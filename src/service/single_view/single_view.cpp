@@ -42,7 +42,8 @@ void sweep_snapshot(SingleView& view, JobRun& run) {
     result = regroup(snapshot, view.settings, pause);
     report_changes(view, *result, run.job, dry_run);
     run.job.done = run.job.total * 2 / 3;
-    if (!dry_run) catalog = std::make_shared<Catalog>(result->model, snapshot, pause);
+    if (dry_run) return;
+    catalog = std::make_shared<Catalog>(result->model, view.settings.master, snapshot, pause);
   });
   if (catalog) Edit::run(view, [&](Edit& edit) { edit.finish_sweep(*result, catalog); });
   run.job.done = run.job.total;
@@ -77,7 +78,7 @@ SingleView::SingleView(Registry& shared, const std::filesystem::path& data_folde
       writer_(path),
       doubts_(doubt_kind(*this)) {
   if (const auto model = stored_model(reader)) {
-    catalog_ = std::make_shared<Catalog>(*model, reader, [] {});
+    catalog_ = std::make_shared<Catalog>(*model, settings.master, reader, [] {});
   }
   Edit::run(*this, [&](Edit& edit) {
     if (catalog_ || edit.file.tally().sources == 0) return;
@@ -91,6 +92,11 @@ SingleView::SingleView(Registry& shared, const std::filesystem::path& data_folde
 std::shared_ptr<Catalog> SingleView::catalog() const {
   const std::lock_guard lock(catalog_mutex_);
   return catalog_;
+}
+
+match::MasterRules SingleView::master_rules() const {
+  const auto current = catalog();
+  return current ? current->rules : settings.master;
 }
 
 int64_t submit_sweep(SingleView& view, bool dry_run, const std::string& trigger) {

@@ -22,6 +22,8 @@ class SingleView {
 
   /// Null before the first source.
   std::shared_ptr<Catalog> catalog() const;
+  /// Those of the settings, completed with what the sources show.
+  match::MasterRules master_rules() const;
 
   Registry& registry;  ///< For its jobs and reviews.
   const match::Settings settings;
