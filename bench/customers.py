@@ -2,11 +2,10 @@
 import csv
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from bench import matching, single_view
+from bench import single_view
 from bench.harness import (COMMAND_LINE, Area, Benchmark, Measurement, Row, Trial, require,
                            time_writing, timed)
 from tests.tools.make_customers import COLUMNS, write_customers
@@ -15,6 +14,11 @@ from tests.tools.score import read_clusters, score
 
 USUAL_ROWS = 1_000_000
 NAME = "customers.csv"
+PEER = Path(__file__).parent / "peers" / "splink_match.py"
+# Each file with the peer's model for it, and the least F1 that we accept.
+PUBLIC = [("febrl3", "febrl", .999), ("febrl4", "febrl", .999), ("fake_1000", "fake", .973),
+          ("historical_50k", "historical", .930)]
+CUSTOMERS_F1 = .975
 
 
 def customers(trial: Trial) -> Path:
@@ -39,7 +43,7 @@ def beside_splink(trial: Trial, work: str, path: Path, model: str, least_f1: flo
         yield row(work, ours.seconds, peak_mb=ours.peak_mb)
         return
     theirs = trial.scratch / "splink.csv"
-    peer = time_writing([trial.peer_python, matching.PEER, model, path, theirs,
+    peer = time_writing([trial.peer_python, PEER, model, path, theirs,
                          trial.public_data / "nicknames.csv"], theirs)
     their_f1 = score(truth, read_clusters(theirs)).f1
     time, memory, errors = (0.1, 0.5, 1) if has_targets else (None, None, None)
@@ -51,7 +55,7 @@ def beside_splink(trial: Trial, work: str, path: Path, model: str, least_f1: flo
 def match(trial: Trial) -> Iterator[Row]:
     is_large = trial.size > USUAL_ROWS
     yield from beside_splink(trial, "Match customers", customers(trial), "customers",
-                             None if is_large else matching.CUSTOMERS_F1, trial.size == USUAL_ROWS)
+                             None if is_large else CUSTOMERS_F1, trial.size == USUAL_ROWS)
     if is_large:
         yield Row("Match customers, memory", matched(trial, customers(trial))[0].peak_mb or 0,
                   target=8000, unit="MB", interface=COMMAND_LINE)
@@ -60,7 +64,7 @@ def match(trial: Trial) -> Iterator[Row]:
 def public(trial: Trial) -> Iterator[Row]:
     if not trial.public_data:
         return
-    for name, model, least_f1 in matching.PUBLIC:
+    for name, model, least_f1 in PUBLIC:
         yield from beside_splink(trial, f"Match {name}", trial.public_data / f"{name}.csv", model,
                                  least_f1)
 
@@ -101,16 +105,10 @@ ViewPart = Callable[[Path, Path], Iterator[Row]]
 
 @cache
 def view_rows(trial: Trial, part: ViewPart) -> list[Row]:
-    """The parts share one data folder. A figure of memory joins the row that it follows."""
+    """The parts share one data folder."""
     if part not in (single_view.load, single_view.accuracy):
         view_rows(trial, single_view.load)
-    rows: list[Row] = []
-    for row in part(customers(trial), trial.scratch):
-        if row.unit == "MB" and row.target is None and rows:
-            rows[-1] = replace(rows[-1], peak_mb=row.us)
-        else:
-            rows.append(row)
-    return rows
+    return list(part(customers(trial), trial.scratch))
 
 
 def view(part: ViewPart) -> Callable[[Trial], Iterator[Row]]:

@@ -10,15 +10,6 @@
 namespace reconciler::cli {
 namespace {
 
-/// The letters of another encoding could be neither compared nor written as JSON.
-void refuse_other_encoding(const table::Reader& reader) {
-  std::string_view rest = reader.bytes();
-  if (simdjson::validate_utf8(rest)) return;
-  const auto line = [&] { return rest.substr(0, rest.find(reader.layout().newline)); };
-  while (simdjson::validate_utf8(line())) rest.remove_prefix(line().size() + 1);
-  reader.fail(rest.data(), "this is not UTF-8; save the file as UTF-8");
-}
-
 /// Taken for one record, `{"data": [{...}, {...}]}` would seem to have no matches.
 void refuse_wrapping_object(const table::Table& table) {
   if (table.layout().format != table::Format::JsonLines || table.size() != 1) return;
@@ -44,7 +35,9 @@ MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions
     // Asked first, as the table gives the file's memory back while it reads.
     const bool is_utf8 = simdjson::validate_utf8(file.bytes());
     const table::Table& table = tables_.emplace_back(file, options);
-    if (!is_utf8) refuse_other_encoding(table.reader());
+    if (!is_utf8) table.reader().require_utf8();
+    if (const auto doubt = table.layout().doubt())
+      fmt::print(stderr, "Warning: {}: {}\n", file.name(), *doubt);
     refuse_wrapping_object(table);
     records_.add(table, distinct ? stem_of(path) : path);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reconciler/base/in_order.hpp"
 #include "reconciler/table/writing.hpp"
 
 namespace reconciler::cli {
@@ -14,17 +15,13 @@ namespace {
 template <class Render>
 void write_rendered(size_t count, OutputFile& output, Render render) {
   constexpr size_t kItemsInPiece = 2048;
-  std::vector<std::string> pieces(core_count() * 4);
-  for (size_t start = 0; start < count; start += pieces.size() * kItemsInPiece) {
-    parallel_for(pieces.size(), [&](size_t index) {
-      std::string piece = std::move(pieces[index]);
-      piece.clear();
-      const size_t begin = start + index * kItemsInPiece;
-      for (size_t i = begin; i < std::min(count, begin + kItemsInPiece); ++i) render(piece, i);
-      pieces[index] = std::move(piece);
-    });
-    for (const std::string& piece : pieces) output.write(piece);
-  }
+  const auto render_piece = [&](size_t index, std::string& piece) {
+    piece.clear();
+    const size_t begin = index * kItemsInPiece;
+    for (size_t i = begin; i < std::min(count, begin + kItemsInPiece); ++i) render(piece, i);
+  };
+  in_order<std::string>(count / kItemsInPiece + 1, render_piece,
+                        [&](size_t, const std::string& piece) { output.write(piece); });
 }
 
 /// Calls `render(out, cluster, master)` for each cluster.

@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "in_order.hpp"
 #include "plan.hpp"
+#include "reconciler/base/in_order.hpp"
 #include "reconciler/dedupe/output.hpp"
 
 namespace reconciler::dedupe {

@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "in_order.hpp"
+#include "reconciler/base/in_order.hpp"
 #include "reconciler/dedupe/output.hpp"
 #include "signature.hpp"
 

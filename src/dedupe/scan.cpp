@@ -5,8 +5,8 @@
 
 #include <random>
 
-#include "in_order.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/base/in_order.hpp"
 #include "signature.hpp"
 
 namespace reconciler::dedupe {

@@ -1,6 +1,6 @@
 // Writes the table without its duplicates.
 
-#include "in_order.hpp"
+#include "reconciler/base/in_order.hpp"
 #include "reconciler/dedupe/output.hpp"
 
 namespace reconciler::dedupe {

@@ -17,6 +17,12 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::optional<std::string> Layout::doubt() const {
+  if (!header_may_be_title) return std::nullopt;
+  return fmt::format("Line {} was taken for the header; if it is a title, remove it",
+                     1 + std::ranges::count(title, newline));
+}
+
 std::string Layout::extension() const {
   if (format == Format::Delimited) return delimiter == '\t' ? "tsv" : "csv";
   return format == Format::JsonArray ? "json" : "jsonl";

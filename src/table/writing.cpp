@@ -5,6 +5,7 @@
 
 #include "delimited.hpp"
 #include "json.hpp"
+#include "reconciler/base/in_order.hpp"
 
 namespace reconciler::table {
 namespace {
@@ -123,25 +124,28 @@ void Appender::append_json(std::string& out, std::string_view text,
 void write_with_columns(const Table& table, const std::vector<NewColumn>& columns,
                         const std::function<void(size_t, std::span<std::string>)>& fill,
                         const Sink& sink) {
-  constexpr size_t kPieceBytes = size_t{1} << 18;
+  constexpr size_t kRowsInPiece = 2048;
   const Appender appender(table.reader(), columns);
-  std::vector<std::string> values(columns.size());
-  std::vector<std::string_view> views;
-  std::string out;
-  appender.head(out);
-  const char* written = table.layout().body.begin();
-  for (size_t row = 0; row < table.size(); ++row) {
-    fill(row, values);
-    views.assign(values.begin(), values.end());
-    out.append(written, table.raw(row).begin());
-    appender.row(out, table.raw(row), table.width(row), views);
-    written = table.raw(row).end();
-    if (out.size() < kPieceBytes) continue;
-    sink(out);
+  const std::string_view body = table.layout().body;
+  const auto end_before = [&](size_t row) {
+    return row == 0 ? body.begin() : table.raw(row - 1).end();
+  };
+  const auto render = [&](size_t piece, std::string& out) {
     out.clear();
-  }
-  out.append(written, table.layout().body.end());
-  sink(out);
+    if (piece == 0) appender.head(out);
+    std::vector<std::string> values(columns.size());
+    std::vector<std::string_view> views;
+    const size_t end = std::min((piece + 1) * kRowsInPiece, table.size());
+    for (size_t row = piece * kRowsInPiece; row < end; ++row) {
+      fill(row, values);
+      views.assign(values.begin(), values.end());
+      out.append(end_before(row), table.raw(row).begin());
+      appender.row(out, table.raw(row), table.width(row), views);
+    }
+  };
+  in_order<std::string>(table.size() / kRowsInPiece + 1, render,
+                        [&](size_t, const std::string& out) { sink(out); });
+  sink({end_before(table.size()), body.end()});
 }
 
 }  // namespace reconciler::table

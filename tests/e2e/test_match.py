@@ -73,6 +73,11 @@ def test_json_can_be_matched_again(run):
     assert run("match", "-", input=once).stdout == once
 
 
+def test_a_header_that_may_be_a_title_is_named(run):
+    result = run("match", "-", input="Members, Ghent\nname,city\nAn,Gent\nBo,Lier\n")
+    assert "Line 1 was taken for the header; if it is a title" in result.stderr
+
+
 @pytest.mark.parametrize("content, message", [
     ("id,name\n1,Ann\n2,René\n".encode("latin1"), "line 3: this is not UTF-8"),
     (b'{"data": [{"name": "Ann"}, {"name": "Ann"}]}', "give only the array in its 'data'"),

@@ -16,6 +16,15 @@ std::string with_number_and_note(std::string_view text) {
   return out;
 }
 
+TEST(Writing, KeepsTheOrderOfManyRows) {
+  std::string text = "x,y\n", expected = "x,y,n,note\n";
+  for (int row = 0; row < 4096; ++row) {
+    text += "1,2\n\n";
+    expected += "1,2," + std::to_string(row) + ",a;b\n\n";
+  }
+  EXPECT_EQ(with_number_and_note(text), expected);
+}
+
 TEST(Writing, AddsColumnsAndLeavesEveryOtherByte) {
   EXPECT_EQ(with_number_and_note("Title\r\nx;y\r\n007;\"q\"\r\n\r\n8\r\n1;2"),
             "Title\r\nx;y;n;note\r\n007;\"q\";0;\"a;b\"\r\n\r\n8;;1;\"a;b\"\r\n1;2;2;\"a;b\"");

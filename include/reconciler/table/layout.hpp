@@ -26,6 +26,8 @@ struct Layout {
   std::string_view body;             ///< From the end of the header, or from the first JSON record.
   bool header_may_be_title = false;  ///< The row below it could be a header too.
 
+  /// A warning, if `header_may_be_title`.
+  std::optional<std::string> doubt() const;
   /// "csv", "tsv", "json" or "jsonl".
   std::string extension() const;
   /// The column of this name, or else the first that differs only in case and surrounding spaces.

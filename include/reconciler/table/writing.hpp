@@ -48,7 +48,7 @@ class Appender {
   std::vector<size_t> replaced_;
 };
 
-/// Writes the whole input with more columns. `fill` sets one value for each of them.
+/// Writes the whole input with more columns. `fill` sets one value for each of them, on any thread.
 void write_with_columns(const Table& table, const std::vector<NewColumn>& columns,
                         const std::function<void(size_t row, std::span<std::string>)>& fill,
                         const Sink& sink);

@@ -8,7 +8,7 @@
 
 #include "reconciler/base/parallel.hpp"
 
-namespace reconciler::dedupe {
+namespace reconciler {
 
 /// Calls `produce(index, piece)` on all cores, and `consume(index, piece)` for one index after the
 /// other. A thread keeps its piece from one index to the next, to reuse its memory.
@@ -44,4 +44,4 @@ void in_order(size_t count, const Produce& produce, const Consume& consume) {
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace reconciler::dedupe
+}  // namespace reconciler
