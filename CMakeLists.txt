@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(reconciler VERSION 0.1.0 LANGUAGES C CXX
+project(reconciler VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Finds records of the same person and merges them without losing anything")
 
 set(CMAKE_CXX_STANDARD 20)

@@ -77,12 +77,11 @@ def attempt_benchmark(key: str, name: str, trial: Trial, file: Path) -> bool:
                               datetime.now(timezone.utc).isoformat())
     print(f"{key} {name} {trial.size:,} {trial.store}", file=sys.stderr)
     benchmark, start = AREAS[key].benchmarks[name], time.monotonic()
-    is_small = trial.size < min(benchmark.sizes.get("usual", [0]))
     try:
         for row in benchmark.run(trial):
             row = replace(row, size=row.size or trial.size)
-            if is_small and row.peer is not None:
-                row = replace(row, target=None)  # There the time is mostly that of starting.
+            if benchmark.is_small(trial.size) and row.peer is not None:
+                row = replace(row, target=None)
             results.append(file, attempt, row)
             print(" ", table_line(row.cells()), file=sys.stderr)
         return True

@@ -184,6 +184,10 @@ class Benchmark:
     sizes: Mapping[str, Sequence[int]]  # For each scale that it has.
     stores: Sequence[str] = ("",)
 
+    def is_small(self, size: int) -> bool:
+        """Where the time is mostly that of starting, so that a ratio has no target."""
+        return size < min(self.sizes.get("usual", [0]))
+
 
 @dataclass(frozen=True)
 class Area:

@@ -66,13 +66,14 @@ def sections(results: list[Result],
 
 
 def growth(title: str, results: list[Result], areas: Mapping[str, Area]) -> Iterator[Row]:
-    """Each time beside that of the same work on a tenth of the input."""
+    """Each time beside that of the same work on a tenth of the input, unless that is small."""
     timed = {(row.work, row.interface, row.size): (attempt, row)
              for attempt, row in results if row and row.unit == "s"}
     for (work, interface, size), (attempt, row) in timed.items():
-        if smaller := timed.get((work, interface, size // 10)):
+        area, smaller = areas[attempt.area], timed.get((work, interface, size // 10))
+        if smaller and not area.benchmarks[attempt.name].is_small(smaller[0].size):
             yield replace(row, work=f"{title}: {work}", peer=smaller[1].us, peer_name="a tenth",
-                          target=areas[attempt.area].most_growth)
+                          target=area.most_growth)
 
 
 def markdown(results: list[Result], areas: Mapping[str, Area]) -> str:
