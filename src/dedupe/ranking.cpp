@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -41,38 +40,15 @@ std::optional<Magnitude> as_number(std::string text, bool decimal_comma) {
   return number;
 }
 
-/// Of the "9:30", "09:30:15.5 PM" or "09:30:15+02:00" in `text`, in UTC if it names an offset.
-Magnitude seconds_of_day(const std::string& text) {
-  const size_t colon = text.find(':');
-  if (colon == std::string::npos) return 0;
-  const char* clock = text.c_str() + (text.find_last_not_of("0123456789", colon - 1) + 1);
-  int hours = 0;
-  int minutes = 0;
-  double seconds = 0;
-  std::sscanf(clock, "%2d:%2d:%lf", &hours, &minutes, &seconds);
-  const std::string suffix = text::fold(clock, {.letter_case = true});
-  if (suffix.ends_with("am")) hours %= 12;
-  if (suffix.ends_with("pm")) hours = hours % 12 + 12;
-  if (const size_t sign = suffix.find_first_of("+-"); sign != std::string::npos) {
-    int offset_hours = 0;
-    int offset_minutes = 0;
-    std::string offset = suffix.substr(sign + 1);
-    std::erase(offset, ':');
-    std::sscanf(offset.c_str(), "%2d%2d", &offset_hours, &offset_minutes);
-    minutes += (suffix[sign] == '+' ? -1 : 1) * (offset_hours * 60 + offset_minutes);
-  }
-  return (hours * 60 + minutes) * 60 + seconds;
-}
-
 std::optional<Magnitude> as_moment(const std::string& text, text::DateOrder order) {
   const bool is_time_alone =
       text.find(':') <= 2 && text.find_first_not_of("0123456789:. AMPamp") == std::string::npos;
-  if (is_time_alone) return seconds_of_day(text);
+  const text::Clock clock = text::parse_clock(text);
+  const Magnitude time_in_utc = clock.seconds - clock.offset;
+  if (is_time_alone) return time_in_utc;
   const auto date = text::parse_date(text, order);
   if (!date || !date->exists()) return std::nullopt;
-  const std::chrono::sys_days day =
-      std::chrono::year(date->year) / std::max(date->month, 1) / std::max(date->day, 1);
-  return day.time_since_epoch().count() * Magnitude{86400} + seconds_of_day(text);
+  return date->seconds_since_1970() + time_in_utc;
 }
 
 /// The order shown by a date such as 28/7/1968, if the column has one.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "inference.hpp"
 #include "reconciler/text/date.hpp"
@@ -18,9 +17,7 @@ namespace {
 int64_t moment_of(std::string_view cell, text::DateOrder order) {
   const auto date = read_date(cell, order);
   if (!date || !date->exists()) return select::Offer{}.time;
-  const std::chrono::sys_days day =
-      std::chrono::year(date->year) / std::max(date->month, 1) / std::max(date->day, 1);
-  return std::chrono::sys_seconds(day).time_since_epoch().count() + seconds_of_day(cell);
+  return date->seconds_since_1970() + static_cast<int>(text::parse_clock(cell).seconds);
 }
 
 std::vector<int64_t> moments_of(const Records& records, size_t column,

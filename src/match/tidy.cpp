@@ -82,7 +82,7 @@ std::string date_digits(text::Date date) {
 
 /// Two events on one day are not the same; a birth's time is seldom known, and says nothing.
 std::string with_time(std::string date, std::string_view cell) {
-  const int seconds = seconds_of_day(cell);
+  const auto seconds = static_cast<int>(text::parse_clock(cell).seconds);
   if (date.empty() || seconds == 0) return date;
   return fmt::format("{} {:02}{:02}{:02}", date, seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
@@ -246,23 +246,6 @@ std::optional<text::Date> read_date(std::string_view cell, text::DateOrder order
   const year_month_day date = sys_days(1899y / December / 30) + days(*count);
   return text::Date{int{date.year()}, static_cast<int>(unsigned{date.month()}),
                     static_cast<int>(unsigned{date.day()})};
-}
-
-int seconds_of_day(std::string_view cell) {
-  const size_t colon = cell.find(':');
-  if (colon == std::string_view::npos) return 0;
-  const bool pm = cell.ends_with("PM") || cell.ends_with("pm");
-  const bool am = cell.ends_with("AM") || cell.ends_with("am");
-  int seconds = 0;
-  size_t at = cell.find_last_not_of("0123456789", colon - 1);
-  for (const int unit : {3600, 60, 1}) {
-    uint8_t number = 0;
-    at = std::from_chars(cell.data() + (at + 1), cell.data() + cell.size(), number).ptr -
-         cell.data();
-    seconds += unit * (unit == 3600 && (am || pm) ? number % 12 + 12 * pm : number);
-    if (at == cell.size() || cell[at] != ':') break;
-  }
-  return seconds;
 }
 
 std::string tidy_date(std::string_view year, std::string_view month, std::string_view day) {

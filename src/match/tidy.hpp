@@ -15,9 +15,6 @@ std::string tidy(std::string_view cell, Role role, const Reading& reading = {});
 std::optional<text::Date> read_date(std::string_view cell,
                                     text::DateOrder order = text::DateOrder::DayFirst);
 
-/// The time after a date, in seconds from midnight, or 0 if there is none.
-int seconds_of_day(std::string_view cell);
-
 /// As `tidy`, for a date that is split over columns. Unknown parts are zeros.
 std::string tidy_date(std::string_view year, std::string_view month, std::string_view day);
 

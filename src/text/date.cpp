@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <chrono>
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -116,6 +117,35 @@ std::optional<int> parse_month(std::string_view word) {
     }
   }
   return std::nullopt;
+}
+
+int64_t Date::seconds_since_1970() const {
+  const std::chrono::sys_days start =
+      std::chrono::year(year) / std::max(month, 1) / std::max(day, 1);
+  return std::chrono::sys_seconds(start).time_since_epoch().count();
+}
+
+Clock parse_clock(std::string_view text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return {};
+  const std::string clock =
+      fold(text.substr(text.find_last_not_of("0123456789", colon - 1) + 1), {.letter_case = true});
+  int hours = 0;
+  int minutes = 0;
+  double seconds = 0;
+  std::sscanf(clock.c_str(), "%2d:%2d:%lf", &hours, &minutes, &seconds);
+  if (!(seconds >= 0 && seconds < 100)) seconds = 0;
+  if (clock.ends_with("am")) hours %= 12;
+  if (clock.ends_with("pm")) hours = hours % 12 + 12;
+  Clock read{(hours * 60 + minutes) * 60 + seconds};
+  if (const size_t sign = clock.find_first_of("+-"); sign != std::string::npos) {
+    std::string offset = clock.substr(sign + 1);
+    std::erase(offset, ':');
+    hours = minutes = 0;
+    std::sscanf(offset.c_str(), "%2d%2d", &hours, &minutes);
+    read.offset = (clock[sign] == '+' ? 60 : -60) * (hours * 60 + minutes);
+  }
+  return read;
 }
 
 std::optional<Date> parse_date(std::string_view text, DateOrder order) {

@@ -53,5 +53,17 @@ TEST(Date, TellsMistypedDatesFromOtherText) {
   }
 }
 
+TEST(Clock, ReadsTimesAsPeopleWriteThem) {
+  const auto read = [](std::string_view text) {
+    const Clock clock = parse_clock(text);
+    return std::pair(clock.seconds, clock.offset);
+  };
+  EXPECT_EQ(read("2020-01-02"), std::pair(0.0, 0));
+  EXPECT_EQ(read("2020-01-02T01:00:15.5-02:30"), std::pair(3615.5, -9000));
+  EXPECT_EQ(read("1/2/2020 12:01 AM"), std::pair(60.0, 0));
+  EXPECT_EQ(read("1:00 pm"), std::pair(13 * 3600.0, 0));
+  EXPECT_EQ(read("0:00:1e99"), std::pair(0.0, 0));
+}
+
 }  // namespace
 }  // namespace reconciler::text
