@@ -49,10 +49,11 @@ def test_the_row_cap_hides_no_duplicate(serve, capped):
     assert not expected.differences(capped.dump())
 
 
-def test_so_many_keys_that_they_are_listed_in_more_bundles(serve, virtuoso):
+def test_so_many_keys_that_they_are_listed_in_more_bundles(serve):
     unused = [(iri(f"n{n}"), NOTATION, f'"{n}"', iri("archive")) for n in range(100_001)]
-    virtuoso.load(pairs(300) + unused)
-    assert serve("--endpoint", virtuoso.endpoint).get("/report").json["duplicates"] == 300
+    with Virtuoso() as store:  # Its own, so that no other test has to clear all this.
+        store.load(pairs(300) + unused)
+        assert serve("--endpoint", store.endpoint).get("/report").json["duplicates"] == 300
 
 
 @pytest.mark.parametrize("links", [ROW_CAP - 12, ROW_CAP - 11, 3 * ROW_CAP])
