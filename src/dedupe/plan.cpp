@@ -108,12 +108,12 @@ std::vector<size_t> required_columns(const table::Layout& layout, std::vector<si
 
 void warn_of_title(const table::Layout& layout, Plan& plan) {
   if (layout.format != table::Format::Delimited) return;
-  const auto line = 1 + std::ranges::count(layout.title, layout.newline);
   if (const auto doubt = layout.doubt()) {
     plan.warnings.push_back(*doubt);
   } else if (layout.title.find_first_not_of("\xEF\xBB\xBF \t\r\n,;|\"") != std::string::npos) {
     plan.warnings.push_back(
-        fmt::format("The header was taken from line {}; the text above it is left as it is", line));
+        fmt::format("The header was taken from line {}; the text above it is left as it is",
+                    layout.header_line()));
   }
 }
 

@@ -17,10 +17,12 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+size_t Layout::header_line() const { return 1 + std::ranges::count(title, newline); }
+
 std::optional<std::string> Layout::doubt() const {
   if (!header_may_be_title) return std::nullopt;
   return fmt::format("Line {} was taken for the header; if it is a title, remove it",
-                     1 + std::ranges::count(title, newline));
+                     header_line());
 }
 
 std::string Layout::extension() const {

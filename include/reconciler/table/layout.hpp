@@ -26,6 +26,7 @@ struct Layout {
   std::string_view body;             ///< From the end of the header, or from the first JSON record.
   bool header_may_be_title = false;  ///< The row below it could be a header too.
 
+  size_t header_line() const;
   /// A warning, if `header_may_be_title`.
   std::optional<std::string> doubt() const;
   /// "csv", "tsv", "json" or "jsonl".

@@ -1,7 +1,6 @@
 #include "reconciler/http/router.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <set>
 
 #include "reconciler/base/error.hpp"

@@ -73,7 +73,7 @@ size_t Posted::find_id_column() const {
     throw Error(Fault::BadInput,
                 "Line {} was taken for the header, but has no _id or id; if it is a title, remove "
                 "it, or else name the field that identifies a record with ?id=FIELD",
-                table_.reader().line_of(table_.layout().header.data()));
+                table_.layout().header_line());
   }
   refuse(0, "has no _id or id; name the field that identifies a record with ?id=FIELD");
 }

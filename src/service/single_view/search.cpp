@@ -183,8 +183,9 @@ Found list_by_id(SingleView& view, const Search& search) {
       ids.pop_back();
       found.next = ids.back();
     }
+    const match::MasterRules rules = view.master_rules();
     for (const int64_t id : ids) {
-      found.masters.push_back(Golden(view.reader, view.master_rules(), id).json());
+      found.masters.push_back(Golden(view.reader, rules, id).json());
     }
   });
   return found;

@@ -72,11 +72,6 @@ void SparqlClient::update(const std::string& text) {
   send(Verb::Update, text, [](const Reply&) { return true; });
 }
 
-void SparqlClient::update_alone(const std::string& text) {
-  const std::lock_guard lock(alone_);
-  update(text);
-}
-
 void SparqlClient::ping() { select(std::string(kProbeQuery), {"one"}); }
 
 void SparqlClient::in_parallel(size_t count, const std::function<void(size_t)>& request) const {

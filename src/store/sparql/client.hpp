@@ -21,9 +21,6 @@ class SparqlClient {
   /// The rows as the store sends them, which may be cut off.
   Rows select(const std::string& query, const Variables& variables);
   void update(const std::string& text);
-  /// Waits for other such updates. In Virtuoso, insertions that run together wait for each other
-  /// or deadlock, after which it sleeps for up to a second.
-  void update_alone(const std::string& text);
   void ping();
 
   const SparqlOptions& options() const { return options_; }
@@ -46,7 +43,6 @@ class SparqlClient {
   const std::string& url_for(Verb verb) const;
 
   SparqlOptions options_;
-  std::mutex alone_;
   std::mutex mutex_;
   std::condition_variable request_ended_;
   size_t requests_ = 0;

@@ -23,9 +23,11 @@ void send_all(SparqlClient& client, const Operations& operations,
   client.in_parallel(requests.size(), [&](size_t index) { client.update(requests[index]); });
 }
 
+/// In Virtuoso, insertions that run together wait for each other or deadlock, after which it sleeps
+/// for up to a second.
 void send_in_turn(SparqlClient& client, const Operations& operations) {
   for (const std::string& request : pack(operations, client.most_quads_per_request))
-    client.update_alone(request);
+    client.update(request);
 }
 
 /// Copies fragile values inside the store. A proxy defeats that, since it runs the WHERE itself and
