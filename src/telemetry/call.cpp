@@ -21,9 +21,11 @@ std::string if_safe(std::string value) {
 
 Call current_call() { return this_threads_call; }
 
-CallScope::CallScope(Call call)
-    : outer_(std::exchange(this_threads_call,
-                           {if_safe(std::move(call.id)), if_safe(std::move(call.session))})) {}
+CallScope::CallScope(Call call) {
+  call.id = if_safe(std::move(call.id));
+  call.session = if_safe(std::move(call.session));
+  outer_ = std::exchange(this_threads_call, std::move(call));
+}
 
 CallScope::~CallScope() { this_threads_call = std::move(outer_); }
 

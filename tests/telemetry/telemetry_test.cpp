@@ -24,6 +24,12 @@ TEST(Call, ScopesNestAndBelongToOneThread) {
   EXPECT_EQ(current_call().session, "http://mu.semte.ch/sessions/1");
 }
 
+TEST(Call, TheActorFollowsWorkToAnotherThread) {
+  const CallScope scope({.actor = "Zoë Proefmans"});
+  const auto work = for_this_call([] { EXPECT_EQ(current_call().actor, "Zoë Proefmans"); });
+  std::thread(work).join();
+}
+
 TEST(Call, DropsValuesThatAreUnfitForAHeader) {
   for (const std::string& value : {std::string("a\r\nb: c"), std::string("é"),
                                    std::string("undefined"), std::string(257, 'a')}) {

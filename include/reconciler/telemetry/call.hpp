@@ -8,9 +8,10 @@ namespace reconciler::telemetry {
 struct Call {
   std::string id;
   std::string session;
+  std::string actor;  ///< The caller's name; empty for an anonymous one. Never for a log.
 };
 
-/// This thread's call. Each value is empty, or printable ASCII that is safe in a header.
+/// This thread's call. Its id and session are empty, or printable ASCII that is safe in a header.
 Call current_call();
 
 /// Makes `call` this thread's for as long as it lives; unsafe or overlong values are dropped.
