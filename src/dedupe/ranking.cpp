@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
 #include <cstring>
 
 #include "reconciler/base/parallel.hpp"
@@ -38,29 +37,6 @@ std::optional<Magnitude> as_number(std::string text, bool decimal_comma) {
   const auto result = std::from_chars(text.data() + text.starts_with('+'), end, number);
   if (result.ec != std::errc() || result.ptr != end || !std::isfinite(number)) return std::nullopt;
   return number;
-}
-
-std::optional<Magnitude> as_moment(const std::string& text, text::DateOrder order) {
-  const bool is_time_alone =
-      text.find(':') <= 2 && text.find_first_not_of("0123456789:. AMPamp") == std::string::npos;
-  const text::Clock clock = text::parse_clock(text);
-  const Magnitude time_in_utc = clock.seconds - clock.offset;
-  if (is_time_alone) return time_in_utc;
-  const auto date = text::parse_date(text, order);
-  if (!date || !date->exists()) return std::nullopt;
-  return date->seconds_since_1970() + time_in_utc;
-}
-
-/// The order shown by a date such as 28/7/1968, if the column has one.
-std::optional<text::DateOrder> evident_date_order(const std::vector<std::string>& values) {
-  for (const std::string& value : values) {
-    int first = 0;
-    int second = 0;
-    if (std::sscanf(value.c_str(), "%2d%*[-/.]%2d", &first, &second) != 2) continue;
-    if (first > 12) return text::DateOrder::DayFirst;
-    if (second > 12) return text::DateOrder::MonthFirst;
-  }
-  return std::nullopt;
 }
 
 /// A number such as 1.200, unless another, such as 1.5, shows that the column has decimal points.
@@ -115,9 +91,10 @@ std::vector<Magnitude> magnitudes_of(const table::Reader& reader, const Rows& ro
   }
 
   const auto read_dates = [&](text::DateOrder order) {
-    return read_values(values, [&](const std::string& text) { return as_moment(text, order); });
+    return read_values(values,
+                       [&](const std::string& text) { return text::parse_moment(text, order); });
   };
-  const auto order = evident_date_order(values);
+  const auto order = text::evident_date_order(values);
   const Reading dates = read_dates(order.value_or(text::DateOrder::DayFirst));
   if (dates.first_failure) {
     if (dates.successes > numbers.successes) refuse(*dates.first_failure, "is no date");

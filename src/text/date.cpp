@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -135,8 +136,11 @@ Clock parse_clock(std::string_view text) {
   double seconds = 0;
   std::sscanf(clock.c_str(), "%2d:%2d:%lf", &hours, &minutes, &seconds);
   if (!(seconds >= 0 && seconds < 100)) seconds = 0;
-  if (clock.ends_with("am")) hours %= 12;
-  if (clock.ends_with("pm")) hours = hours % 12 + 12;
+  const auto says = [&](std::string half) {
+    return clock.ends_with(half) || clock.find(half + ' ') != std::string::npos;
+  };
+  if (says("am")) hours %= 12;
+  if (says("pm")) hours = hours % 12 + 12;
   Clock read{(hours * 60 + minutes) * 60 + seconds};
   if (const size_t sign = clock.find_first_of("+-"); sign != std::string::npos) {
     std::string offset = clock.substr(sign + 1);
@@ -167,6 +171,38 @@ std::optional<Date> parse_date(std::string_view text, DateOrder order) {
   if (n.size() == 2 && n[1].size() == 4 && n[0].size() <= 2)
     return Date{number(n[1]), number(n[0])};
   return std::nullopt;
+}
+
+std::optional<Date> parse_cell_date(std::string_view text, DateOrder order) {
+  using namespace std::chrono;
+  if (text.size() != 5 || !std::ranges::all_of(text, is_digit)) return parse_date(text, order);
+  const year_month_day date = sys_days(1899y / December / 30) + days(number(text));
+  return Date{int{date.year()}, static_cast<int>(unsigned{date.month()}),
+              static_cast<int>(unsigned{date.day()})};
+}
+
+std::optional<DateOrder> order_shown_by(std::string_view text) {
+  for (const DateOrder order : {DateOrder::DayFirst, DateOrder::MonthFirst}) {
+    const size_t digits = text.find_first_not_of("0123456789");
+    if (digits == 0 || digits > 2) break;
+    const size_t next = text.find_first_not_of("-/. ", digits);
+    if (next == std::string_view::npos || !is_digit(text[next])) break;
+    if (number(text.substr(0, digits)) > 12) return order;
+    text.remove_prefix(next);
+  }
+  return std::nullopt;
+}
+
+std::optional<int64_t> parse_moment(std::string_view text, DateOrder order) {
+  constexpr int64_t kMicroseconds = 1'000'000;
+  const Clock clock = parse_clock(text);
+  const int64_t time = std::llround((clock.seconds - clock.offset) * kMicroseconds);
+  const bool is_time_alone =
+      text.find(':') <= 2 && text.find_first_not_of("0123456789:. AMPamp") == std::string::npos;
+  if (is_time_alone) return time;
+  const auto date = parse_cell_date(text, order);
+  if (!date || !date->exists()) return std::nullopt;
+  return date->seconds_since_1970() * kMicroseconds + time;
 }
 
 }  // namespace reconciler::text

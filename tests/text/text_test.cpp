@@ -65,5 +65,22 @@ TEST(Clock, ReadsTimesAsPeopleWriteThem) {
   EXPECT_EQ(read("0:00:1e99"), std::pair(0.0, 0));
 }
 
+TEST(Moment, IsTheSameInEveryZoneAndSpelling) {
+  for (const auto* text : {"2024-03-01T00:00:00Z", "2024-03-01T02:00+02:00", "1/3/2024",
+                           "2024-02-29 7:00 PM -05:00", "45352"}) {
+    EXPECT_EQ(parse_moment(text), 1'709'251'200'000'000) << text;
+  }
+  EXPECT_LT(parse_moment("2024-03-01T00:00:00.25Z"), parse_moment("2024-03-01T00:00:00.5Z"));
+  EXPECT_EQ(parse_moment("2023-02-29"), std::nullopt);
+}
+
+TEST(Date, OrderIsThatOfMostDatesWhichShowOne) {
+  using Texts = std::vector<std::string_view>;
+  EXPECT_EQ(evident_date_order(Texts{"1/2/2020", "2020-12-31", "28 juli 1968", ""}), std::nullopt);
+  EXPECT_EQ(evident_date_order(Texts{"1/2/2020", "28.7.68"}), DateOrder::DayFirst);
+  EXPECT_EQ(evident_date_order(Texts{"13/2/2020", "7-28-68", "12/31/2020 9:30"}),
+            DateOrder::MonthFirst);
+}
+
 }  // namespace
 }  // namespace reconciler::text

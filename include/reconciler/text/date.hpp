@@ -29,6 +29,23 @@ enum class DateOrder { DayFirst, MonthFirst };
 /// Only the layout is checked, so a mistyped date keeps its parts: ask `exists`.
 std::optional<Date> parse_date(std::string_view text, DateOrder order = DateOrder::DayFirst);
 
+/// As `parse_date`, and also the five-digit count of days that a spreadsheet leaves of a date.
+std::optional<Date> parse_cell_date(std::string_view text, DateOrder order = DateOrder::DayFirst);
+
+/// The order that a date such as "28/7/1968" shows. Most dates show none.
+std::optional<DateOrder> order_shown_by(std::string_view text);
+
+/// The order that most of the texts which show one have.
+template <class Texts>
+std::optional<DateOrder> evident_date_order(const Texts& texts) {
+  int64_t lead = 0;
+  for (const std::string_view text : texts) {
+    if (const auto order = order_shown_by(text)) lead += order == DateOrder::DayFirst ? 1 : -1;
+  }
+  if (lead == 0) return std::nullopt;
+  return lead > 0 ? DateOrder::DayFirst : DateOrder::MonthFirst;
+}
+
 struct Clock {
   double seconds = 0;  ///< From midnight.
   int offset = 0;      ///< In seconds, ahead of UTC.
@@ -36,6 +53,10 @@ struct Clock {
 
 /// Reads the "9:30", "09:30:15.5 PM" or "09:30:15+02:00" in `text`. Without one it is midnight.
 Clock parse_clock(std::string_view text);
+
+/// Microseconds from 1970 in UTC, for a date that exists with any time and zone after it. A time
+/// without a zone counts as UTC, and a time without a date as one on 1 January 1970.
+std::optional<int64_t> parse_moment(std::string_view text, DateOrder order = DateOrder::DayFirst);
 
 /// 1 to 12 for a month's name or its first three or more letters, folded by `fold_words`.
 std::optional<int> parse_month(std::string_view word);
