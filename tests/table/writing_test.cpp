@@ -47,6 +47,12 @@ TEST(Writing, NewCellsNeverStartAFormula) {
   EXPECT_EQ(out, R"('=1+1,'@x,'-1+x,' +a,-1.5,"'=""a""",)");
 }
 
+TEST(Writing, PhoneNumbersStayAsTheyAre) {
+  std::string out;
+  append_cell(out, "+32 (0)9/233.41-17");
+  EXPECT_EQ(out, "+32 (0)9/233.41-17");
+}
+
 TEST(Writing, JsonStringsAreAlwaysValid) {
   std::string out;
   append_json_string(out, "\"\n\xE9!");

@@ -15,7 +15,7 @@ namespace reconciler::table {
 using Sink = std::function<void(std::string_view)>;
 
 /// Appends a cell of our own making, quoted if need be. Text that a spreadsheet would run as a
-/// formula gets an apostrophe in front; a plain number such as -1.5 does not.
+/// formula gets an apostrophe in front; a number such as -1.5 or +32 9 233 41 17 does not.
 void append_cell(std::string& out, std::string_view text, char delimiter = ',');
 
 /// Appends a JSON string. Bytes that are not UTF-8 become U+FFFD.
