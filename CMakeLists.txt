@@ -44,7 +44,7 @@ if(RECONCILER_TESTS)
 endif()
 
 foreach(module base config cron telemetry mail rdf table text select sqlite
-               merge match dedupe store state service http cli)
+               merge match dedupe golden store state service http cli)
   add_subdirectory(src/${module})
 endforeach()
 

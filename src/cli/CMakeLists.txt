@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 reconciler_module(cli ROW 6
-  USES base config cron telemetry mail rdf table text select merge match dedupe store state service http
+  USES base config cron telemetry mail rdf table text select merge match dedupe golden store state service http
   PUBLIC CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(reconciler main.cpp)

@@ -1,9 +1,11 @@
 #include <fmt/ranges.h>
 
 #include "commands.hpp"
-#include "match_output.hpp"
+#include "match_input.hpp"
 #include "progress.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/base/output_file.hpp"
+#include "reconciler/golden/formats.hpp"
 #include "reconciler/match/accuracy.hpp"
 #include "reconciler/table/delimiter.hpp"
 
@@ -90,20 +92,25 @@ match::Matching find_matches(const MatchCall& call, const match::Settings& setti
   return {model, match::cluster(records, model, settings, run)};
 }
 
-void write_matches(const MatchCall& call, const MatchInput& input, const match::Settings& settings,
-                   const match::Matching& matching, OutputFile& output) {
+void write_matches(const MatchCall& call, const MatchInput& input, const golden::Names& names,
+                   const match::Settings& settings, const match::Matching& matching,
+                   const table::Sink& sink) {
   const auto& [model, clustering] = matching;
+  const match::Records& records = input.records();
   if (!call.explain.empty()) {
-    const uint32_t first = input.find(call.explain[0]), second = input.find(call.explain[1]);
-    return write_explanation(match::Comparer(input.records(), model).explain(first, second),
-                             model.is_distance_rule(),
-                             clustering.cluster[first] == clustering.cluster[second], output);
+    const uint32_t first = names.find(call.explain[0]), second = names.find(call.explain[1]);
+    return golden::write_explanation(match::Comparer(records, model).explain(first, second),
+                                     model.is_distance_rule(),
+                                     clustering.cluster[first] == clustering.cluster[second], sink);
   }
-  if (call.format == "clusters") return write_clusters(input, clustering, output);
-  if (call.format == "doubtful") return write_doubtful(input, clustering, output);
-  const match::MasterBuilder masters(input.records(), settings.master, model.id_columns());
-  if (call.format == "golden") return write_golden(input, clustering, masters, output);
-  write_documents(input, clustering, masters, call.trace, output);
+  if (call.format == "clusters") {
+    if (input.tables().size() > 1) return golden::write_joined_clusters(records, clustering, sink);
+    return golden::write_clusters(input.tables()[0], records, clustering, sink);
+  }
+  if (call.format == "doubtful") return golden::write_doubtful(names, clustering, sink);
+  const golden::MasterBuilder masters(records, settings.master, model.id_columns());
+  if (call.format == "golden") return golden::write_golden(names, clustering, masters, sink);
+  golden::write_documents(names, clustering, masters, call.trace, sink);
 }
 
 void report_matches(const match::Matching& matching, const std::vector<uint32_t>& truth) {
@@ -144,13 +151,14 @@ void run_match(const MatchCall& call) {
   const match::Settings settings = match_settings(call);
   refuse_replacing_match_input(call);
   const char delimiter = call.delimiter.empty() ? '\0' : table::parse_delimiter(call.delimiter);
-  MatchInput input(call.inputs, {.delimiter = delimiter});
+  const MatchInput input(call.inputs, {.delimiter = delimiter});
   check_match_names(settings, input.records());
   OutputFile output(call.output);
   const match::Matching matching = find_matches(call, settings, input.records());
-  input.use_id_columns(matching.model.id_columns());
-  const auto truth = call.truth.empty() ? std::vector<uint32_t>() : input.read_truth(call.truth);
-  write_matches(call, input, settings, matching, output);
+  const golden::Names names(input.records(), matching.model.id_columns());
+  const auto truth = call.truth.empty() ? std::vector<uint32_t>() : read_truth(call.truth, names);
+  write_matches(call, input, names, settings, matching,
+                [&](std::string_view bytes) { output.write(bytes); });
   if (!call.save_model.empty()) {
     OutputFile saved(call.save_model);
     saved.write(matching.model.save());

@@ -30,7 +30,6 @@ MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions
     if (std::ranges::count(paths, path) > 1)
       throw Error(Fault::WrongCall, "{} is given twice", path);
     const bool distinct = std::ranges::count(paths, stem_of(path), stem_of) == 1;
-    first_rows_.push_back(records_.size());
     const InputFile& file = files_.emplace_back(path);
     // Asked first, as the table gives the file's memory back while it reads.
     const bool is_utf8 = simdjson::validate_utf8(file.bytes());
@@ -43,39 +42,8 @@ MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions
   }
 }
 
-void MatchInput::use_id_columns(const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    if (const auto column = records_.find(name)) id_columns_.push_back(*column);
-  }
-}
-
-std::string MatchInput::id_of(uint32_t row) const {
-  for (const size_t column : id_columns_) {
-    if (const auto id = table::trimmed(records_.cell(row, column)); !id.empty())
-      return std::string(id);
-  }
-  return std::to_string(row - first_rows_[records_.source(row)] + 1);
-}
-
-std::string MatchInput::name_of(uint32_t row) const {
-  return tables_.size() == 1 ? id_of(row)
-                             : records_.sources()[records_.source(row)] + ":" + id_of(row);
-}
-
-uint32_t MatchInput::find(std::string_view name) const {
-  std::vector<uint32_t> found;
-  for (uint32_t row = 0; row < records_.size(); ++row) {
-    if (id_of(row) == name || name_of(row) == name) found.push_back(row);
-  }
-  if (found.empty()) throw Error(Fault::WrongCall, "No record has the id \"{}\"", name);
-  if (found.size() > 1) {
-    throw Error(Fault::WrongCall,
-                "Several records have the id \"{}\"; with several files, write SOURCE:ID", name);
-  }
-  return found[0];
-}
-
-std::vector<uint32_t> MatchInput::read_truth(const std::filesystem::path& path) const {
+std::vector<uint32_t> read_truth(const std::filesystem::path& path, const golden::Names& names) {
+  const size_t count = names.records().size();
   const InputFile file(path);
   const table::Table truth(file);
   if (truth.columns().size() < 2)
@@ -90,10 +58,10 @@ std::vector<uint32_t> MatchInput::read_truth(const std::filesystem::path& path) 
         labels.try_emplace(label, labels.size()).first->second;
   }
   std::vector<uint32_t> result;
-  bool any_known = records_.size() == 0;
-  for (uint32_t row = 0; row < records_.size(); ++row) {
-    auto found = label_by_id.find(name_of(row));
-    if (found == label_by_id.end()) found = label_by_id.find(id_of(row));
+  bool any_known = count == 0;
+  for (uint32_t row = 0; row < count; ++row) {
+    auto found = label_by_id.find(names.of(row));
+    if (found == label_by_id.end()) found = label_by_id.find(names.id_of(row));
     any_known |= found != label_by_id.end();
     result.push_back(found == label_by_id.end() ? labels.size() + row : found->second);
   }

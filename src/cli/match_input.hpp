@@ -2,11 +2,10 @@
 
 #include <deque>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "reconciler/match/records.hpp"
+#include "reconciler/golden/names.hpp"
 
 namespace reconciler::cli {
 
@@ -18,22 +17,13 @@ class MatchInput {
   const std::deque<table::Table>& tables() const { return tables_; }
   const match::Records& records() const { return records_; }
 
-  void use_id_columns(const std::vector<std::string>& names);
-  /// The record's id, or else its row number from 1; with several sources, after "SOURCE:".
-  std::string name_of(uint32_t row) const;
-  /// The row with this name. The source may be left out where that is unambiguous.
-  uint32_t find(std::string_view name) const;
-  /// Reads a table of `id,cluster` into a label for each row. Rows it leaves out are on their own.
-  std::vector<uint32_t> read_truth(const std::filesystem::path& path) const;
-
  private:
-  std::string id_of(uint32_t row) const;
-
   std::deque<InputFile> files_;
   std::deque<table::Table> tables_;
   match::Records records_;
-  std::vector<size_t> first_rows_;  ///< By source.
-  std::vector<size_t> id_columns_;
 };
+
+/// Reads a table of `id,cluster` into a label for each row. Rows it leaves out are on their own.
+std::vector<uint32_t> read_truth(const std::filesystem::path& path, const golden::Names& names);
 
 }  // namespace reconciler::cli

@@ -9,6 +9,7 @@
 
 #include "fields.hpp"
 #include "figures.hpp"
+#include "reconciler/match/placeholders.hpp"
 #include "reconciler/table/layout.hpp"
 #include "reconciler/text/fold.hpp"
 #include "words.hpp"

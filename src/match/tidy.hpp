@@ -18,7 +18,4 @@ std::optional<text::Date> read_date(std::string_view cell,
 /// As `tidy`, for a date that is split over columns. Unknown parts are zeros.
 std::string tidy_date(std::string_view year, std::string_view month, std::string_view day);
 
-/// Whether a cell is blank or stands in for a value, as "N/A" and "1900-01-01" do.
-bool is_placeholder(std::string_view cell);
-
 }  // namespace reconciler::match

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "pipeline.hpp"
+#include "reconciler/golden/master.hpp"
 #include "reconciler/match/comparer.hpp"
-#include "reconciler/match/master.hpp"
 #include "reconciler/text/fold.hpp"
 
 namespace reconciler::service::view {
@@ -99,7 +99,7 @@ Catalog::Catalog(match::Model learned, match::MasterRules configured, state::Vie
     });
   });
   indexing.finish();
-  if (dates.size() > 0) rules.recency_order = match::date_order_of(dates, 0);
+  if (dates.size() > 0) rules.recency_order = golden::date_order_of(dates, 0);
   keys.sort();
   terms.sort();
   for (const state::Decision& decision : file.decisions.list()) {

@@ -39,7 +39,7 @@ Golden::Golden(Stored stored, const match::MasterRules& rules)
   Rows rows(batch_.size());
   std::iota(rows.begin(), rows.end(), 0);
   const std::set<std::string>& id_fields = batch_.id_fields();
-  master_ = match::MasterBuilder(batch_.records(), rules, *id_fields.begin()).build(rows);
+  master_ = golden::MasterBuilder(batch_.records(), rules, *id_fields.begin()).build(rows);
   for (const std::string& name : id_fields) {
     const auto column = batch_.records().find(name);
     std::erase_if(master_.fields, [&](const auto& field) { return field.column == column; });
@@ -48,9 +48,9 @@ Golden::Golden(Stored stored, const match::MasterRules& rules)
 
 std::map<std::string, Golden::Value> Golden::values() const {
   std::map<std::string, Value> values;
-  for (const match::MasterField& field : master_.fields) {
+  for (const golden::MasterField& field : master_.fields) {
     const std::string& name = batch_.records().columns()[field.column];
-    for (const match::MasterValue& chosen : field.values) {
+    for (const golden::MasterValue& chosen : field.values) {
       Value& value = values.try_emplace(field_key(name), Value{name}).first->second;
       value.texts.push_back(chosen.text);
       value.origins.insert(value.origins.end(), chosen.origins.begin(), chosen.origins.end());
@@ -63,7 +63,7 @@ std::map<std::string, Golden::Value> Golden::values() const {
 }
 
 std::string Golden::values_json() const {
-  std::string chosen = match::master_json(batch_.records(), master_);
+  std::string chosen = golden::master_json(batch_.records(), master_);
   if (pins_.empty()) return chosen;
   auto pinned = nlohmann::ordered_json::parse(chosen);
   for (const state::Decision& pin : pins_) {

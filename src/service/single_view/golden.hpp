@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch.hpp"
-#include "reconciler/match/master.hpp"
+#include "reconciler/golden/master.hpp"
 
 namespace reconciler::service::view {
 
@@ -43,7 +43,7 @@ class Golden {
   std::string values_json() const;
 
   Batch batch_;
-  match::Master master_;
+  golden::Master master_;
   state::Decisions pins_;
 };
 

@@ -9,7 +9,7 @@
 
 #include "pipeline.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/match/master.hpp"
+#include "reconciler/golden/master.hpp"
 
 namespace reconciler::service::view {
 namespace {
@@ -109,7 +109,7 @@ state::Source Posted::source(size_t row) const {
           .id_field = records_.columns()[id_column_],
           .system = upload_.system,
           .shape = shape_,
-          .document = match::source_json(records_, row)};
+          .document = golden::source_json(records_, row)};
 }
 
 void Posted::each(const state::SourceTable::Visit& visit) const {
@@ -140,7 +140,7 @@ state::Source unstored_source(std::string_view bytes) {
   }
   match::Records records;
   records.add(table);
-  return {.document = match::source_json(records, 0)};
+  return {.document = golden::source_json(records, 0)};
 }
 
 }  // namespace reconciler::service::view

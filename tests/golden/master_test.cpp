@@ -1,4 +1,4 @@
-#include "reconciler/match/master.hpp"
+#include "reconciler/golden/master.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,20 +7,22 @@
 #include "match/sample.hpp"
 #include "reconciler/base/error.hpp"
 
-namespace reconciler::match {
+namespace reconciler::golden {
 namespace {
 
-Settings settings_from(std::string_view toml) {
-  return read_settings(config::Section::parse(toml).section("match"));
+using match::Sample;
+
+match::Settings settings_from(std::string_view toml) {
+  return match::read_settings(config::Section::parse(toml).section("match"));
 }
 
 Master master_of(const Sample& sample, std::string_view toml = "") {
-  Labels rows(sample.records.size());
+  std::vector<uint32_t> rows(sample.records.size());
   std::iota(rows.begin(), rows.end(), 0);
   return MasterBuilder(sample.records, settings_from(toml).master, "id").build(rows);
 }
 
-std::string golden(std::initializer_list<std::string> sources, std::string_view toml = "") {
+std::string values_of(std::initializer_list<std::string> sources, std::string_view toml = "") {
   const Sample sample(sources);
   return master_json(sample.records, master_of(sample, toml));
 }
@@ -38,24 +40,24 @@ TEST(Master, SpellingsOfOneValueVoteTogether) {
 }
 
 TEST(Master, FirstMeansBySourceThenId) {
-  EXPECT_EQ(golden({"id,v\n10,b\n9,a\n2,\n", "id,v\n1,c\n"}, "match.selector = 'selectFirst'"),
+  EXPECT_EQ(values_of({"id,v\n10,b\n9,a\n2,\n", "id,v\n1,c\n"}, "match.selector = 'selectFirst'"),
             R"({"v":"a"})");
 }
 
 TEST(Master, PlaceholdersLoseToAnyValue) {
-  EXPECT_EQ(golden({"id,dob,note\n1,1900-01-01,n/a\n2,1900-01-01,\n3,1968-07-28,\n"}),
+  EXPECT_EQ(values_of({"id,dob,note\n1,1900-01-01,n/a\n2,1900-01-01,\n3,1968-07-28,\n"}),
             R"({"dob":"1968-07-28","note":"n/a"})");
 }
 
 TEST(Master, SourcesCanBeWeighted) {
-  EXPECT_EQ(golden({"id,v\n1,a\n2,a\n", "id,v\n1,b\n"}, "match.source_weights.source1 = 2.5"),
+  EXPECT_EQ(values_of({"id,v\n1,a\n2,a\n", "id,v\n1,b\n"}, "match.source_weights.source1 = 2.5"),
             R"({"v":"b"})");
 }
 
 TEST(Master, EachFieldHasItsSelector) {
-  EXPECT_EQ(golden({"id,a,b,c,d,seen\n1,x,1,Al,old,12/31/2020\n2,y,2,Alan,new,01/02/2021 "
-                    "17:00\n3,x,,A,mid,01/02/2021 9:30\n"},
-                   R"([match]
+  EXPECT_EQ(values_of({"id,a,b,c,d,seen\n1,x,1,Al,old,12/31/2020\n2,y,2,Alan,new,01/02/2021 "
+                       "17:00\n3,x,,A,mid,01/02/2021 9:30\n"},
+                      R"([match]
                       recency_field = "seen"
                       [match.truth_fields]
                       a = "selectDistinct"
@@ -65,9 +67,15 @@ TEST(Master, EachFieldHasItsSelector) {
             R"({"a":["x","y"],"b":1.5,"c":"Alan","d":"new","seen":"12/31/2020"})");
 }
 
+TEST(Master, TheMostRecentIsTheLatestInAnyZone) {
+  EXPECT_EQ(values_of({"id,v,seen\n1,old,2024-03-01T10:00:00+02:00\n2,new,2024-03-01T09:00:00Z\n"},
+                      "match = {recency_field = 'seen', selector = 'selectMostRecent'}"),
+            R"({"v":"new","seen":"2024-03-01T09:00:00Z"})");
+}
+
 TEST(Master, KeepsTheNestingAndTypesOfDocuments) {
   EXPECT_EQ(
-      golden(
+      values_of(
           {R"([{"id": 1, "name": {"first": "Ada"}, "tags": ["a", "b"]}, {"id": 2, "age": 36, "name": "A. Byron"}])"}),
       R"({"name":{"first":"Ada"},"tags":["a","b"],"age":36,"name.value":"A. Byron"})");
 }
@@ -93,4 +101,4 @@ TEST(Settings, MistakesAreNamed) {
 }
 
 }  // namespace
-}  // namespace reconciler::match
+}  // namespace reconciler::golden

@@ -1,4 +1,4 @@
-#include "match_output.hpp"
+#include "reconciler/golden/formats.hpp"
 
 #include <fmt/format.h>
 
@@ -6,14 +6,13 @@
 #include <cmath>
 
 #include "reconciler/base/in_order.hpp"
-#include "reconciler/table/writing.hpp"
 
-namespace reconciler::cli {
+namespace reconciler::golden {
 namespace {
 
 /// Renders items on all cores, and writes them in order.
 template <class Render>
-void write_rendered(size_t count, OutputFile& output, Render render) {
+void write_rendered(size_t count, const table::Sink& sink, Render render) {
   constexpr size_t kItemsInPiece = 2048;
   const auto render_piece = [&](size_t index, std::string& piece) {
     piece.clear();
@@ -21,16 +20,16 @@ void write_rendered(size_t count, OutputFile& output, Render render) {
     for (size_t i = begin; i < std::min(count, begin + kItemsInPiece); ++i) render(piece, i);
   };
   in_order<std::string>(count / kItemsInPiece + 1, render_piece,
-                        [&](size_t, const std::string& piece) { output.write(piece); });
+                        [&](size_t, const std::string& piece) { sink(piece); });
 }
 
 /// Calls `render(out, cluster, master)` for each cluster.
 template <class Render>
 void write_masters(const match::Records& records, const match::Clustering& clustering,
-                   const match::MasterBuilder& masters, OutputFile& output, Render render) {
+                   const MasterBuilder& masters, const table::Sink& sink, Render render) {
   constexpr size_t kFetchedTogether = 32;
   const auto members = clustering.members();
-  write_rendered(members.size(), output, [&](std::string& out, size_t cluster) {
+  write_rendered(members.size(), sink, [&](std::string& out, size_t cluster) {
     if (cluster % kFetchedTogether == 0) {
       std::vector<uint32_t> rows;
       for (size_t i = cluster; i < std::min(members.size(), cluster + kFetchedTogether); ++i)
@@ -41,14 +40,8 @@ void write_masters(const match::Records& records, const match::Clustering& clust
   });
 }
 
-/// Appends a comma and a cell. A phone number cannot run anything, so it is left as it is.
 void append_next_cell(std::string& out, std::string_view text) {
-  out += ',';
-  if (text.find_first_not_of("0123456789+-()./ ") == std::string_view::npos) {
-    out += text;
-  } else {
-    table::append_cell(out, text);
-  }
+  table::append_cell(out += ',', text);
 }
 
 /// With three decimals. It is written for every row, and `fmt` is slow at floats.
@@ -97,39 +90,20 @@ struct ClusterColumns {
   std::vector<size_t> replaced;
 };
 
-void write_joined_clusters(const match::Records& records, const match::Clustering& clustering,
-                           OutputFile& output) {
-  const ClusterColumns added(records);
-  std::string header = unused_column(records, "source");
-  std::vector<size_t> columns;
-  for (size_t column = 0; column < records.columns().size(); ++column) {
-    if (added.replace(column)) continue;
-    columns.push_back(column);
-    append_next_cell(header, records.columns()[column]);
-  }
-  output.write(fmt::format("{},{},{}\n", header, added.cluster, added.confidence));
-  write_rendered(records.size(), output, [&](std::string& out, size_t row) {
-    table::append_cell(out, records.sources()[records.source(row)]);
-    for (const size_t column : columns) append_next_cell(out, records.cell(row, column));
-    out += fmt::format(",{},{}\n", clustering.cluster[row] + 1,
-                       probability_text(clustering.confidence[row]));
-  });
-}
-
-void append_origins(std::string& out, const MatchInput& input, const match::Master& master) {
+void append_origins(std::string& out, const Names& names, const Master& master) {
   out += ",\"origins\":{";
-  for (const match::MasterField& field : master.fields) {
+  for (const MasterField& field : master.fields) {
     if (field.values.empty()) continue;
     if (out.back() != '{') out += ',';
-    table::append_json_string(out, input.records().columns()[field.column]);
+    table::append_json_string(out, names.records().columns()[field.column]);
     out += ":[";
-    for (const match::MasterValue& value : field.values) {
+    for (const MasterValue& value : field.values) {
       out += out.back() == '[' ? "{\"value\":" : ",{\"value\":";
       table::append_json_string(out, value.text);
       out += ",\"sources\":[";
       for (const uint32_t row : value.origins) {
         if (out.back() != '[') out += ',';
-        table::append_json_string(out, input.name_of(row));
+        table::append_json_string(out, names.of(row));
       }
       out += "]}";
     }
@@ -140,75 +114,92 @@ void append_origins(std::string& out, const MatchInput& input, const match::Mast
 
 }  // namespace
 
-void write_clusters(const MatchInput& input, const match::Clustering& clustering,
-                    OutputFile& output) {
-  if (input.tables().size() > 1) return write_joined_clusters(input.records(), clustering, output);
+void write_clusters(const table::Table& table, const match::Records& records,
+                    const match::Clustering& clustering, const table::Sink& sink) {
   const auto fill = [&](size_t row, std::span<std::string> values) {
     values[0] = std::to_string(clustering.cluster[row] + 1);
     values[1] = probability_text(clustering.confidence[row]);
   };
-  const ClusterColumns added(input.records());
-  table::write_with_columns(input.tables()[0], {{added.cluster, true}, {added.confidence, true}},
-                            fill, [&](std::string_view bytes) { output.write(bytes); });
+  const ClusterColumns added(records);
+  table::write_with_columns(table, {{added.cluster, true}, {added.confidence, true}}, fill, sink);
 }
 
-void write_golden(const MatchInput& input, const match::Clustering& clustering,
-                  const match::MasterBuilder& masters, OutputFile& output) {
-  const match::Records& records = input.records();
+void write_joined_clusters(const match::Records& records, const match::Clustering& clustering,
+                           const table::Sink& sink) {
+  const ClusterColumns added(records);
+  std::string header = unused_column(records, "source");
+  std::vector<size_t> columns;
+  for (size_t column = 0; column < records.columns().size(); ++column) {
+    if (added.replace(column)) continue;
+    columns.push_back(column);
+    append_next_cell(header, records.columns()[column]);
+  }
+  sink(fmt::format("{},{},{}\n", header, added.cluster, added.confidence));
+  write_rendered(records.size(), sink, [&](std::string& out, size_t row) {
+    table::append_cell(out, records.sources()[records.source(row)]);
+    for (const size_t column : columns) append_next_cell(out, records.cell(row, column));
+    out += fmt::format(",{},{}\n", clustering.cluster[row] + 1,
+                       probability_text(clustering.confidence[row]));
+  });
+}
+
+void write_golden(const Names& names, const match::Clustering& clustering,
+                  const MasterBuilder& masters, const table::Sink& sink) {
+  const match::Records& records = names.records();
   const ClusterColumns added(records);
   std::string header = added.cluster;
   std::vector<bool> written(records.columns().size());
-  for (const match::MasterField& field : masters.build({}).fields) {
+  for (const MasterField& field : masters.build({}).fields) {
     written[field.column] = !added.replace(field.column);
     if (written[field.column]) append_next_cell(header, records.columns()[field.column]);
   }
-  output.write(header + "," + unused_column(records, "sources") + "\n");
-  const auto render = [&](std::string& out, size_t cluster, const match::Master& master) {
+  sink(header + "," + unused_column(records, "sources") + "\n");
+  const auto render = [&](std::string& out, size_t cluster, const Master& master) {
     std::string cell;
     const auto list = [&](std::string_view item) { (cell += cell.empty() ? "" : "|") += item; };
     out += std::to_string(cluster + 1);
-    for (const match::MasterField& field : master.fields) {
-      for (const match::MasterValue& value : field.values) list(value.text);
+    for (const MasterField& field : master.fields) {
+      for (const MasterValue& value : field.values) list(value.text);
       if (written[field.column]) append_next_cell(out, cell);
       cell.clear();
     }
-    for (const uint32_t row : master.rows) list(input.name_of(row));
+    for (const uint32_t row : master.rows) list(names.of(row));
     append_next_cell(out, cell);
     out += '\n';
   };
-  write_masters(records, clustering, masters, output, render);
+  write_masters(records, clustering, masters, sink, render);
 }
 
-void write_documents(const MatchInput& input, const match::Clustering& clustering,
-                     const match::MasterBuilder& masters, bool trace, OutputFile& output) {
-  const auto render = [&](std::string& out, size_t cluster, const match::Master& master) {
+void write_documents(const Names& names, const match::Clustering& clustering,
+                     const MasterBuilder& masters, bool trace, const table::Sink& sink) {
+  const auto render = [&](std::string& out, size_t cluster, const Master& master) {
     out += fmt::format(R"({{"_id":"{}","master":{},"sources":[)", cluster + 1,
-                       match::master_json(input.records(), master));
+                       master_json(names.records(), master));
     for (const uint32_t row : master.rows) {
       if (out.back() != '[') out += ',';
-      out += match::source_json(input.records(), row);
+      out += source_json(names.records(), row);
     }
     out += ']';
-    if (trace) append_origins(out, input, master);
+    if (trace) append_origins(out, names, master);
     out += "}\n";
   };
-  write_masters(input.records(), clustering, masters, output, render);
+  write_masters(names.records(), clustering, masters, sink, render);
 }
 
-void write_doubtful(const MatchInput& input, const match::Clustering& clustering,
-                    OutputFile& output) {
-  output.write("first,second,probability,together\n");
-  write_rendered(clustering.doubtful.size(), output, [&](std::string& out, size_t index) {
+void write_doubtful(const Names& names, const match::Clustering& clustering,
+                    const table::Sink& sink) {
+  sink("first,second,probability,together\n");
+  write_rendered(clustering.doubtful.size(), sink, [&](std::string& out, size_t index) {
     const auto [first, second, probability] = clustering.doubtful[index];
-    table::append_cell(out, input.name_of(first));
-    append_next_cell(out, input.name_of(second));
+    table::append_cell(out, names.of(first));
+    append_next_cell(out, names.of(second));
     out += fmt::format(",{},{}\n", probability_text(probability),
                        clustering.cluster[first] == clustering.cluster[second]);
   });
 }
 
 void write_explanation(const match::Explanation& explanation, bool is_distance, bool together,
-                       OutputFile& output) {
+                       const table::Sink& sink) {
   std::vector<std::array<std::string, 5>> lines = {
       {"Field", "First", "Second", "Agreement", is_distance ? "Distance" : "Bits"}};
   const auto number = [&](double value) {
@@ -229,12 +220,11 @@ void write_explanation(const match::Explanation& explanation, bool is_distance, 
   }
   for (const auto& line : lines) {
     for (size_t i = 0; i + 1 < widths.size(); ++i)
-      output.write(fmt::format("{:<{}}  ", line[i], widths[i]));
-    output.write(fmt::format("{:>{}}\n", line.back(), widths.back()));
+      sink(fmt::format("{:<{}}  ", line[i], widths[i]));
+    sink(fmt::format("{:>{}}\n", line.back(), widths.back()));
   }
-  output.write(fmt::format("\nOn their own, they match with probability {:.3f}. They are in {}.\n",
-                           explanation.probability,
-                           together ? "one cluster" : "different clusters"));
+  sink(fmt::format("\nOn their own, they match with probability {:.3f}. They are in {}.\n",
+                   explanation.probability, together ? "one cluster" : "different clusters"));
 }
 
-}  // namespace reconciler::cli
+}  // namespace reconciler::golden

@@ -1,33 +1,21 @@
-#include "reconciler/match/master.hpp"
+#include "reconciler/golden/master.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
-#include "inference.hpp"
+#include "reconciler/match/placeholders.hpp"
 #include "reconciler/text/date.hpp"
 #include "reconciler/text/fold.hpp"
-#include "tidy.hpp"
-#include "words.hpp"
 
-namespace reconciler::match {
+namespace reconciler::golden {
 namespace {
 
-/// Seconds since 1970, by the date and any time of day after it.
-int64_t moment_of(std::string_view cell, text::DateOrder order) {
-  const auto date = read_date(cell, order);
-  if (!date || !date->exists()) return select::Offer{}.time;
-  return date->seconds_since_1970() + static_cast<int>(text::parse_clock(cell).seconds);
-}
-
-std::vector<int64_t> moments_of(const Records& records, size_t column,
-                                std::optional<text::DateOrder> known) {
-  const Spellings dates = spellings_of(records, column);
-  const text::DateOrder order = known ? *known : infer_date_order(dates);
-  std::vector<int64_t> by_text, by_row;
-  for (const auto text : dates.texts) by_text.push_back(moment_of(table::trimmed(text), order));
-  for (const uint32_t text : dates.of_row) by_row.push_back(by_text[text]);
-  return by_row;
+auto cells_of(const match::Records& records, size_t column) {
+  return std::views::iota(size_t{0}, records.size()) |
+         std::views::transform(
+             [&records, column](size_t row) { return table::trimmed(records.cell(row, column)); });
 }
 
 /// Leaves the offers of the value with the most votes, however it is capitalised or accented.
@@ -57,11 +45,11 @@ auto natural_order(std::string_view id) {
 
 }  // namespace
 
-text::DateOrder date_order_of(const Records& records, size_t column) {
-  return infer_date_order(spellings_of(records, column));
+text::DateOrder date_order_of(const match::Records& records, size_t column) {
+  return text::evident_date_order(cells_of(records, column)).value_or(text::DateOrder::DayFirst);
 }
 
-MasterBuilder::MasterBuilder(const Records& records, const MasterRules& rules,
+MasterBuilder::MasterBuilder(const match::Records& records, const match::MasterRules& rules,
                              std::span<const std::string> id_columns)
     : records_(records), selectors_(records.columns().size(), rules.otherwise) {
   for (const std::string& name : id_columns) {
@@ -76,7 +64,8 @@ MasterBuilder::MasterBuilder(const Records& records, const MasterRules& rules,
   }
   const auto recency = records.find(rules.recency_column);
   if (recency && !rules.recency_column.empty()) {
-    times_ = moments_of(records, *recency, rules.recency_order);
+    recency_column_ = recency;
+    recency_order_ = rules.recency_order ? *rules.recency_order : date_order_of(records, *recency);
   }
 }
 
@@ -85,6 +74,13 @@ std::string_view MasterBuilder::id_of(uint32_t row) const {
     if (const auto id = table::trimmed(records_.cell(row, column)); !id.empty()) return id;
   }
   return {};
+}
+
+int64_t MasterBuilder::time_of(uint32_t row) const {
+  const int64_t unknown = select::Offer().time;
+  if (!recency_column_) return unknown;
+  const std::string_view cell = table::trimmed(records_.cell(row, *recency_column_));
+  return text::parse_moment(cell, recency_order_).value_or(unknown);
 }
 
 Master MasterBuilder::build(std::span<const uint32_t> rows) const {
@@ -120,14 +116,14 @@ MasterField MasterBuilder::build_field(size_t column, std::span<const uint32_t> 
     return field;
   }
   // A placeholder wins only where there is nothing else.
-  const auto is_empty = [&](uint32_t row) { return is_placeholder(value_of(row)); };
+  const auto is_empty = [&](uint32_t row) { return match::is_placeholder(value_of(row)); };
   if (!std::ranges::all_of(voters, is_empty)) std::erase_if(voters, is_empty);
 
   std::vector<select::Offer> offers;
   offers.reserve(voters.size());
   for (const uint32_t row : voters) {
     offers.push_back({{value_of(row)}, weights_[records_.source(row)]});
-    if (!times_.empty()) offers.back().time = times_[row];
+    if (field.selector == select::Selector::MostRecent) offers.back().time = time_of(row);
   }
   if (field.selector == select::Selector::Average) {
     if (const auto mean = select::average(offers)) {
@@ -152,4 +148,4 @@ MasterField MasterBuilder::build_field(size_t column, std::span<const uint32_t> 
   return field;
 }
 
-}  // namespace reconciler::match
+}  // namespace reconciler::golden

@@ -2,10 +2,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "reconciler/match/master.hpp"
+#include "reconciler/golden/master.hpp"
 #include "reconciler/table/writing.hpp"
 
-namespace reconciler::match {
+namespace reconciler::golden {
 namespace {
 
 using Document = nlohmann::ordered_json;
@@ -55,7 +55,7 @@ void append_member(std::string& object, std::string_view name, std::string_view 
 
 class MasterDocument {
  public:
-  explicit MasterDocument(const Records& records) : records_(records) {}
+  explicit MasterDocument(const match::Records& records) : records_(records) {}
 
   void add(const MasterField& field) {
     const std::string& name = records_.columns()[field.column];
@@ -92,14 +92,14 @@ class MasterDocument {
     return leaf == entry->second.end() ? nullptr : &leaf->second;
   }
 
-  const Records& records_;
+  const match::Records& records_;
   std::map<uint32_t, Leaves> leaves_;
   Document root_ = Document::object();
 };
 
 }  // namespace
 
-std::string master_json(const Records& records, const Master& master) {
+std::string master_json(const match::Records& records, const Master& master) {
   const auto is_plain = [&](const MasterField& field) {
     return field.values.empty() || (field.selector != select::Selector::Distinct &&
                                     field.selector != select::Selector::Average &&
@@ -122,7 +122,7 @@ std::string master_json(const Records& records, const Master& master) {
   return document.text();
 }
 
-std::string source_json(const Records& records, uint32_t row) {
+std::string source_json(const match::Records& records, uint32_t row) {
   std::string json;
   json.reserve(kUsualDocument);
   if (const auto document = records.document(row)) {
@@ -139,4 +139,4 @@ std::string source_json(const Records& records, uint32_t row) {
   return json;
 }
 
-}  // namespace reconciler::match
+}  // namespace reconciler::golden
