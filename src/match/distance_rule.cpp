@@ -141,35 +141,31 @@ std::vector<RowPair> links_from(std::span<const uint32_t> places, std::span<cons
 /// Joins rows, unless that would put together what must stay apart.
 class GuardedSets {
  public:
-  GuardedSets(const Records& records, bool one_per_source, const Run& run) : sets_(records.size()) {
-    for (uint32_t row = 0; one_per_source && row < records.size(); ++row) {
-      marks_[row].push_back(records.source(row));
-    }
-    uint32_t mark = records.sources().size();
-    for (const auto& [a, b] : run.apart) {
-      marks_[a].push_back(mark);
-      marks_[b].push_back(mark++);
-    }
+  GuardedSets(size_t rows, const Bars& bars, const Run& run) : bars_(bars), sets_(rows) {
+    for (uint32_t row = 0; is_guarded() && row < rows; ++row) marks_.push_back(bars.marks_of(row));
     for (const auto& [a, b] : run.together) join(a, b, true);
   }
 
-  bool is_guarded() const { return !marks_.empty(); }
+  bool is_guarded() const { return !bars_.empty(); }
   uint32_t find(uint32_t row) { return sets_.find(row); }
+  std::vector<ScoredPair> links() && { return std::move(links_); }
 
   void join(uint32_t a, uint32_t b, bool forced = false) {
     const auto [kept, gone] = std::minmax({find(a), find(b)});
     if (kept == gone) return;
     if (is_guarded()) {
-      auto &ours = marks_[kept], &theirs = marks_[gone];
-      if (!forced && std::ranges::find_first_of(ours, theirs) != ours.end()) return;
-      ours.insert(ours.end(), theirs.begin(), theirs.end());
+      if (!forced && marks_[kept].clash_with(marks_[gone])) return;
+      marks_[kept].add(marks_[gone]);
     }
     sets_.join(kept, gone);
+    links_.push_back({a, b, 1});
   }
 
  private:
+  const Bars& bars_;
   DisjointSets sets_;
-  std::unordered_map<uint32_t, std::vector<uint32_t>> marks_;  ///< No set may hold one twice.
+  std::vector<Marks> marks_;
+  std::vector<ScoredPair> links_;
 };
 
 }  // namespace
@@ -178,9 +174,9 @@ uint64_t distance_key(const DistanceRule& rule, const Records& records, uint32_t
   return discriminator_key(rule, records, row, records.find(rule.discriminator));
 }
 
-Clustering link_by_distance(const DistanceRule& rule, const Records& records, bool one_per_source,
+Clustering link_by_distance(const DistanceRule& rule, const Records& records, const Bars& bars,
                             const Run& run, const Workers& workers) {
-  GuardedSets sets(records, one_per_source, run);
+  GuardedSets sets(records.size(), bars, run);
   const auto sorted = sorted_by_block(rule, records);
   const Spelled spelled(rule, records, sorted);
   // Unless some links may be refused, one of several equal records can stand for them all.
@@ -204,6 +200,7 @@ Clustering link_by_distance(const DistanceRule& rule, const Records& records, bo
   }
   Clustering result{.confidence = std::vector<float>(records.size(), 1)};
   for (uint32_t row = 0; row < records.size(); ++row) result.cluster.push_back(sets.find(row));
+  result.links = std::move(sets).links();
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "cluster/bars.hpp"
 #include "reconciler/match/comparer.hpp"
 #include "reconciler/match/matcher.hpp"
 #include "workers.hpp"
@@ -10,7 +11,7 @@ namespace reconciler::match {
 
 /// Single linkage, exactly as comparing all pairs would give it. The result names each row's
 /// cluster by one of its rows.
-Clustering link_by_distance(const DistanceRule& rule, const Records& records, bool one_per_source,
+Clustering link_by_distance(const DistanceRule& rule, const Records& records, const Bars& bars,
                             const Run& run, const Workers& workers);
 
 /// The key that all records which may be compared with `row` share, or 0 if there are none.

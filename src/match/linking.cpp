@@ -1,6 +1,7 @@
 #include "linking.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "candidates.hpp"
 #include "disjoint_sets.hpp"
@@ -67,11 +68,13 @@ Parts connect(size_t units, std::vector<Edge> edges) {
 
 class Linker {
  public:
-  Linker(const Parameters& parameters, const Encoded& records, bool one_per_source, const Run& run,
-         const Workers& workers)
+  Linker(const Parameters& parameters, const Encoded& records, const Bars& bars,
+         const Settings& settings, const Run& run, const Workers& workers)
       : parameters_(parameters),
         records_(records),
-        one_per_source_(one_per_source),
+        bars_(bars),
+        threshold_(settings.threshold),
+        one_per_source_(settings.one_per_source),
         workers_(workers),
         scorer_(parameters, records) {
     for (const auto& [first, second] : run.apart) {
@@ -87,8 +90,11 @@ class Linker {
     const Buckets<uint32_t> units(records_.size(), [&](auto put) {
       for (uint32_t record = 0; record < records_.size(); ++record) put(unit_of_[record], record);
     });
-    const Ground ground{scorer_, records_, units, apart_, one_per_source_};
+    const Ground ground{scorer_, records_, units, apart_, one_per_source_, bars_, threshold_};
     Parts parts = connect(records_.size(), find_edges(near_pairs));
+    Buckets<Edge> ranked = parts.edges;
+    for (uint32_t unit = 0; unit < records_.size(); ++unit)
+      std::ranges::sort(ranked[unit], std::greater(), &Edge::score);
     std::vector<std::vector<DoubtfulPair>> doubtful(records_.size() / kUnitsInStep + 1);
     workers_.each("clustering", doubtful.size(), [&](size_t step) {
       std::vector<Part> own;
@@ -108,6 +114,19 @@ class Linker {
       }
     });
     result.doubtful = joined(doubtful);
+    DisjointSets linked(records_.size());
+    const auto link = [&](uint32_t a, uint32_t b, float probability) {
+      if (placements[unit_of_[a]].cluster != placements[unit_of_[b]].cluster ||
+          linked.find(a) == linked.find(b))
+        return;
+      linked.join(a, b);
+      result.links.push_back({records_.row_of(a), records_.row_of(b), probability});
+    };
+    for (uint32_t record = 0; record < records_.size(); ++record) link(unit_of_[record], record, 1);
+    for (uint32_t unit = 0; unit < records_.size(); ++unit) {
+      for (const Edge& edge : ranked[unit])
+        link(edge.first, edge.second, 1 / (1 + std::exp(-edge.score)));
+    }
     return result;
   }
 
@@ -199,6 +218,8 @@ class Linker {
 
   const Parameters& parameters_;
   const Encoded& records_;
+  const Bars& bars_;
+  double threshold_;
   bool one_per_source_;
   const Workers& workers_;
   Scorer scorer_;
@@ -209,9 +230,10 @@ class Linker {
 
 }  // namespace
 
-Clustering link_records(const Parameters& parameters, const Encoded& records, bool one_per_source,
-                        const Run& run, const Workers& workers, NearPairs* near_pairs) {
-  return Linker(parameters, records, one_per_source, run, workers).link(near_pairs);
+Clustering link_records(const Parameters& parameters, const Encoded& records, const Bars& bars,
+                        const Settings& settings, const Run& run, const Workers& workers,
+                        NearPairs* near_pairs) {
+  return Linker(parameters, records, bars, settings, run, workers).link(near_pairs);
 }
 
 }  // namespace reconciler::match

@@ -36,7 +36,7 @@ std::vector<double> count_sizes(const Clustering& clustering) {
 }
 
 /// Numbers the clusters in order, and lists each doubt once.
-Clustering finished(Clustering result) {
+Clustering finished(Clustering result, const Settings& settings) {
   std::vector<uint32_t> number(result.cluster.size());
   for (uint32_t& cluster : result.cluster) {
     if (number[cluster] == 0) number[cluster] = ++result.cluster_count;
@@ -52,6 +52,12 @@ Clustering finished(Clustering result) {
     if (listed.insert(doubt).second) doubtful.push_back(pair);
   }
   result.doubtful = std::move(doubtful);
+  result.joined_in_doubt.resize(result.cluster.size());
+  for (ScoredPair& link : result.links) {
+    if (link.first > link.second) std::swap(link.first, link.second);
+    for (const uint32_t row : {link.first, link.second})
+      result.joined_in_doubt[row] = result.confidence[row] < static_cast<float>(settings.threshold);
+  }
   return result;
 }
 
@@ -79,8 +85,9 @@ Learned learn_and_encode(const Records& records, const Settings& settings, const
   const Encoded& encoded = learned.records.emplace(records, std::move(values), parameters, workers);
   train(parameters, encoded, settings.one_per_source, workers);
   if (records.size() >= kSizesFrom && records.size() <= kSizesUpTo) {
-    parameters.cluster_sizes = count_sizes(link_records(
-        parameters, encoded, settings.one_per_source, run, workers, &learned.near_pairs));
+    parameters.cluster_sizes = count_sizes(
+        link_records(parameters, encoded, Bars(records, parameters.roles, settings, run), settings,
+                     run, workers, &learned.near_pairs));
   }
   return learned;
 }
@@ -101,11 +108,13 @@ Clustering cluster(const Records& records, const Model& model, const Settings& s
                    const Run& run) {
   const Workers workers(run, records.size());
   const Parameters& parameters = model.parameters();
+  const Bars bars(records, parameters.roles, settings, run);
   if (const auto& rule = parameters.distance_rule) {
-    return finished(link_by_distance(*rule, records, settings.one_per_source, run, workers));
+    return finished(link_by_distance(*rule, records, bars, run, workers), settings);
   }
-  return finished(link_records(parameters, encode(records, parameters, workers),
-                               settings.one_per_source, run, workers));
+  return finished(
+      link_records(parameters, encode(records, parameters, workers), bars, settings, run, workers),
+      settings);
 }
 
 Matching match(const Records& records, const Settings& settings, const Run& run) {
@@ -113,9 +122,10 @@ Matching match(const Records& records, const Settings& settings, const Run& run)
   Learned learned = learn_and_encode(records, settings, run, workers);
   const Model model(learned.parameters);
   if (!learned.records) return {model, cluster(records, model, settings, run)};
-  return {model,
-          finished(link_records(model.parameters(), *learned.records, settings.one_per_source, run,
-                                workers, learned.near_pairs ? &learned.near_pairs : nullptr))};
+  return {model, finished(link_records(model.parameters(), *learned.records,
+                                       Bars(records, model.roles(), settings, run), settings, run,
+                                       workers, learned.near_pairs ? &learned.near_pairs : nullptr),
+                          settings)};
 }
 
 }  // namespace reconciler::match

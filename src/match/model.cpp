@@ -49,7 +49,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameters, roles, records, fields, key_rules
 
 namespace {
 
-constexpr int kModelVersion = 2;
 constexpr int kModelDepth = 8;
 
 bool are_rates(const LevelRates& rates) {
@@ -126,6 +125,10 @@ std::optional<std::string> Model::id_column() const {
   if (names.empty()) return std::nullopt;
   return names[0];
 }
+
+const std::vector<NameGroup>& Model::nicknames() const { return parameters_->nicknames.added(); }
+
+bool Model::is_outdated() const { return parameters_->version < kModelVersion; }
 
 bool Model::is_distance_rule() const { return parameters_->distance_rule.has_value(); }
 

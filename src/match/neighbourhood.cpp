@@ -11,7 +11,6 @@ namespace reconciler::match {
 namespace {
 
 constexpr double kSureScore = 9, kLikelyScore = 3, kUnlikelyScore = -2;
-constexpr double kDoubtfulFrom = 0.1;
 constexpr double kDoubtfulBelow = 0.9;
 constexpr int kMostRounds = 3;
 
@@ -100,8 +99,12 @@ class Neighbourhood {
   }
 
   bool may_join(Group a, Group b) const {
-    if (ground_.apart.empty() && !ground_.one_per_source) return true;
+    if (ground_.bars.empty()) return true;
     for (const uint32_t record : a) {
+      for (const uint32_t other : b) {
+        if (ground_.bars.between(ground_.records.row_of(record), ground_.records.row_of(other)))
+          return false;
+      }
       const auto [begin, end] = ground_.apart.equal_range(record);
       for (auto other = begin; other != end; ++other) {
         if (std::ranges::count(b, other->second) > 0) return false;
@@ -210,7 +213,7 @@ class Neighbourhood {
     for (const Option& option : options) total += option.odds;
     for (const Option& option : options) note_doubt(unit, option.link.unit, option.odds / total);
 
-    const bool joins = best.odds / total > 0.5;
+    const bool joins = best.odds / total > ground_.threshold;
     confidence_[unit] = (joins ? best.odds : 1) / total;
     uint32_t into = best.cluster;
     if (!joins) into = clusters_[home].units.empty() ? home : new_cluster();
@@ -219,7 +222,9 @@ class Neighbourhood {
   }
 
   void note_doubt(uint32_t unit, uint32_t other, double probability) {
-    if (probability < kDoubtfulFrom || probability >= kDoubtfulBelow) return;
+    if (probability < doubtful_from(ground_.threshold) ||
+        probability >= std::max(kDoubtfulBelow, ground_.threshold))
+      return;
     doubtful_.push_back({ground_.records.row_of(names_[unit]),
                          ground_.records.row_of(names_[other]), static_cast<float>(probability)});
   }
@@ -242,8 +247,7 @@ class Neighbourhood {
 
 /// Most neighbourhoods are plainly one entity, with a sure link between every two units.
 bool is_plain(const Ground& ground, const Part& part) {
-  return ground.apart.empty() && !ground.one_per_source &&
-         part.edges.size() == size_t{part.units} * (part.units - 1) / 2 &&
+  return ground.bars.empty() && part.edges.size() == size_t{part.units} * (part.units - 1) / 2 &&
          std::ranges::all_of(part.edges, [](const Edge& edge) { return edge.score > kSureScore; });
 }
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "cluster/bars.hpp"
 #include "reconciler/match/matcher.hpp"
 #include "scorer.hpp"
 #include "sorting.hpp"
@@ -32,6 +33,8 @@ struct Ground {
   const Buckets<uint32_t>& units;
   const std::unordered_multimap<uint32_t, uint32_t>& apart;  ///< Records, both ways round.
   bool one_per_source;
+  const Bars& bars;
+  double threshold;
 };
 
 struct Placement {

@@ -14,6 +14,7 @@
 // What a model is made of. docs/matching.md explains how the parts work together.
 namespace reconciler::match {
 
+inline constexpr int kModelVersion = 2;
 inline constexpr size_t kMaxFields = 32;
 
 /// A value that fewer records hold is not kept in the model, and counts as unique.
@@ -93,6 +94,7 @@ struct KeyPart {
 using KeyRule = std::vector<KeyPart>;
 
 struct Parameters {
+  int version = kModelVersion;
   std::vector<ColumnRole> roles;
   size_t records = 0;
   std::optional<DistanceRule> distance_rule;  ///< If set, the rest is empty.

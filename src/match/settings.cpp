@@ -64,6 +64,13 @@ MasterRules read_master_rules(const config::Section& section) {
 
 }  // namespace
 
+Rule parse_rule(std::string_view text) {
+  constexpr std::string_view kYear = ":year";
+  const bool year_only = text.ends_with(kYear);
+  if (year_only) text.remove_suffix(kYear.size());
+  return {std::string(text), year_only};
+}
+
 Settings read_settings(const config::Section& section) {
   Settings settings{.one_per_source = section.flag("one_per_source").value_or(false),
                     .distance_rule = read_distance_rule(section),
@@ -75,6 +82,10 @@ Settings read_settings(const config::Section& section) {
     }
   }
   if (const auto path = section.text("nicknames")) settings.nicknames = read_nicknames(*path);
+  settings.threshold =
+      section.number("threshold", kLeastThreshold, kMostThreshold).value_or(kDefaultThreshold);
+  for (const auto& rule : section.texts("never_differ").value_or(std::vector<std::string>()))
+    settings.never_differ.push_back(parse_rule(rule));
   section.reject_unread();
   return settings;
 }

@@ -30,6 +30,7 @@ struct Explanation {
   double relatives = 0;  ///< What is taken off because relatives would agree as much.
   double score = 0;
   double probability = 0;
+  std::string objection;  ///< The difference that no agreement outweighs, if there is one.
 };
 
 /// Compares records under a fixed model. The records must outlive it. Safe to share.

@@ -26,12 +26,12 @@ struct Run {
   size_t threads = core_count();
 };
 
-/// Two records for a person to look at. They may or may not have been put in one cluster.
-struct DoubtfulPair {
+struct ScoredPair {
   uint32_t first;
   uint32_t second;
-  float probability;  ///< That they are the same, given the rest of their clusters.
+  float probability;  ///< That they are the same.
 };
+using DoubtfulPair = ScoredPair;
 
 struct Clustering {
   /// For each row. Clusters count from 0, in the order of their first rows.
@@ -39,7 +39,14 @@ struct Clustering {
   /// For each row, the probability that it belongs where it is, be that alone.
   std::vector<float> confidence;
   size_t cluster_count = 0;
-  std::vector<DoubtfulPair> doubtful;  ///< The likeliest first.
+  /// Pairs for a person to look at, the likeliest first, given the rest of their clusters.
+  std::vector<ScoredPair> doubtful;
+  /// The pairs that hold the clusters together: one fewer than its rows for each.
+  std::vector<ScoredPair> links;
+  std::vector<bool> joined_in_doubt;  ///< For each row.
+
+  /// Whether a row is joined to others, but less surely than the threshold asks.
+  bool is_doubtful(uint32_t row) const { return joined_in_doubt[row]; }
 
   /// The rows of each cluster, ascending.
   std::vector<std::vector<uint32_t>> members() const;
@@ -55,7 +62,8 @@ struct Matching {
 Model learn(const Records& records, const Settings& settings = {}, const Run& run = {});
 
 /// Clusters with a fixed model. It serves a whole file as well as one new record with the clusters
-/// of its candidates, for which it starts no threads. Of the settings it uses `one_per_source`.
+/// of its candidates, for which it starts no threads. It uses the threshold, the rules and
+/// `one_per_source` of the settings.
 Clustering cluster(const Records& records, const Model& model, const Settings& settings = {},
                    const Run& run = {});
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reconciler/match/role.hpp"
+#include "reconciler/match/settings.hpp"
 
 namespace reconciler::match {
 
@@ -29,6 +29,11 @@ class Model {
   /// There are several only if sources have different names for it.
   std::vector<std::string> id_columns() const;
   std::optional<std::string> id_column() const;
+  /// Those that were added to the built-in ones.
+  const std::vector<NameGroup>& nicknames() const;
+  /// Whether an earlier version saved it. It then has its roles, nicknames and frequencies, but
+  /// only the weights that hold before learning.
+  bool is_outdated() const;
   /// Whether it is a configured `DistanceRule`, whose scores are distances.
   bool is_distance_rule() const;
   /// The number of records that it was learned from.

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reconciler/config/section.hpp"
@@ -32,12 +34,28 @@ struct MasterRules {
 /// Names that stand for one another, such as {"james", "jim"}.
 using NameGroup = std::vector<std::string>;
 
+/// Two records that both have a value in this column, and not the same, are never joined.
+struct Rule {
+  std::string column;
+  bool year_only = false;  ///< Of a date.
+};
+
+/// Reads "ssn" or "dob:year".
+Rule parse_rule(std::string_view text);
+
+inline constexpr double kDefaultThreshold = 0.5, kLeastThreshold = 0.05, kMostThreshold = 0.9999;
+
+/// Where the doubtful band starts. It ends at the threshold.
+inline double doubtful_from(double threshold) { return std::min(0.1, threshold / 2); }
+
 struct Settings {
   std::vector<ColumnRole> roles;     ///< Overrides; the rest is inferred.
   std::vector<NameGroup> nicknames;  ///< Beside those built in.
   bool one_per_source = false;
   std::optional<DistanceRule> distance_rule;  ///< Replaces the learned model.
   MasterRules master;
+  double threshold = kDefaultThreshold;  ///< The least probability at which records are joined.
+  std::vector<Rule> never_differ;
 };
 
 /// Reads `[match]`, given that section, and refuses what it does not know.
