@@ -12,8 +12,18 @@
 
 namespace reconciler {
 namespace {
+
 constexpr size_t kBufferSize = size_t{1} << 18;
 constexpr size_t kReserveStep = size_t{16} << 20;
+
+/// Some file systems, and folders that may only be written to, cannot be synced.
+void sync_folder_of(const std::filesystem::path& file) {
+  const Descriptor folder(::open(file.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+  if (folder && ::fsync(folder.get()) != 0 && errno != EINVAL) {
+    throw_system_error("write", file.string());
+  }
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path) : path_(path) {
@@ -57,16 +67,19 @@ void OutputFile::commit() {
   if (reserved_ > size_ && ::ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) {
     throw_system_error("write", path_.string());
   }
-  if (!draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0) {
+  if (draft_.empty()) return;
+  // A power cut must leave the old content or the new. A new file has no old content to lose.
+  if ((!is_new_ && ::fsync(file_.get()) != 0) || std::rename(draft_.c_str(), path_.c_str()) != 0) {
     throw_system_error("write", path_.string());
   }
   draft_.clear();
+  if (!is_new_) sync_folder_of(path_);
 }
 
 // Writing into reserved room takes a third less time, and where none is given writing works as
-// well. A replacement gets none, or ext4 would no longer flush it when it takes the old name.
+// well.
 void OutputFile::reserve_ahead() {
-  if (!is_new_ || size_ <= std::max(reserved_, kReserveStep)) return;
+  if (draft_.empty() || size_ <= std::max(reserved_, kReserveStep)) return;
   ::fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(size_), kReserveStep);
   reserved_ = size_ + kReserveStep;
 }

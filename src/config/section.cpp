@@ -1,11 +1,13 @@
 #include "reconciler/config/section.hpp"
 
 #include <toml++/toml.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <set>
 #include <sstream>
@@ -26,6 +28,7 @@ struct Document {
   std::string file_name;
   toml::table root;
   std::map<const toml::table*, std::set<std::string>> asked;
+  std::set<std::string> asked_variables;
 };
 
 struct Variable {
@@ -45,6 +48,26 @@ std::string as_variable_name(std::string text) {
     c = std::isalnum(byte) != 0 ? static_cast<char>(std::toupper(byte)) : '_';
   }
   return text;
+}
+
+/// Kubernetes sets these for a service with a name such as `reconciler-store`.
+bool is_service_link(std::string_view name, std::string_view value) {
+  const auto has = [&](const char* part) { return name.find(part) != std::string_view::npos; };
+  return has("_SERVICE_HOST") || has("_SERVICE_PORT") || has("_TCP") || value.starts_with("tcp://");
+}
+
+void reject_unread_variables(const std::string& prefix, const std::set<std::string>& asked) {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (!name.starts_with(prefix) || asked.contains(name)) continue;
+    const auto given = read_variable(name);
+    if (!given || is_service_link(name, given->value)) continue;
+    std::vector<std::string> known;
+    std::ranges::copy_if(asked, std::back_inserter(known),
+                         [&](const std::string& other) { return other.starts_with(prefix); });
+    throw Error(Fault::WrongCall, "{} is an unknown setting; there are: {}", name,
+                fmt::join(known, ", "));
+  }
 }
 
 template <class T>
@@ -94,7 +117,7 @@ void check_size(std::string_view toml, const std::string& file_name) {
 }  // namespace
 
 struct Section::Place {
-  std::shared_ptr<Document> document;
+  std::shared_ptr<Document> document = std::make_shared<Document>();
   const toml::table* table = nullptr;  ///< Null where the file has no such section.
   std::string prefix;                  ///< As in "server.".
 
@@ -105,7 +128,9 @@ struct Section::Place {
   }
 
   std::optional<Variable> variable(const Key& key) const {
-    const auto by_rule = read_variable(as_variable_name("RECONCILER_" + prefix + key.name));
+    const std::string name = as_variable_name("RECONCILER_" + prefix + key.name);
+    document->asked_variables.insert(name);
+    const auto by_rule = read_variable(name);
     return by_rule || key.variable.empty() ? by_rule : read_variable(key.variable);
   }
 
@@ -239,6 +264,11 @@ void Section::reject_unread() const {
           name, fmt::format("is an unknown setting; there are: {}", fmt::join(asked, ", ")));
     }
     if (place_->table->get(name)->is_table()) section(name).reject_unread();
+  }
+  // Further down, the variables of [a.b] cannot be told from those of a later [a.b_c].
+  if (std::ranges::count(place_->prefix, '.') == 1) {
+    reject_unread_variables(as_variable_name("RECONCILER_" + place_->prefix),
+                            place_->document->asked_variables);
   }
 }
 

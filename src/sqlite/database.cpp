@@ -147,6 +147,13 @@ void Database::transaction(const std::function<void()>& work) {
   }
 }
 
-void Database::purge() { execute("PRAGMA wal_checkpoint(TRUNCATE)"); }
+void Database::purge() {
+  // A reader that outlasts the busy timeout is reported in the first column, not as a failure.
+  if (number("PRAGMA wal_checkpoint(TRUNCATE)") == 0) return;
+  throw Error(Fault::Unavailable,
+              "What was deleted is not yet overwritten in {}, since an export, a sweep or another "
+              "program is reading it. Repeat the request when that has ended",
+              connection_->file);
+}
 
 }  // namespace reconciler::sqlite

@@ -1,7 +1,19 @@
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include "reconciler/base/output_file.hpp"
 #include "support/scratch.hpp"
+
+namespace {
+bool is_disk_failing = false;
+}
+
+/// Stands in for the C library's, to inject a failure that a disk reports only when synced.
+extern "C" int fsync(int fd) {
+  if (!is_disk_failing) return static_cast<int>(::syscall(SYS_fsync, fd));
+  errno = EIO;
+  return -1;
+}
 
 namespace reconciler {
 namespace {
@@ -15,6 +27,16 @@ TEST(OutputFile, LeavesTheOldFileUnlessCommitted) {
   OutputFile(path).write(std::string(1 << 20, 'x'));
   EXPECT_EQ(scratch.read("out"), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+}
+
+TEST(OutputFile, ReplacesTheOldFileOnlyOnceTheNewOneIsOnDisk) {
+  const Scratch scratch;
+  OutputFile file(scratch.write("out", "old"));
+  file.write("new");
+  is_disk_failing = true;
+  EXPECT_THAT([&] { file.commit(); }, FailsWith("Input/output error"));
+  is_disk_failing = false;
+  EXPECT_EQ(scratch.read("out"), "old");
 }
 
 TEST(OutputFile, KeepsSmallAndLargePiecesInOrder) {

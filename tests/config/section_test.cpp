@@ -79,6 +79,26 @@ TEST_F(Settings, UnknownNamesAreRefusedAtAnyDepth) {
               FailsWith("line 4: server.peer.naem is an unknown setting; there are: name"));
 }
 
+TEST_F(Settings, AMistypedVariableIsRefusedByItsSection) {
+  const auto read = [] {
+    const auto merge = Section().section("merge");
+    merge.flag("hold_all");
+    merge.section("inner").text("name");
+    merge.reject_unread();
+  };
+  set("RECONCILER_MERGE_HOLD_ALL", "true");
+  set("RECONCILER_MERGE_INNER_NAME", "a");
+  set("RECONCILER_MERGER", "no section");
+  set("RECONCILER_MERGE_UNSET", "");
+  set("RECONCILER_MERGE_SERVICE_HOST", "192.0.2.1");
+  set("RECONCILER_MERGE_PORT", "tcp://192.0.2.1:80");
+  set("RECONCILER_MERGE_PORT_80_TCP_PORT", "80");
+  read();
+  set("RECONCILER_MERGE_HOLDALL", "true");
+  EXPECT_THAT(read, FailsWith("RECONCILER_MERGE_HOLDALL is an unknown setting; there are: "
+                              "RECONCILER_MERGE_HOLD_ALL, RECONCILER_MERGE_INNER_NAME"));
+}
+
 TEST_F(Settings, BrokenOrExcessiveFilesAreRefused) {
   EXPECT_THAT([] { server("port = \n"); }, FailsWith("a.toml line 2: "));
   std::string deep;

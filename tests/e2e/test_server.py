@@ -44,6 +44,7 @@ def test_a_signal_ends_it_cleanly(serve, stop):
     ("[server]\n\nport = 'a'", {}, "line 3: server.port must be a whole number"),
     ("[server]\npublic_url = 'example.org'", {}, "server.public_url must be a URL"),
     ("", {"PORT": "eighty"}, "PORT must be a whole number"),
+    ("", {"RECONCILER_MERGE_HOLDALL": "true"}, "RECONCILER_MERGE_HOLDALL is an unknown setting"),
     ("", {"LOG_LEVEL": "loud"}, "LOG_LEVEL must be one of: debug"),
     ("", {"RECONCILER_TOKEN": "two words"}, "RECONCILER_TOKEN must be printable"),
 ])

@@ -79,5 +79,19 @@ TEST_F(SqliteFile, PurgedRowsAreInNoFile) {
               testing::Not(testing::HasSubstr("Proefmans")));
 }
 
+TEST_F(SqliteFile, APurgeThatAReaderPreventsSaysSoAndCanBeRepeated) {
+  Database database = open(kFirst);
+  Database reader = open(kFirst);
+  database.execute("PRAGMA busy_timeout = 10");
+  database.execute("INSERT INTO notes VALUES ('Proefmans')");
+  reader.each("SELECT text FROM notes", {}, [&](const Row&) {
+    database.execute("DELETE FROM notes");
+    EXPECT_THAT([&] { database.purge(); }, FailsWith("not yet overwritten in notes.db"));
+  });
+  database.purge();
+  EXPECT_THAT(scratch_.read("notes.db") + scratch_.read("notes.db-wal"),
+              testing::Not(testing::HasSubstr("Proefmans")));
+}
+
 }  // namespace
 }  // namespace reconciler::sqlite

@@ -52,7 +52,7 @@ class Section {
   /// Throws "<file> line <n>: <section.key> <problem>", or "<VARIABLE> <problem>". For an absent
   /// key the line is the section's. Phrase `problem` as "must be ..." or "is missing".
   [[noreturn]] void fail(const Key& key, std::string_view problem) const;
-  /// Throws for the first key, here or in a section below, that no getter has asked for.
+  /// Throws for the first key or variable, here or in a section below, that no getter has asked for.
   void reject_unread() const;
 
  private:

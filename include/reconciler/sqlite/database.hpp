@@ -62,7 +62,7 @@ class Database {
 
   /// All of `work` or none of it. Inside another transaction it is simply part of that one.
   void transaction(const std::function<void()>& work);
-  /// Empties the write-ahead log, so that what was deleted is in no file.
+  /// Empties the write-ahead log, so that what was deleted is in no file, or throws `Unavailable`.
   void purge();
 
  private:

@@ -134,8 +134,8 @@ void DeltaWorker::serve() {
       intake_.recount();
       registry_.merger.recover(Merger::Turn(registry_.merger), registry_.options.profile);
       if (state::now() >= next_expiry) {
+        next_expiry = state::now() + kExpiryInterval;  // First, so a failure holds up no delta.
         expire_history(registry_);
-        next_expiry = state::now() + kExpiryInterval;
       }
       if (auto items = queue.due(kItemsPerRound); !items.empty()) {
         work_off(std::move(items), finder, pace);

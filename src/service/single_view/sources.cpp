@@ -109,6 +109,10 @@ Receipt put_sources(SingleView& view, const Upload& upload) {
 }
 
 void delete_source(SingleView& view, std::string_view id) {
+  // This may repeat a request whose purge a reader prevented, and 404 must mean that it is gone.
+  if (!view.reader.sources.find(id)) {
+    Edit::run(view, [](Edit& edit) { edit.afterwards([&edit] { edit.file.database.purge(); }); });
+  }
   Edit::run(view, [&](Edit& edit) {
     state::ViewFile& file = edit.file;
     const state::Source source = require_source(file, id);
