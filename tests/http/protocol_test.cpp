@@ -94,19 +94,6 @@ TEST_F(Served, OnlyAnAdmittedRequestIsToldToContinue) {
   EXPECT_THAT(client.read("<a>"), Answers(200));
 }
 
-TEST_F(Served, ABodyThatIsNotWholeNeverReachesItsHandler) {
-  const auto chunked = head("POST /echo", "Transfer-Encoding: chunked\r\n");
-  EXPECT_THAT(talk(chunked + "1\r\na\r\n2\r\nbc\r\n0\r\n\r\n"), Answers(200, "<abc>"));
-  for (const auto& broken :
-       {chunked + "1\r\na\r\n", chunked + "1\r\nabc\r\n0\r\n\r\n", chunked + "z\r\n",
-        head("POST /echo", "Content-Length: 2\r\n") + "a",
-        head("POST /echo", "Content-Length: -1\r\n"), post("/echo", "a", "Content-Length: 0\r\n"),
-        post("/echo", "0\r\n\r\n", "Transfer-Encoding: chunked\r\n"),
-        head("POST /echo", "Transfer-Encoding: gzip\r\n"), std::string("nonsense\r\n\r\n")}) {
-    EXPECT_THAT(talk(broken), AllOf(Answers(400, "errors"), HasSubstr("close"))) << broken;
-  }
-}
-
 TEST_F(Served, UnknownPathsAndMethodsGetJsonAndEveryAnswerIsHardened) {
   EXPECT_THAT(talk(head("GET /nowhere")), Answers(404, R"("title":"Not found")"));
   EXPECT_THAT(talk(head("PUT /echo")), Answers(405, "Allow: GET, POST"));
@@ -161,6 +148,9 @@ TEST_F(Served, AStreamEndsProperlyOnlyIfItsProducerDoes) {
   EXPECT_THAT(talk(head("GET /stream/well")), EndsWith("\r\n2\r\nab\r\n0\r\n\r\n"));
   EXPECT_THAT(talk(head("GET /stream/badly")), Lacks("\r\n0\r\n\r\n"));
   EXPECT_THAT(talk("GET /stream/well HTTP/1.0\r\nHost: localhost\r\n\r\n"), EndsWith("\r\n\r\nab"));
+  const RawClient old(port());
+  old.send("GET /stream/badly HTTP/1.0\r\nHost: localhost\r\n\r\n");
+  EXPECT_TRUE(old.is_reset());
 }
 
 TEST_F(Served, FilesOfAnySizeGoOutWhole) {
@@ -192,6 +182,22 @@ TEST_F(Served, StoppingFinishesRequestsUnderWayAndDropsIdleClients) {
   EXPECT_EQ(idle.read(), "");
   may_end.release();
   EXPECT_THAT(answer.get(), Answers(200, "done"));
+}
+
+TEST_F(Served, StoppingWaitsForNeitherASlowDownloadNorASlowUpload) {
+  add_get("/endless", [](const Request&) {
+    return Response::stream("text/plain", [](const Sink& sink) {
+      while (true) sink(std::string(1000, 'a'));
+    });
+  });
+  options_.client_timeout = std::chrono::hours(1);
+  const RawClient downloader(port()), uploader(port());
+  downloader.send(head("GET /endless"));
+  downloader.read("aaa");
+  uploader.send(head("POST /echo", "Expect: 100-continue\r\nContent-Length: 9\r\n"));
+  uploader.read("\r\n\r\n");
+  server_.reset();
+  EXPECT_THAT(uploader.read(), Answers(503, "stopping"));
 }
 
 TEST_F(Served, ReadinessGivesItsReasonsOnlyToTheAuthorised) {

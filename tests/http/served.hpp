@@ -33,6 +33,14 @@ class RawClient {
     return ::recv(socket_.get(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) > 0;
   }
 
+  /// Reads to the end, and says whether that was a reset.
+  bool is_reset() const {
+    std::array<char, 1 << 10> buffer{};
+    ssize_t count = 1;
+    while (count > 0) count = ::recv(socket_.get(), buffer.data(), buffer.size(), 0);
+    return count < 0 && errno == ECONNRESET;
+  }
+
   /// Reads until `end` has come, or until the server closes.
   std::string read(std::string_view end = {}) const {
     std::string all;

@@ -22,7 +22,6 @@ BodySpace::BodySpace(std::filesystem::path upload_folder, size_t memory)
   }
 }
 
-/// cpp-httplib's own inflater takes a cut-off stream for a whole one.
 class Body::Inflater {
  public:
   Inflater() {

@@ -1,19 +1,24 @@
 #include "connection.hpp"
 
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstring>
+
+#include "reconciler/base/error.hpp"
 
 namespace reconciler::http {
 namespace {
 
-constexpr size_t kReceiveBufferBytes = 64 << 10;
+constexpr size_t kReceiveBufferBytes = 2 * Connection::kMaxUnreadBytes;
 constexpr size_t kLargeBodyBufferBytes = 256 << 10;
 constexpr auto kTimeEarnedPerByte = std::chrono::microseconds(100);  // 10 kB a second.
 constexpr auto kLingerTime = std::chrono::seconds(2);
+constexpr auto kGraceAfterStop = std::chrono::seconds(2);
 // The kernel's send buffer hides a steady reader's progress for a long while.
 constexpr int kWritePatience = 6;
 
@@ -21,107 +26,117 @@ bool would_block() { return errno == EAGAIN || errno == EINTR; }
 
 }  // namespace
 
+StopSignal::StopSignal() : event_(::eventfd(0, EFD_CLOEXEC)) {
+  if (!event_) throw_system_error("create", "an event descriptor");
+}
+
+void StopSignal::raise() {
+  raised_ = true;
+  ::eventfd_write(event_.get(), 1);
+}
+
 Connection::Connection(Descriptor socket, std::string peer, std::chrono::milliseconds timeout,
-                       int stop_signal)
+                       const StopSignal& stop)
     : socket_(std::move(socket)),
       peer_(std::move(peer)),
       timeout_(timeout),
-      stop_signal_(stop_signal),
+      stop_(stop),
       buffer_(kReceiveBufferBytes),
       read_allowance_(timeout_),
       write_allowance_(kWritePatience * timeout_) {}
 
 bool Connection::await_request() {
-  in_head_ = true;
+  in_transfer_ = false;
   read_allowance_ = timeout_;
-  if (unread_.empty() && fill() <= 0) return false;
-  may_read_ = kMaxHeadBytes;
+  // Some clients end a body with a line break that they do not count.
+  while (true) {
+    while (unread().starts_with("\r\n")) consume(2);
+    if (!unread().empty() && unread() != "\r") break;
+    if (!receive()) return false;
+  }
   read_allowance_ = timeout_;
-  write_allowance_ = kWritePatience * timeout_;
   return true;
 }
 
-void Connection::expect_body() {
-  in_head_ = false;
-  may_read_ = kMaxHeadBytes;
+void Connection::begin_body(bool is_large) {
+  in_transfer_ = true;
+  if (is_large) buffer_.resize(kLargeBodyBufferBytes);
 }
 
-ssize_t Connection::read(char* into, size_t size) {
-  if (may_read_ == 0) {
-    trouble_ = Trouble::TooMuch;
-    return -1;
-  }
-  if (unread_.empty()) {
-    if (const ssize_t count = fill(); count <= 0) return count;
-  }
-  const size_t count = unread_.copy(into, std::min(size, may_read_));
-  const size_t kept = std::min<size_t>(count, 3);
-  tail_.append(into + count - kept, kept);
-  if (tail_.size() > 3) tail_.erase(0, tail_.size() - 3);
-  unread_.remove_prefix(count);
-  may_read_ -= count;
-  return static_cast<ssize_t>(count);
+void Connection::begin_answer() {
+  in_transfer_ = true;
+  write_allowance_ = kWritePatience * timeout_;
+  end_of_grace_.reset();
 }
 
-std::string_view Connection::read_body(size_t most) {
-  if (unread_.empty()) {
-    if (most > kLargeBodyBufferBytes) buffer_.resize(kLargeBodyBufferBytes);
-    if (fill() <= 0) return {};
+bool Connection::receive() {
+  std::memmove(buffer_.data(), unread().data(), unread().size());
+  end_ -= std::exchange(begin_, 0);
+  while (wait_for(POLLIN, read_allowance_)) {
+    const ssize_t count =
+        ::recv(socket_.get(), buffer_.data() + end_, buffer_.size() - end_, MSG_DONTWAIT);
+    if (count < 0 && would_block()) continue;
+    if (count <= 0) return false;
+    end_ += count;
+    if (in_transfer_) {
+      read_allowance_ = std::min(timeout_, read_allowance_ + count * kTimeEarnedPerByte);
+    }
+    return true;
   }
-  const std::string_view piece = unread_.substr(0, most);
-  unread_.remove_prefix(piece.size());
-  return piece;
+  trouble_ = stop_.is_raised() ? Trouble::Stopping : Trouble::TooSlow;
+  return false;
 }
 
 bool Connection::write(std::string_view bytes, bool more_follows) {
   const int flags = MSG_NOSIGNAL | MSG_DONTWAIT | (more_follows ? MSG_MORE : 0);
-  while (!bytes.empty()) {
-    const ssize_t count = ::send(socket(), bytes.data(), bytes.size(), flags);
+  while (!bytes.empty() && grace() > Clock::duration::zero()) {
+    const ssize_t count = ::send(socket_.get(), bytes.data(), bytes.size(), flags);
     if (count < 0) {
-      if (!would_block() || !wait_for(POLLOUT, write_allowance_, false)) return false;
+      if (!would_block() || !wait_for(POLLOUT, write_allowance_)) return false;
       continue;
     }
     bytes.remove_prefix(count);
     write_allowance_ =
         std::min(kWritePatience * timeout_, write_allowance_ + count * kTimeEarnedPerByte);
   }
-  return true;
+  return bytes.empty();
 }
 
 void Connection::linger() {
-  ::shutdown(socket(), SHUT_WR);
-  const auto end = std::chrono::steady_clock::now() + kLingerTime;
-  in_head_ = true;
+  if (::shutdown(socket_.get(), SHUT_WR) != 0) return;
+  const auto end = Clock::now() + kLingerTime;
+  in_transfer_ = false;
   do {
-    read_allowance_ = end - std::chrono::steady_clock::now();
-  } while (read_allowance_ > Duration::zero() && fill() > 0);
+    consume(unread().size());
+    read_allowance_ = end - Clock::now();
+  } while (receive());
 }
 
-bool Connection::wait_for(short event, Duration& allowance, bool until_stop) const {
-  while (allowance > Duration::zero()) {
-    std::array<pollfd, 2> watched = {{{socket(), event}, {stop_signal_, POLLIN}}};
-    const auto start = std::chrono::steady_clock::now();
-    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(allowance);
-    const int ready = ::poll(watched.data(), until_stop ? 2 : 1, static_cast<int>(wait.count()));
-    allowance -= std::chrono::steady_clock::now() - start;
-    if (ready > 0) return watched[0].revents != 0;
-  }
-  return false;
+void Connection::reset() {
+  const ::linger at_once{.l_onoff = 1, .l_linger = 0};
+  ::setsockopt(socket_.get(), SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+  socket_ = Descriptor();
 }
 
-ssize_t Connection::fill() {
-  while (wait_for(POLLIN, read_allowance_, in_head_)) {
-    const ssize_t count = ::recv(socket(), buffer_.data(), buffer_.size(), MSG_DONTWAIT);
-    if (count < 0 && would_block()) continue;
-    if (count <= 0) return count;
-    unread_ = {buffer_.data(), static_cast<size_t>(count)};
-    if (!in_head_) {
-      read_allowance_ = std::min(timeout_, read_allowance_ + count * kTimeEarnedPerByte);
-    }
-    return count;
+bool Connection::wait_for(short event, Clock::duration& allowance) {
+  while (true) {
+    const bool is_stopping = stop_.is_raised();
+    const auto wait = std::min(allowance, grace());
+    if (wait <= Clock::duration::zero()) return false;
+    std::array<pollfd, 2> watched = {{{socket_.get(), event}, {stop_.descriptor(), POLLIN}}};
+    const auto start = Clock::now();
+    ::poll(watched.data(), is_stopping ? 1 : 2,
+           static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(wait).count()));
+    allowance -= Clock::now() - start;
+    if (watched[0].revents != 0) return true;
   }
-  if (read_allowance_ <= Duration::zero()) trouble_ = Trouble::TooSlow;
-  return -1;
+}
+
+Connection::Clock::duration Connection::grace() {
+  if (!stop_.is_raised()) return Clock::duration::max();
+  if (!in_transfer_) return Clock::duration::zero();
+  if (!end_of_grace_) end_of_grace_ = Clock::now() + kGraceAfterStop;
+  return *end_of_grace_ - Clock::now();
 }
 
 }  // namespace reconciler::http

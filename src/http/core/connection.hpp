@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,60 +11,76 @@
 
 namespace reconciler::http {
 
-/// A client's socket, read and written within limits of time and size.
+/// Tells every thread that the server stops, also those that wait in `poll`.
+class StopSignal {
+ public:
+  StopSignal();
+
+  void raise();
+  bool is_raised() const { return raised_; }
+  /// Becomes readable.
+  int descriptor() const { return event_.get(); }
+
+ private:
+  Descriptor event_;
+  std::atomic<bool> raised_ = false;
+};
+
+/// A client's socket, read and written within limits of time.
 ///
 /// Waiting for the client uses up an allowance of time, and each byte that it moves earns a little
-/// back. So a large transfer may take long, while a stalled or trickling one ends soon.
+/// back. So a large transfer may take long, while a stalled or trickling one ends soon. Once the
+/// server stops, a body or an answer has only a moment left.
 class Connection {
  public:
-  enum class Trouble { None, TooSlow, TooMuch };
-  static constexpr size_t kMaxHeadBytes = 32 << 10;
+  enum class Trouble { None, TooSlow, Stopping };
+  /// What a caller may leave unread and still ask for more.
+  static constexpr size_t kMaxUnreadBytes = 32 << 10;
 
-  /// `stop_signal` is a descriptor that becomes readable when the server stops.
   Connection(Descriptor socket, std::string peer, std::chrono::milliseconds timeout,
-             int stop_signal);
+             const StopSignal& stop);
 
-  int socket() const { return socket_.get(); }
   const std::string& peer() const { return peer_; }
-  /// Why a read failed, if it was one of our limits.
+  /// Why `receive` failed, unless the client left.
   Trouble trouble() const { return trouble_; }
 
-  /// False if the client leaves or stays idle, or the server stops. Allows one head to be read.
+  /// False if the client leaves or stays idle, or the server stops.
   bool await_request();
-  /// Allows a little more to be read. Called for each piece of the body, which bounds the framing
-  /// between two pieces.
-  void expect_body();
-  /// As `recv`: the count of bytes, 0 at the end, or -1.
-  ssize_t read(char* into, size_t size);
-  /// Up to `most` bytes of a body, in large pieces and without a copy. They last until the next
-  /// read. Empty at the end or on failure.
-  std::string_view read_body(size_t most);
-  /// Whether the last line that was read is empty, as at the end of a chunked body.
-  bool is_after_empty_line() const { return tail_ == "\n\r\n"; }
+  void begin_body(bool is_large);
+  void begin_answer();
+
+  /// It lasts until the next `receive`.
+  std::string_view unread() const { return {buffer_.data() + begin_, end_ - begin_}; }
+  void consume(size_t count) { begin_ += count; }
+  /// Adds to what is unread. False at the end or on failure.
+  bool receive();
 
   /// With `more_follows`, a small piece waits for the next one to share its packet.
   bool write(std::string_view bytes, bool more_follows = false);
   /// Discards input for a moment, since closing with some unread can destroy our answer.
   void linger();
+  /// Closes in the way that a client cannot take for the end of an answer.
+  void reset();
 
  private:
-  using Duration = std::chrono::steady_clock::duration;
+  using Clock = std::chrono::steady_clock;
 
-  bool wait_for(short event, Duration& allowance, bool until_stop) const;
-  ssize_t fill();
+  bool wait_for(short event, Clock::duration& allowance);
+  /// How much longer the transfer may take, as far as a stop goes.
+  Clock::duration grace();
 
   Descriptor socket_;
   std::string peer_;
-  Duration timeout_;
-  int stop_signal_;
+  Clock::duration timeout_;
+  const StopSignal& stop_;
 
   std::vector<char> buffer_;
-  std::string_view unread_;
-  std::string tail_;
-  size_t may_read_ = 0;
-  bool in_head_ = true;
-  Duration read_allowance_;
-  Duration write_allowance_;
+  size_t begin_ = 0;
+  size_t end_ = 0;
+  bool in_transfer_ = false;  ///< Of a body or an answer.
+  Clock::duration read_allowance_;
+  Clock::duration write_allowance_;
+  std::optional<Clock::time_point> end_of_grace_;
   Trouble trouble_ = Trouble::None;
 };
 

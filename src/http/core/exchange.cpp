@@ -3,7 +3,6 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "ascii.hpp"
 #include "reconciler/base/error.hpp"
@@ -75,37 +74,20 @@ Exchange::~Exchange() {
               route_name(), status_, took.count());
 }
 
-Response Exchange::answer(const BodySource& source) {
+Response Exchange::answer(size_t declared_length, const BodySource& source) {
   Response response;
   try {
-    response = handle(source);
+    response = handle(declared_length, source);
   } catch (...) {
     const auto failure = current_failure();
     const auto& shape = route_ != nullptr && route_->error ? route_->error : Response::error;
     response = shape(failure.status(), failure.what());
   }
   status_ = response.status;
-  if (status_ == 401) response.headers["WWW-Authenticate"] = "Bearer";
-  if (status_ == 503) response.headers.emplace("Retry-After", "1");
   return response;
 }
 
-bool Exchange::produce(const Producer& producer, const Sink& sink) {
-  try {
-    producer(sink);
-    return true;
-  } catch (...) {
-    status_ = current_failure().status();
-    return false;
-  }
-}
-
-bool Exchange::has_read_everything() const {
-  const auto length = request_.header("content-length");
-  return body_read_ || (!is_chunked() && (length.empty() || length == "0"));
-}
-
-Response Exchange::handle(const BodySource& source) {
+Response Exchange::handle(size_t declared_length, const BodySource& source) {
   const size_t mark = std::min(target_.find('?'), target_.size());
   auto match = site_.router.find(request_.method, std::string_view(target_).substr(0, mark));
   if (match.entry == nullptr) return no_route_answer(match.allowed);
@@ -116,27 +98,10 @@ Response Exchange::handle(const BodySource& source) {
   request_.query = parse_query(target_.substr(std::min(mark + 1, target_.size())), *route_);
   request_.base_url = base_url();
 
-  Body& body = body_.emplace(request_, declared_length(), route_->body, site_.bodies);
-  if (!has_read_everything()) source([&](std::string_view bytes) { body.receive(bytes); });
-  body_read_ = true;
+  Body& body = body_.emplace(request_, declared_length, route_->body, site_.bodies);
+  source([&](std::string_view bytes) { body.receive(bytes); });
   body.finish(request_);
   return match.entry->handler(request_);
-}
-
-size_t Exchange::declared_length() const {
-  const bool declared = request_.headers.contains("content-length");
-  if (is_chunked() &&
-      (declared || ascii_lower(request_.header("transfer-encoding")) != "chunked")) {
-    throw Refusal(400, "Transfer-Encoding must be chunked, and without a Content-Length");
-  }
-  if (!declared) return 0;
-  const auto text = request_.header("content-length");
-  size_t length = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), length);
-  if (error != std::errc() || end != text.data() + text.size()) {
-    throw Refusal(400, "Content-Length must be one whole number");
-  }
-  return length;
 }
 
 std::string Exchange::base_url() const {

@@ -33,18 +33,12 @@ class Exchange {
   ~Exchange();
 
   /// Turns every failure into an answer. The body is read only for a request that is admitted.
-  Response answer(const BodySource& source);
-  /// Runs an answer's producer, and says whether it came to its end.
-  bool produce(const Producer& producer, const Sink& sink);
-
-  bool is_chunked() const { return request_.headers.contains("transfer-encoding"); }
-  /// The Content-Length, or 0 without one. Throws if the body's framing is unsound.
-  size_t declared_length() const;
-  /// Whether the connection stands at the start of the next request.
-  bool has_read_everything() const;
+  Response answer(size_t declared_length, const BodySource& source);
+  /// Counts the exception in flight, which broke the answer off, in place of its status.
+  void note_broken_answer() { status_ = current_failure().status(); }
 
  private:
-  Response handle(const BodySource& source);
+  Response handle(size_t declared_length, const BodySource& source);
   std::string base_url() const;
   std::string route_name() const;
   /// The exception in flight, as a status and a detail. Logs what may be logged.
@@ -58,7 +52,6 @@ class Exchange {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const Route* route_ = nullptr;
   std::optional<Body> body_;
-  bool body_read_ = false;
   int status_ = 500;
 };
 

@@ -18,16 +18,11 @@ bool is_printable_word(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; });
 }
 
-// cpp-httplib percent-decodes header values, so a token with % might never match.
-bool is_usable_token(std::string_view token) {
-  return is_printable_word(token) && token.find('%') == std::string_view::npos;
-}
-
 std::string read_token_setting(const config::Section& server) {
   const config::Key key("token", "RECONCILER_TOKEN");
   const auto token = server.text(key);
-  if (token && !is_usable_token(*token)) {
-    server.fail(key, "must be printable ASCII, without spaces or %");
+  if (token && !is_printable_word(*token)) {
+    server.fail(key, "must be printable ASCII, without spaces");
   }
   return token.value_or("");
 }
@@ -68,7 +63,7 @@ ServerOptions ServerOptions::read(const config::Section& server) {
   options.token = read_token_setting(server);
   options.open_routes = server.flag("open_routes").value_or(options.open_routes);
   options.public_url = read_public_url(server);
-  // cpp-httplib refuses sockets numbered 1024 and up.
+  // A process may usually have 1,024 descriptors.
   options.max_connections =
       server.integer("max_connections", 1, 512).value_or(options.max_connections);
   if (const auto mib = server.integer("body_memory_mb", 1, 65536))
@@ -86,7 +81,7 @@ std::string access_token(const ServerOptions& options) {
   if (::access(path.c_str(), F_OK) != 0) create_token_file(path);
   std::string token(InputFile(path).bytes());
   token.erase(token.find_last_not_of("\r\n") + 1);
-  if (!is_usable_token(token)) {
+  if (!is_printable_word(token)) {
     throw Error(Fault::BadInput, "{} holds no token; remove it to get a new one", path.string());
   }
   return token;
