@@ -54,10 +54,6 @@ DataLock::DataLock(const std::filesystem::path& folder, const std::string& equiv
 }
 
 void DataLock::announce(std::string url) const {
-  for (const std::string_view every_interface : {"//0.0.0.0:", "//[::]:"}) {
-    const size_t at = url.find(every_interface);
-    if (at != std::string::npos) url.replace(at, every_interface.size(), "//localhost:");
-  }
   url += '\n';
   if (::pwrite(file_.get(), url.data(), url.size(), 0) < 0) {
     throw_system_error("write", path_.string());

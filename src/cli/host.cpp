@@ -1,5 +1,8 @@
 #include "host.hpp"
 
+#include "reconciler/http/options.hpp"
+#include "reconciler/http/sign_in.hpp"
+
 namespace reconciler::cli {
 
 Host::Host(config::Section settings, StoreFlags flags, std::filesystem::path data_folder)
@@ -14,6 +17,9 @@ Host::~Host() {
 
 void Host::mount() {
   http::add_operations(router_, checks_);
+  auto server = http::ServerOptions::read(settings_.section("server"));
+  server.data = data_folder_;
+  on_start([this, server] { make<http::SignInLink>(router_, http::access_token(server)); });
   mount_registry(*this);
   mount_tables(*this);
   mount_single_view(*this);

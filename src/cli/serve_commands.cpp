@@ -7,6 +7,8 @@
 #include "data_lock.hpp"
 #include "host.hpp"
 #include "reconciler/http/server.hpp"
+#include "reconciler/http/sign_in.hpp"
+#include "server_flags.hpp"
 #include "settings.hpp"
 
 namespace reconciler::cli {
@@ -14,10 +16,10 @@ namespace {
 
 struct ServeFlags {
   StoreFlags store;
-  std::string data;
+  ServerFlags server;
   std::string host;
   int port = -1;
-  std::string config;
+  bool trust_local = false;
 };
 
 sem_t stop_requests;
@@ -37,16 +39,30 @@ void await_stop_signal() {
 }
 
 http::ServerOptions read_server_options(const config::Section& settings, const ServeFlags& flags) {
-  auto options = http::ServerOptions::read(settings.section("server"));
-  if (!flags.data.empty()) options.data = flags.data;
+  auto options = flags.server.options(settings);
   if (!flags.host.empty()) options.host = flags.host;
   if (flags.port >= 0) options.port = flags.port;
+  options.trust_local = flags.trust_local;
+  if (options.trust_local && !options.token.empty()) {
+    spdlog::warn("--trust-local has no effect, since a token is set");
+  }
   return options;
+}
+
+/// The link goes to a terminal or nowhere, since logs are kept and read by others.
+void say_how_to_sign_in(const std::string& link) {
+  for (FILE* stream : {stderr, stdout}) {
+    if (::isatty(::fileno(stream)) == 0) continue;
+    fmt::print(stream, "\nThis link signs you in, once, within {} minutes:\n  {}\n\n",
+               http::SignInLink::kLifetime.count(), link);
+    return;
+  }
+  spdlog::info("To sign in, use the token that 'reconciler token' prints for this data folder");
 }
 
 void run_server(const ServeFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
-  const auto settings = open_settings(flags.config);
+  const auto settings = open_settings(flags.server.config);
   const auto options = read_server_options(settings, flags);
   std::optional<DataLock> lock;  // Declared first, as it must outlast the features.
   Host host(settings, flags.store, options.data);
@@ -54,34 +70,20 @@ void run_server(const ServeFlags& flags) {
 
   lock.emplace(options.data);
   http::Server server(host.router(), options);
-  lock->announce(server.url());
+  lock->announce(server.local_url());
   host.start();
   catch_stop_signals();
   server.start();
   spdlog::info("Listening on {}", server.url());
+  if (!options.trust_local || !options.token.empty()) {
+    say_how_to_sign_in(host.get<http::SignInLink>().url(
+        options.public_url.empty() ? server.local_url() : options.public_url));
+  }
 
   await_stop_signal();
   spdlog::info("Stopping");
   server.stop();
   host.stop();
-}
-
-void print_access_token(const ServeFlags& flags) {
-  const auto options = read_server_options(open_settings(flags.config), flags);
-  // A token made up for a mistyped folder would open nothing.
-  if (options.token.empty() && !std::filesystem::is_directory(options.data)) {
-    throw Error(Fault::NotFound, "There is no data folder '{}'; name the server's with --data",
-                options.data.string());
-  }
-  if (options.token.empty()) create_data_folder(options.data);
-  fmt::print("{}\n", http::access_token(options));
-}
-
-void add_server_folder_options(CLI::App& command, ServeFlags& flags) {
-  command.add_option("--data", flags.data, "The data folder [RECONCILER_DATA, ./data]")
-      ->type_name("DIR");
-  command.add_option("--config", flags.config, "The settings file [RECONCILER_CONFIG]")
-      ->type_name("FILE");
 }
 
 }  // namespace
@@ -99,19 +101,14 @@ void add_serve_commands(CLI::App& app) {
   serve->add_option("--host", flags->host, "The address to listen on [HOST, 127.0.0.1]");
   serve->add_option("--port", flags->port, "The port; 0 picks a free one [PORT, 8080]")
       ->check(CLI::Range(0, 65535));
-  add_server_folder_options(*serve, *flags);
+  serve->add_flag("--trust-local", flags->trust_local,
+                  "Let everyone on this machine in as an admin, without a token");
+  flags->server.add_to(*serve);
   serve->footer(
       "Examples:\n"
       "  reconciler serve --load persons.trig\n"
       "  reconciler serve --endpoint http://localhost:8890/sparql --data /var/lib/reconciler");
   serve->callback([flags] { run_server(*flags); });
-
-  auto* token = app.add_subcommand("token", "Print the token that authorises HTTP calls");
-  add_server_folder_options(*token, *flags);
-  token->footer(
-      "Example:\n"
-      "  curl -H \"Authorization: Bearer $(reconciler token)\" http://localhost:8080/merges");
-  token->callback([flags] { print_access_token(*flags); });
 }
 
 }  // namespace reconciler::cli

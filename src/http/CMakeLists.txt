@@ -1,9 +1,11 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(OpenSSL REQUIRED)
 find_package(ZLIB REQUIRED)
 reconciler_module(http ROW 5
-  USES base config telemetry service
+  USES base config sqlite telemetry service
   PUBLIC nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers ZLIB::ZLIB)
+  PRIVATE Boost::headers ICU::uc OpenSSL::Crypto ZLIB::ZLIB)
 
 # Builds the files of `folder` into the program, as the function `name` of core/embedded.hpp.
 function(reconciler_embed name folder)

@@ -13,7 +13,8 @@ namespace {
 namespace view = service::view;
 using view::SingleView;
 
-constexpr BodyRule kSourcesBody = {1024 * kMiB, true};
+constexpr BodyRule kSourcesBody = {
+    .limit = 1024 * kMiB, .on_disk = true, .growth = 13, .growth_per_line = 300};
 
 Response json_text(std::string text) { return Response::text(std::move(text), "application/json"); }
 
@@ -115,7 +116,7 @@ void add_source_routes(Router& router, SingleView& single) {
     return json_text(
         view::describe_source(view::require_source(single.reader, request.path.at("id"))));
   });
-  router.add({"DELETE", "/sources/{id}"}, [&](const Request& request) {
+  router.add({"DELETE", "/sources/{id}", Access::Admin}, [&](const Request& request) {
     view::delete_source(single, request.path.at("id"));
     return Response::empty();
   });
@@ -133,7 +134,7 @@ void add_master_routes(Router& router, SingleView& single) {
              [&](const Request& request) { return merge_into_master(single, request); });
   router.add({"POST", "/masters/{id}/pin"},
              [&](const Request& request) { return pin_master_value(single, request); });
-  router.add({"POST", "/lookup", Access::Token, {"limit"}}, [&](const Request& request) {
+  router.add({"POST", "/lookup", Access::Viewer, {"limit"}}, [&](const Request& request) {
     const auto masters =
         view::look_up(single, request.body, request.integer("limit", 1, 100).value_or(10));
     return json_text(fmt::format(R"({{"masters":[{}]}})", fmt::join(masters, ",")));

@@ -1,6 +1,6 @@
 // Finds the view for the address and shows it, or what went wrong.
 
-import { hasStatus } from "./lib/api.js";
+import { followSignInLink, hasStatus } from "./lib/api.js";
 import { fill, h } from "./lib/dom.js";
 import { refresh } from "./lib/navigation.js";
 import { button, linkButton, pressShortcut } from "./parts/controls.js";
@@ -69,6 +69,7 @@ let leaving = new AbortController();
 
 /** @param {boolean} isNew Whether the address changed. */
 async function show(isNew) {
+  await followSignInLink();
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;

@@ -41,8 +41,9 @@ def serve(binary, tmp_path):
     """serve("--load", file, env={...}, config="TOML text", data=folder) returns a live Server."""
     servers = []
 
-    def start_server(*arguments, env=None, config=None, data=None):
-        server = Server(binary, tmp_path / f"server{len(servers)}", arguments, env, config, data)
+    def start_server(*arguments, env=None, config=None, data=None, trust_local=True):
+        server = Server(binary, tmp_path / f"server{len(servers)}", arguments, env, config, data,
+                        trust_local)
         server.start()
         servers.append(server)
         return server

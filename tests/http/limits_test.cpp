@@ -57,24 +57,48 @@ TEST_F(Served, GzipMayHaveSeveralMembersButMustBeWhole) {
   EXPECT_THAT(talk(post("/echo", zipped, "Content-Encoding: br\r\n")), Answers(415));
 }
 
-TEST_F(Served, BodiesInMemoryShareOneCap) {
+TEST_F(Served, OpenRoutesShareOneBudgetThatCountsWhatHandlersBuild) {
   std::binary_semaphore held(0), may_end(0);
-  router_.add({.method = "POST", .path = "/hold"}, [&](const Request&) {
+  const auto add = [&](const char* path, Handler handler) {
+    router_.add({.method = "POST", .path = path, .access = Access::Open, .body = {.growth = 2}},
+                std::move(handler));
+  };
+  add("/open", [](const Request&) { return Response::empty(); });
+  add("/hold", [&](const Request&) {
     held.release();
     may_end.acquire();
     return Response::empty();
   });
-  options_.body_memory = 1000;
+  options_.body_memory = 3000;
   const std::string body(600, 'a');
   port();
   std::jthread holder([&] { talk(post("/hold", body)); });
   held.acquire();
-  EXPECT_THAT(talk(post("/echo", body)), Answers(503, "Retry-After"));
-  EXPECT_THAT(talk(post("/upload", body)), Answers(200));
+  EXPECT_THAT(talk(post("/open", body)), Answers(503, "Retry-After"));
+  EXPECT_THAT(talk(post("/open", gzipped(body), kGzipHeader)), Answers(503));
+  EXPECT_THAT(talk(post("/echo", body)), Answers(200));
   may_end.release();
   holder.join();
-  EXPECT_THAT(talk(post("/echo", body)), Answers(200));
-  EXPECT_THAT(talk(post("/echo", body + body)), Answers(413));
+  EXPECT_THAT(talk(post("/open", body)), Answers(204));
+  EXPECT_THAT(talk(post("/open", body + body)), Answers(413, "server.body_memory_mb"));
+  EXPECT_THAT(talk(post("/open", gzipped(body + body), kGzipHeader)), Answers(413));
+}
+
+TEST_F(Served, AnUploadThatCouldNotBeHeldIsRefusedBySizeOrByLines) {
+  router_.add({.method = "POST",
+               .path = "/rows",
+               .body = {.on_disk = true, .growth = 10, .growth_per_line = 100}},
+              [](const Request&) { return Response::empty(); });
+  options_.import_memory = 1000;
+  EXPECT_THAT(talk(post("/rows", std::string(100, 'a'))), Answers(204));
+  EXPECT_THAT(talk(head("POST /rows", "Content-Length: 101\r\n")),
+              Answers(413, "server.import_memory_mb"));
+  EXPECT_THAT(talk(post("/rows", std::string(10, '\n'))), Answers(413));
+}
+
+TEST_F(Served, RunningOutOfMemoryIsNoInternalError) {
+  add_get("/greedy", [](const Request&) -> Response { throw std::bad_alloc(); });
+  EXPECT_THAT(talk(head("GET /greedy")), Answers(503, "out of memory"));
 }
 
 TEST_F(Served, HeadsAreBoundedInLengthAndCount) {

@@ -2,6 +2,7 @@
 #include <semaphore>
 
 #include "reconciler/http/operations.hpp"
+#include "reconciler/http/sign_in.hpp"
 #include "reconciler/telemetry/call.hpp"
 #include "served.hpp"
 
@@ -132,10 +133,32 @@ TEST_F(Served, ARouteCanWordItsOwnFailures) {
 
 TEST_F(Served, HandlersSeeTheCallAndMayAnswerBrokenText) {
   add_get("/call", [](const Request& request) {
-    return Response::json(nlohmann::json{telemetry::current_call().id, request.base_url, "\xff"});
+    return Response::json(nlohmann::json{
+        telemetry::current_call().id, telemetry::current_call().actor, request.base_url, "\xff"});
   });
   EXPECT_THAT(talk(head("GET /call", "MU-CALL-ID: 7\r\n")),
-              Answers(200, R"(["7","http://localhost","�"])"));
+              Answers(200, R"x(["7","(local)","http://localhost","�"])x"));
+}
+
+TEST_F(Served, APrefixMayBeLeftOnEvenIfARouteStartsWithIt) {
+  add_get("/echo/moved", [](const Request& request) {
+    return Response::text(request.link("/body")).with_header("Location", "/header");
+  });
+  options_.public_url = "https://a.example/echo";
+  for (const char* line : {"GET /echo/moved", "GET /echo/echo/moved"}) {
+    EXPECT_THAT(talk(head(line)),
+                AllOf(Answers(200, "Location: /echo/header\r\n"), EndsWith("\n/echo/body")));
+  }
+  EXPECT_THAT(talk(head("GET /echo")), Answers(200, "<>"));
+  EXPECT_THAT(talk(head("PUT /echo/upload")), Answers(405));
+  EXPECT_THAT(talk(head("GET /echoecho")), Answers(404, "/echo/openapi.json"));
+}
+
+TEST_F(Served, ASignInLinkExpires) {
+  const SignInLink link(router_, "secret", std::chrono::seconds(0));
+  const std::string code = link.url("").substr(link.url("").rfind('/') + 1);
+  EXPECT_THAT(talk(post("/sign-in", nlohmann::json{{"code", code}}.dump())),
+              Answers(404, "expired"));
 }
 
 TEST_F(Served, AStreamEndsProperlyOnlyIfItsProducerDoes) {

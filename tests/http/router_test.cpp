@@ -18,7 +18,9 @@ Router router_of(std::initializer_list<const char*> paths) {
 }
 
 Request with_query(std::string_view query) {
-  return {.query = parse_query(query, {.parameters = {"dry-run", "limit"}})};
+  Request request{.query = parse_query(query)};
+  check_parameters(request, {.parameters = {"dry-run", "limit"}});
+  return request;
 }
 
 TEST(Router, AFixedSegmentBeatsAParameterAndATrailingSlashIsIgnored) {
@@ -49,7 +51,7 @@ TEST(Query, MistakesAreNamed) {
   for (const char* broken : {"limit=%", "limit=%4", "limit=%zz", "limit=%-1"}) {
     EXPECT_THAT([&] { with_query(broken); }, FailsWith("broken escape")) << broken;
   }
-  EXPECT_EQ(parse_query("&a=b+c=d&", {.any_parameters = true}).at("a"), "b c=d");
+  EXPECT_EQ(parse_query("&a=b+c=d&").at("a"), "b c=d");
 }
 
 TEST(Query, AFlagIsNeverGuessed) {

@@ -66,6 +66,7 @@ class Served : public testing::Test {
   Served() {
     telemetry::start_logging("fatal");
     options_.port = 0;
+    options_.trust_local = true;
     options_.data = scratch_.path();
     const auto echo = [](const Request& request) {
       return Response::text(fmt::format("<{}>", request.body));

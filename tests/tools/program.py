@@ -77,12 +77,14 @@ class Server:
 
     def __init__(self, binary: Path, folder: Path, arguments: Sequence[object] = (),
                  env: Mapping[str, str] | None = None, config: str | None = None,
-                 data: Path | None = None) -> None:
+                 data: Path | None = None, trust_local: bool = True) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.data = data or folder / "data"
         self.env = clean_environment(env)
         self.command = [str(binary), "serve", "--port", "0", "--data", str(self.data),
                         *map(str, arguments)]
+        if trust_local:
+            self.command.append("--trust-local")
         if config is not None:
             (folder / "settings.toml").write_text(config)
             self.command += ["--config", str(folder / "settings.toml")]

@@ -35,9 +35,10 @@ export function launchChromium() {
 
 export class Service {
   /** Without `endpoint`, the store starts with `quads`, or else with the example registry. */
-  static async start({ quads, token, endpoint } = {}) {
+  static async start({ quads, token, endpoint, terminal } = {}) {
     const service = new Service();
     service.token = token;
+    service.terminal = terminal;
     service.data = mkdtempSync(join(tmpdir(), "reconciler-page-"));
     const load = quads === undefined ? example("registry.trig") : join(service.data, "given.nq");
     if (quads !== undefined) writeFileSync(load, quads);
@@ -47,19 +48,38 @@ export class Service {
   }
 
   async #launch(port, options) {
-    this.process = spawn(BINARY, ["serve", "--port", port, "--data", this.data, ...options], {
-      env: { RECONCILER_TOKEN: this.token },
-      stdio: ["ignore", "ignore", "pipe"],
-    });
+    const serve = [
+      BINARY,
+      "serve",
+      "--trust-local",
+      "--port",
+      port,
+      "--data",
+      this.data,
+      ...options,
+    ];
+    const quoted = serve.map((word) => `'${word}'`).join(" ");
+    const [program, ...words] = this.terminal
+      ? ["script", "-qfc", `exec ${quoted}`, "/dev/null"]
+      : serve;
+    this.process = spawn(program, words, { env: { RECONCILER_TOKEN: this.token } });
     this.ended = once(this.process, "exit");
     this.log = "";
-    this.url = await new Promise((listening, failed) => {
-      this.process.stderr.on("data", (text) => {
-        const found = (this.log += text).match(/Listening on (\S+)\n/);
-        if (found) listening(found[1]);
-      });
-      this.ended.then(() => failed(new Error(this.log)), failed);
-    });
+    this.output = this.terminal ? this.process.stdout : this.process.stderr;
+    this.output.on("data", (text) => (this.log += text));
+    this.url = await this.printed(/Listening on (\S+)\s/);
+  }
+
+  /** Waits for the program to print `pattern`, and gives its first group. */
+  async printed(pattern) {
+    while (!pattern.test(this.log)) {
+      const hasEnded = await Promise.race([
+        once(this.output, "data").then(() => false),
+        this.ended,
+      ]);
+      assert(!hasEnded, this.log);
+    }
+    return this.log.match(pattern)[1];
   }
 
   /** At the same address and on the same data, with these settings. */
@@ -79,7 +99,8 @@ export class Service {
   }
 
   async text(method, path, body, type = "text/plain") {
-    const headers = { "Content-Type": type, Authorization: `Bearer ${this.token}` };
+    const headers = { "Content-Type": type };
+    if (this.token) headers.Authorization = `Bearer ${this.token}`;
     const response = await fetch(this.url + path, { method, body, headers });
     const text = await response.text();
     assert(response.ok, text);

@@ -36,6 +36,32 @@ export const shellTests = {
     await tab.heading("Enter the token");
   },
 
+  async "the link on the terminal signs in, and leaves the address"(start) {
+    const { service, tab, page } = await start({ token: "open-sesame", terminal: true });
+    const link = await service.printed(/(http\S+sign-in\S+)\s/);
+    await page.goto(link);
+    await tab.heading("Overview");
+    assert.equal(page.url(), `${service.url}/#/`);
+    await tab.press("Forget the token");
+    await page.goto(link);
+    await tab.heading("Enter the token");
+  },
+
+  async "the page works under a path prefix"(start) {
+    const { service, tab, page } = await start();
+    await service.restart(`[server]\npublic_url = "${service.url}/register"`);
+    await service.runJob("/reconciliate");
+    const paths = [];
+    page.on("request", (request) => paths.push(new URL(request.url()).pathname));
+    await page.goto("/register#/reviews");
+    await tab.follow("Merges");
+    await tab.heading("Merges");
+    assert.deepEqual(
+      paths.filter((path) => !path.startsWith("/register/")),
+      ["/register"],
+    );
+  },
+
   async "a store that refuses is named, and the rest of the overview still works"(start) {
     const endpoint = await faultyStore(() => 403);
     const { tab } = await start({ endpoint });

@@ -12,7 +12,7 @@ namespace reconciler::http {
 /// By name. A check throws an `Error` when its part cannot take work.
 using ReadyChecks = std::map<std::string, std::function<void()>>;
 
-/// Adds /health, /ready, /metrics, /openapi.json and the page's files. `checks` is kept by
+/// Adds /health, /ready, /metrics, /openapi.json, /me and the page's files. `checks` is kept by
 /// reference.
 void add_operations(Router& router, const ReadyChecks& checks);
 

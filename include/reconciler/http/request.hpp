@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "reconciler/http/caller.hpp"
+
 namespace reconciler::http {
 
 /// A request that has passed its route's rules. It lasts until the answer has been sent.
@@ -18,9 +20,18 @@ struct Request {
   std::map<std::string, std::string> query;    ///< Decoded; a bare `?name` has an empty value.
   std::map<std::string, std::string> headers;  ///< By lower-case name; repeats joined by ", ".
   bool authorised = false;                     ///< Whether the caller may see personal data.
-  std::string base_url;                        ///< What to put before a path to make a link.
+  Caller caller;                               ///< Only of a request that is authorised.
+  std::string base_url;                        ///< What to put before a path to make a whole URL.
+  std::string path_prefix;                     ///< That of `server.public_url`.
   std::string_view body;                       ///< Inflated. For a body on disk, mapped from there.
   std::filesystem::path body_file;             ///< Only for a body on disk. It may be moved away.
+
+  /// Throws a 401 or 403 `Refusal`, which says that `what` needs that role, unless the caller has
+  /// it.
+  void require(Role role, std::string_view what) const;
+  /// A route's path, such as "/jobs/1", as a link in an answer's body. The server does this itself
+  /// for a `Location`.
+  std::string link(std::string_view route_path) const;
 
   /// Empty when absent. `name` is in lower case.
   std::string header(const std::string& name) const;

@@ -18,6 +18,8 @@ class Server {
 
   /// As in "http://127.0.0.1:8080", with the port that was really taken.
   std::string url() const;
+  /// The same, but "localhost" for a server that listens on every address.
+  std::string local_url() const;
   void start();
   /// Takes no more requests. Returns at once.
   void stop();

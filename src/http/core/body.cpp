@@ -3,6 +3,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 
 #include "ascii.hpp"
@@ -14,8 +15,7 @@ namespace {
 constexpr const char* kUploadPrefix = "reconciler-body-";
 }
 
-BodySpace::BodySpace(std::filesystem::path upload_folder, size_t memory)
-    : folder(std::move(upload_folder)), memory_limit(memory) {
+void prepare_upload_folder(const std::filesystem::path& folder) {
   std::filesystem::create_directory(folder);
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     if (file.path().filename().string().starts_with(kUploadPrefix)) std::filesystem::remove(file);
@@ -56,9 +56,9 @@ class Body::Inflater {
   std::array<char, 64 << 10> output_{};
 };
 
-Body::Body(const Request& request, size_t declared_length, BodyRule rule, BodySpace& space)
-    : rule_(rule), space_(space) {
-  if (!rule.on_disk) rule_.limit = std::min(rule.limit, space.memory_limit);
+Body::Body(const Request& request, size_t declared_length, BodyRule rule,
+           const std::filesystem::path& upload_folder, MemoryBudget& budget)
+    : rule_(rule), share_(budget) {
   const auto encoding = ascii_lower(request.header("content-encoding"));
   if (encoding == "gzip") {
     inflater_ = std::make_unique<Inflater>();
@@ -66,16 +66,16 @@ Body::Body(const Request& request, size_t declared_length, BodyRule rule, BodySp
     throw Refusal(415, "The only Content-Encoding that is taken is gzip");
   }
   check_size(declared_length);
+  share_.check_possible(memory_for(declared_length));
   if (rule.on_disk) {
-    path_ = space.folder / (kUploadPrefix + random_hex(16));
+    path_ = upload_folder / (kUploadPrefix + random_hex(16));
     writing_.emplace(path_);
   } else {
-    memory_.reserve(declared_length);
+    memory_.reserve(std::min(declared_length, kMiB));
   }
 }
 
 Body::~Body() {
-  space_.memory_used -= memory_.size();
   if (rule_.on_disk) ::unlink(path_.c_str());
 }
 
@@ -101,13 +101,19 @@ void Body::check_size(size_t size) const {
               rule_.limit);
 }
 
+size_t Body::memory_for(size_t size) const {
+  return size * (rule_.growth + (rule_.on_disk ? 0 : 1)) + lines_ * rule_.growth_per_line;
+}
+
+// Only what has arrived is counted, or a bare promise of a large body would keep others out.
 void Body::keep(std::string_view bytes) {
   check_size(kept_ += bytes.size());
+  if (rule_.growth_per_line > 0) lines_ += std::ranges::count(bytes, '\n');
+  share_.grow_to(memory_for(kept_));
   if (writing_) return writing_->write(bytes);
+  // Pages cost nothing until they are used, while each doubling would leave a copy in the heap.
+  if (kept_ > kMiB && memory_.capacity() < rule_.limit) memory_.reserve(rule_.limit);
   memory_ += bytes;
-  if ((space_.memory_used += bytes.size()) > space_.memory_limit) {
-    throw Error(Fault::Unavailable, "Too many large requests are under way; try again shortly");
-  }
 }
 
 }  // namespace reconciler::http

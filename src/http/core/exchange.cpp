@@ -37,8 +37,10 @@ telemetry::Labels route_labels(const Route* route) {
   return {{"method", route->method}, {"route", route->path}};
 }
 
-Response no_route_answer(const std::string& allowed) {
-  if (allowed.empty()) return Response::error(404, "No such route; /openapi.json lists them");
+Response no_route_answer(const Request& request, const std::string& allowed) {
+  if (allowed.empty()) {
+    return Response::error(404, "No such route; " + request.link("/openapi.json") + " lists them");
+  }
   return Response::error(405, "This path takes " + allowed).with_header("Allow", allowed);
 }
 
@@ -48,7 +50,11 @@ Site::Site(const Router& routes, const ServerOptions& server_options)
     : router(routes),
       options(server_options),
       gate(options),
-      bodies{options.data / "uploads", options.body_memory} {}
+      uploads(options.data / "uploads"),
+      open_bodies(options.body_memory, "server.body_memory_mb"),
+      guarded_bodies(options.import_memory, "server.import_memory_mb") {
+  prepare_upload_folder(uploads);
+}
 
 void count_answer(const Route* route, int status) {
   auto labels = route_labels(route);
@@ -79,29 +85,54 @@ Response Exchange::answer(size_t declared_length, const BodySource& source) {
   try {
     response = handle(declared_length, source);
   } catch (...) {
+    body_.reset();
     const auto failure = current_failure();
     const auto& shape = route_ != nullptr && route_->error ? route_->error : Response::error;
     response = shape(failure.status(), failure.what());
   }
   status_ = response.status;
+  const auto place = response.headers.find("Location");
+  if (place != response.headers.end() && place->second.starts_with('/')) {
+    place->second = request_.link(place->second);
+  }
   return response;
 }
 
 Response Exchange::handle(size_t declared_length, const BodySource& source) {
-  const size_t mark = std::min(target_.find('?'), target_.size());
-  auto match = site_.router.find(request_.method, std::string_view(target_).substr(0, mark));
-  if (match.entry == nullptr) return no_route_answer(match.allowed);
-  route_ = &match.entry->route;
-
-  request_.authorised = site_.gate.admit(request_, peer_, route_->access);
-  request_.path = std::move(match.path);
-  request_.query = parse_query(target_.substr(std::min(mark + 1, target_.size())), *route_);
+  request_.path_prefix = site_.options.path_prefix();
   request_.base_url = base_url();
+  const size_t mark = std::min(target_.find('?'), target_.size());
+  const auto path = std::string_view(target_).substr(0, mark);
+  auto match = find_route(path);
+  if (match.entry == nullptr) {
+    // The page's own links are relative to the slash.
+    if (path == request_.path_prefix) return Response::empty(308).with_header("Location", "/");
+    return no_route_answer(request_, match.allowed);
+  }
+  route_ = &match.entry->route;
+  request_.path = std::move(match.path);
+  request_.query = parse_query(target_.substr(std::min(mark + 1, target_.size())));
 
-  Body& body = body_.emplace(request_, declared_length, route_->body, site_.bodies);
+  site_.gate.admit(request_, peer_, *route_);
+  telemetry::Call call = telemetry::current_call();
+  call.actor = request_.caller.name;
+  call_with_actor_.emplace(std::move(call));
+  check_parameters(request_, *route_);
+
+  const bool is_guarded = route_->access != Access::Open && least_role(*route_);
+  Body& body = body_.emplace(request_, declared_length, route_->body, site_.uploads,
+                             is_guarded ? site_.guarded_bodies : site_.open_bodies);
   source([&](std::string_view bytes) { body.receive(bytes); });
   body.finish(request_);
   return match.entry->handler(request_);
+}
+
+/// A proxy may take the prefix off or leave it on, and direct callers follow links that have it.
+Router::Match Exchange::find_route(std::string_view path) const {
+  auto match = site_.router.find(request_.method, path);
+  if (match.entry != nullptr || !path.starts_with(request_.link("/"))) return match;
+  auto below = site_.router.find(request_.method, path.substr(request_.path_prefix.size()));
+  return below.entry != nullptr || match.allowed.empty() ? below : match;
 }
 
 std::string Exchange::base_url() const {
@@ -125,6 +156,9 @@ Refusal Exchange::current_failure() const {
     const int status = status_of_fault(error.fault());
     if (status >= 500) spdlog::error("{} failed: {}", route_name(), safe_message(error));
     return {status, error.what()};
+  } catch (const std::bad_alloc&) {
+    spdlog::error("{} ran out of memory", route_name());
+    return {503, "The service has run out of memory; send less at once, or try again later"};
   } catch (const std::exception& error) {
     spdlog::error("{} failed: {}", route_name(), safe_message(error));
     return {500, "An unexpected failure; the log names its kind"};

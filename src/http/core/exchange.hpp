@@ -16,7 +16,10 @@ struct Site {
   const Router& router;
   ServerOptions options;
   Gate gate;
-  BodySpace bodies;
+  std::filesystem::path uploads;
+  // Apart, so that callers without a token cannot crowd out the others.
+  MemoryBudget open_bodies;
+  MemoryBudget guarded_bodies;
 };
 
 /// One request on its way through routing, access, limits and its handler. It is counted and
@@ -39,6 +42,7 @@ class Exchange {
 
  private:
   Response handle(size_t declared_length, const BodySource& source);
+  Router::Match find_route(std::string_view path) const;
   std::string base_url() const;
   std::string route_name() const;
   /// The exception in flight, as a status and a detail. Logs what may be logged.
@@ -49,6 +53,7 @@ class Exchange {
   std::string target_;
   std::string peer_;
   telemetry::CallScope call_;
+  std::optional<telemetry::CallScope> call_with_actor_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const Route* route_ = nullptr;
   std::optional<Body> body_;

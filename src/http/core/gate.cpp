@@ -1,19 +1,16 @@
 #include "gate.hpp"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
 
 #include "ascii.hpp"
+#include "secret.hpp"
 
 namespace reconciler::http {
 namespace {
 
-bool is_loopback_address(std::string address) {
-  if (address.starts_with("::ffff:")) address.erase(0, address.rfind(':') + 1);
-  in_addr v4{};
-  return address == "::1" ||
-         (inet_pton(AF_INET, address.c_str(), &v4) == 1 && ntohl(v4.s_addr) >> 24 == 127);
+bool is_loopback_address(const std::string& address) {
+  static const Network kLoopback = *Network::parse("127.0.0.0/8");
+  return address == "::1" || kLoopback.contains(address);
 }
 
 bool names_loopback_host(const Request& request) {
@@ -32,47 +29,74 @@ bool was_forwarded(const Request& request) {
   });
 }
 
-/// Takes a time that depends only on the length of `given`.
-bool is_same_secret(std::string_view given, std::string_view secret) {
-  volatile size_t difference = given.size() ^ secret.size();
-  for (size_t i = 0; i < given.size(); ++i) {
-    difference = difference | static_cast<unsigned char>(given[i] ^ secret[i % secret.size()]);
-  }
-  return difference == 0;
-}
-
-std::string origin_of_url(const std::string& url) {
-  return ascii_lower(url.substr(0, url.find('/', std::string_view("https://").size())));
+std::optional<std::string> bearer_token(const Request& request) {
+  constexpr std::string_view kScheme = "bearer ";
+  const auto header = request.header("authorization");
+  if (ascii_lower(header.substr(0, kScheme.size())) != kScheme) return std::nullopt;
+  return header.substr(std::min(header.find_first_not_of(' ', kScheme.size()), header.size()));
 }
 
 }  // namespace
 
 Gate::Gate(const ServerOptions& options)
-    : token_(access_token(options)),
-      trust_local_callers_(options.token.empty()),
+    : operator_digest_(digest_of(access_token(options))),
+      tokens_(options.data),
+      sign_on_(options.sign_on),
+      trust_local_callers_(options.trust_local && options.token.empty()),
       open_routes_(options.open_routes),
-      public_origin_(origin_of_url(options.public_url)) {}
+      public_origin_(ascii_lower(options.public_url.substr(
+          0, options.public_url.size() - options.path_prefix().size()))) {}
 
-bool Gate::admit(const Request& request, const std::string& peer, Access access) const {
+void Gate::admit(Request& request, const std::string& peer, const Route& route) {
   if (is_from_another_site(request)) {
     throw Refusal(403,
                   "A page on another site may not call this service. Behind a proxy, set "
                   "server.public_url.");
   }
-  const bool local =
-      is_loopback_address(peer) && names_loopback_host(request) && !was_forwarded(request);
-  if ((trust_local_callers_ && local) || has_token(request)) return true;
-  if (is_open_to(request, access)) return false;
-  throw Refusal(401,
-                "This needs the header 'Authorization: Bearer TOKEN', with the token that "
-                "'reconciler token' prints.");
+  auto role = least_role(route);
+  if (!role) return;
+  const auto caller = identify(request, peer);
+  request.authorised = caller.has_value();
+  request.caller = caller.value_or(Caller{});
+  if (route.access == Access::Open) {
+    if (!caller && is_open_to(request)) return;
+    // A role still binds here, since those who sign in at a proxy may have no other way to us.
+    if (!route.any_parameters && request.flag("dry-run")) role = Role::Viewer;
+  }
+  request.require(*role, "This");
 }
 
-bool Gate::has_token(const Request& request) const {
-  constexpr std::string_view kScheme = "bearer ";
-  const auto header = request.header("authorization");
-  return ascii_lower(header.substr(0, kScheme.size())) == kScheme &&
-         is_same_secret(std::string_view(header).substr(kScheme.size()), token_);
+std::optional<Caller> Gate::identify(const Request& request, const std::string& peer) {
+  const auto token = bearer_token(request);
+  if (auto holder = token ? holder_of(*token) : std::nullopt) return holder;
+  // Such a proxy may pass on a token of its own.
+  if (std::ranges::any_of(sign_on_.proxies, [&](auto& proxy) { return proxy.contains(peer); })) {
+    return user_of_proxy(request);
+  }
+  // A viewer whose token is removed must not become an admin by that.
+  if (!token && trust_local_callers_ && is_loopback_address(peer) && names_loopback_host(request) &&
+      !was_forwarded(request)) {
+    return Caller{kLocalName, Role::Admin};
+  }
+  return std::nullopt;
+}
+
+std::optional<Caller> Gate::holder_of(std::string_view token) {
+  if (digest_of(token) == operator_digest_) return Caller{kOperatorName, Role::Admin};
+  return tokens_.find(token);
+}
+
+std::optional<Caller> Gate::user_of_proxy(const Request& request) const {
+  const auto name = request.header(sign_on_.header);
+  if (name.empty()) return std::nullopt;
+  // A repeat means that the proxy has let the client's own header through.
+  if (name.find(", ") != std::string::npos || !is_caller_name(name)) {
+    throw Refusal(403, "The proxy must send the header of server.user_header once, with one name.");
+  }
+  const auto listed = sign_on_.roles.find(ascii_lower(name));
+  const auto role = listed == sign_on_.roles.end() ? sign_on_.role : listed->second;
+  if (!role) throw Refusal(403, "You are signed in, but have no role in this service.");
+  return Caller{name, *role};
 }
 
 bool Gate::is_from_another_site(const Request& request) const {
@@ -87,8 +111,7 @@ bool Gate::is_from_another_site(const Request& request) const {
   return origin != "http://" + host && origin != "https://" + host && origin != public_origin_;
 }
 
-bool Gate::is_open_to(const Request& request, Access access) const {
-  if (access != Access::Open) return access != Access::Token;
+bool Gate::is_open_to(const Request& request) const {
   // A site can point its own name at this service, and then its Origin agrees with the Host.
   const auto origin = ascii_lower(request.header("origin"));
   return open_routes_ &&

@@ -1,5 +1,6 @@
 #include "reconciler/http/operations.hpp"
 
+#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "ascii.hpp"
@@ -69,7 +70,7 @@ nlohmann::json security_of_route(const Route& route) {
   const nlohmann::json token = {{"token", nlohmann::json::array()}};
   auto ways = nlohmann::json::array();
   if (route.access == Access::Open) ways.push_back(nlohmann::json::object());
-  if (route.access == Access::Open || route.access == Access::Token) ways.push_back(token);
+  if (least_role(route)) ways.push_back(token);
   return ways;
 }
 
@@ -87,6 +88,7 @@ nlohmann::json openapi_document(const Router& router) {
     if (!document.contains(place)) continue;
     auto& operation = document[place];
     operation["security"] = security_of_route(entry.route);
+    if (const auto role = least_role(entry.route)) operation["x-role"] = kRoles(*role);
     for (const char* statuses : {"4XX", "5XX"}) {
       operation["responses"].emplace(statuses,
                                      nlohmann::json{{"$ref", "#/components/responses/Error"}});
@@ -108,8 +110,18 @@ void add_operations(Router& router, const ReadyChecks& checks) {
   add("/metrics", Access::Open, [](const Request&) {
     return Response::text(telemetry::metrics_text(), "text/plain; version=0.0.4; charset=utf-8");
   });
-  add("/openapi.json", Access::Open,
-      [&router](const Request&) { return Response::json(openapi_document(router)); });
+  add("/openapi.json", Access::Open, [&router](const Request& request) {
+    // One at a time, since anyone may ask and the tree takes megabytes.
+    static std::mutex building;
+    const std::lock_guard lock(building);
+    nlohmann::json document = openapi_document(router);
+    if (!request.path_prefix.empty()) document["servers"][0]["url"] = request.path_prefix;
+    return Response::json(document);
+  });
+  add("/me", Access::Viewer, [](const Request& request) {
+    return Response::json(
+        nlohmann::json{{"name", request.caller.name}, {"role", kRoles(request.caller.role)}});
+  });
   add_page_files(router);
 }
 

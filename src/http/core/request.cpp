@@ -5,6 +5,7 @@
 
 #include "ascii.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/http/response.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -31,6 +32,22 @@ void check_json_depth(std::string_view json) {
 }
 
 }  // namespace
+
+void Request::require(Role role, std::string_view what) const {
+  if (!authorised) {
+    throw Refusal(401,
+                  fmt::format("{} needs the header 'Authorization: Bearer TOKEN', with a token "
+                              "such as 'reconciler token' prints.",
+                              what));
+  }
+  if (caller.role >= role) return;
+  throw Refusal(403, fmt::format("{} needs the role {}, and yours is {}.", what, kRoles(role),
+                                 kRoles(caller.role)));
+}
+
+std::string Request::link(std::string_view route_path) const {
+  return path_prefix + std::string(route_path);
+}
 
 std::string Request::header(const std::string& name) const {
   const auto found = headers.find(name);

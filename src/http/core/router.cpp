@@ -43,6 +43,24 @@ bool is_more_specific(const Router::Entry& a, const Router::Entry& b) {
 
 }  // namespace
 
+std::optional<Role> least_role(const Route& route) {
+  switch (route.access) {
+    case Access::Token:
+    case Access::Open:
+      return route.method == "GET" ? Role::Viewer : Role::Clerk;
+    case Access::Viewer:
+      return Role::Viewer;
+    case Access::Clerk:
+      return Role::Clerk;
+    case Access::Link:
+    case Access::Always:
+      return std::nullopt;
+    case Access::Admin:
+      break;
+  }
+  return Role::Admin;
+}
+
 void Router::add(Route route, Handler handler) {
   const bool taken = std::ranges::any_of(entries_, [&](const Entry& entry) {
     return entry.route.method == route.method && entry.route.path == route.path;
@@ -77,24 +95,28 @@ Router::Match Router::find(std::string_view method, std::string_view path) const
   return match;
 }
 
-std::map<std::string, std::string> parse_query(std::string_view query, const Route& route) {
+std::map<std::string, std::string> parse_query(std::string_view query) {
   std::map<std::string, std::string> values;
   for (auto& pair : split_url_part(query, '&')) {
     if (pair.empty()) continue;
     std::ranges::replace(pair, '+', ' ');
     const size_t equals = pair.find('=');
     const auto name = strictly_decoded(pair.substr(0, equals));
-    if (!route.any_parameters && std::ranges::count(route.parameters, name) == 0) {
-      const auto known = fmt::format("{}", fmt::join(route.parameters, ", "));
-      throw Error(Fault::WrongCall, "Unknown parameter '{}'; this route takes {}", name,
-                  known.empty() ? "none" : known);
-    }
     const auto value = equals == std::string::npos ? "" : strictly_decoded(pair.substr(equals + 1));
     if (!values.emplace(name, value).second) {
       throw Error(Fault::WrongCall, "Parameter '{}' is given more than once", name);
     }
   }
   return values;
+}
+
+void check_parameters(const Request& request, const Route& route) {
+  for (const auto& [name, value] : request.query) {
+    if (route.any_parameters || std::ranges::count(route.parameters, name) > 0) continue;
+    const auto known = fmt::format("{}", fmt::join(route.parameters, ", "));
+    throw Error(Fault::WrongCall, "Unknown parameter '{}'; this route takes {}", name,
+                known.empty() ? "none" : known);
+  }
 }
 
 }  // namespace reconciler::http

@@ -75,8 +75,8 @@ class Server::Listener {
         port_(port_of(socket_)) {}
   ~Listener() { stop(); }
 
-  std::string url() const {
-    const auto& host = site_.options.host;
+  const std::string& host() const { return site_.options.host; }
+  std::string url_at(const std::string& host) const {
     const bool is_v6 = host.find(':') != std::string::npos;
     return fmt::format("http://{}:{}", is_v6 ? "[" + host + "]" : host, port_);
   }
@@ -148,7 +148,12 @@ Server::Server(const Router& router, const ServerOptions& options)
 
 Server::~Server() = default;
 
-std::string Server::url() const { return listener_->url(); }
+std::string Server::url() const { return listener_->url_at(listener_->host()); }
+
+std::string Server::local_url() const {
+  const auto& host = listener_->host();
+  return listener_->url_at(host == "0.0.0.0" || host == "::" ? "localhost" : host);
+}
 
 void Server::start() { listener_->start(); }
 

@@ -95,7 +95,7 @@ void add_audit_routes(Router& router, service::Registry& registry) {
              });
   router.add({"GET", "/resolve", Access::Token, {"iri"}},
              [&](const Request& request) { return resolve_iri(registry, request); });
-  router.add({"DELETE", "/history", Access::Token, {"key", "iri"}},
+  router.add({"DELETE", "/history", Access::Admin, {"key", "iri"}},
              [&](const Request& request) { return erase_person(registry, request); });
   router.add({"GET", "/activity", Access::Token, {"days"}},
              [&](const Request& request) { return show_activity(registry.state, request); });

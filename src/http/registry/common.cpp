@@ -45,7 +45,7 @@ Response job_accepted(service::Registry& registry, int64_t job) {
 
 std::string next_page(std::string_view path, const Request& request, const std::string& cursor,
                       int64_t last_id) {
-  std::string link = fmt::format("{}?{}={}", path, cursor, last_id);
+  std::string link = fmt::format("{}?{}={}", request.link(path), cursor, last_id);
   for (const auto& [name, value] : request.query) {
     if (name != cursor) link += fmt::format("&{}={}", name, as_query_value(value));
   }

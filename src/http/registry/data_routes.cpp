@@ -6,7 +6,8 @@
 namespace reconciler::http {
 namespace {
 
-constexpr size_t kLargestRdfBody = 256 * kMiB;
+constexpr BodyRule kRdfBody = {
+    .limit = 256 * kMiB, .on_disk = true, .growth = 4, .growth_per_line = 400};
 
 store::EmbeddedStore& require_embedded(store::EmbeddedStore* embedded) {
   if (embedded == nullptr) {
@@ -37,7 +38,7 @@ void add_data_routes(Router& router, service::Registry& registry, service::Delta
         embedded ? OrderedJson{{"kind", "embedded"}}
                  : OrderedJson{{"kind", "sparql"}, {"endpoint", registry.store.address()}});
   });
-  router.add({"GET", "/data"}, [embedded](const Request&) {
+  router.add({"GET", "/data", Access::Admin}, [embedded](const Request&) {
     return Response::stream("application/n-quads",
                             [&store = require_embedded(embedded)](const Sink& sink) {
                               rdf::Writer writer(rdf::Syntax::NQuads, sink);
@@ -45,7 +46,7 @@ void add_data_routes(Router& router, service::Registry& registry, service::Delta
                               writer.finish();
                             });
   });
-  router.add({.method = "POST", .path = "/data", .body = {kLargestRdfBody, /*on_disk=*/true}},
+  router.add({.method = "POST", .path = "/data", .access = Access::Admin, .body = kRdfBody},
              [&registry, &deltas, embedded](const Request& request) {
                store::EmbeddedStore& store = require_embedded(embedded);
                const rdf::Change change{read_posted_rdf(request)};

@@ -39,7 +39,7 @@ void add_job_routes(Router& router, service::Registry& registry) {
     OrderedJson job = service::describe(registry.jobs.find(id_in(request)));
     // A regrouping moves sources, which the journal does not know.
     const char* keeper = job["kind"] == "single-view" ? "sweep" : "jobs";
-    job["plan"] = fmt::format("/{}/{}/plan", keeper, id_in(request));
+    job["plan"] = request.link(fmt::format("/{}/{}/plan", keeper, id_in(request)));
     return Response::json(job);
   });
   router.add({"GET", "/jobs/{id}/plan", Access::Token, {"after", "limit", "state", "summary"}},
@@ -49,7 +49,7 @@ void add_job_routes(Router& router, service::Registry& registry) {
     return job_accepted(registry, id_in(request));
   });
   router.add(
-      {"POST", "/jobs/{id}/undo", Access::Token, {"dry-run", "skip-conflicts"}},
+      {"POST", "/jobs/{id}/undo", Access::Admin, {"dry-run", "skip-conflicts"}},
       [&](const Request& request) {
         const service::UndoOptions options{is_dry_run(request), request.flag("skip-conflicts")};
         return job_accepted(registry, service::submit_undo(registry, id_in(request), options));

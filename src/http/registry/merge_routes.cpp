@@ -1,18 +1,18 @@
 #include "common.hpp"
+#include "reconciler/base/shared_run.hpp"
 #include "reconciler/service/registry/delta.hpp"
 #include "reconciler/service/registry/sweep.hpp"
 
 namespace reconciler::http {
 namespace {
 
-constexpr size_t kLargestDelta = 64 * kMiB;
+constexpr BodyRule kDeltaBody = {.limit = 64 * kMiB, .growth = 2};
 
 Response start_sweep(service::Registry& registry, const Request& request) {
   const service::SweepOptions options{is_dry_run(request), request.text("strategy").value_or(""),
                                       request.flag("retake")};
-  if (!request.authorised && (options.retake || !options.strategy.empty())) {
-    throw Refusal(401,
-                  "strategy and retake overrule what the operator chose, so they need the token");
+  if (options.retake || !options.strategy.empty()) {
+    request.require(Role::Admin, "Overruling the operator with strategy or retake");
   }
   return job_accepted(registry, service::submit_sweep(registry, options, "sweep"));
 }
@@ -25,7 +25,7 @@ Response show_key_plan(service::Registry& registry, const Request& request,
   }
   const state::Job job = service::keep_as_job(registry, std::move(entry));
   OrderedJson counts = service::describe(job);
-  counts["plan"] = fmt::format("/jobs/{}/plan", job.id);
+  counts["plan"] = request.link(fmt::format("/jobs/{}/plan", job.id));
   counts["message"] =
       "The plan holds personal data. GET it with the header 'Authorization: Bearer "
       "TOKEN'; `reconciler token` prints the token.";
@@ -62,7 +62,7 @@ Response show_queue(state::Queue& queue, const Request& request) {
 }  // namespace
 
 void add_merge_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas) {
-  router.add({.method = "POST", .path = "/delta", .access = Access::Open, .body = {kLargestDelta}},
+  router.add({.method = "POST", .path = "/delta", .access = Access::Open, .body = kDeltaBody},
              [&](const Request& request) {
                const auto resources =
                    service::triggered_by_delta(request.body, registry.options.profile);
@@ -73,15 +73,18 @@ void add_merge_routes(Router& router, service::Registry& registry, service::Delt
              });
   router.add({"GET", "/queue", Access::Token, {"after", "limit"}},
              [&](const Request& request) { return show_queue(registry.state.queue, request); });
-  router.add({"POST", "/queue/retry"}, [&](const Request&) {
+  router.add({"POST", "/queue/retry", Access::Admin}, [&](const Request&) {
     return Response::json(OrderedJson{{"retried", deltas.retry_set_aside()}});
   });
   router.add({"POST", "/reconciliate", Access::Open, {"dry-run", "strategy", "retake"}},
              [&](const Request& request) { return start_sweep(registry, request); });
   router.add({"POST", "/reconciliate/{rrn}", Access::Open, {"dry-run"}},
              [&](const Request& request) { return merge_one_key(registry, request); });
-  router.add({"GET", "/report", Access::Open}, [&](const Request&) {
-    const auto [duplicates, held, rejected] = service::report(registry);
+  // A count holds every key in memory, and anyone may ask for one.
+  const auto report =
+      std::make_shared<SharedRun<service::Report>>([&] { return service::report(registry); });
+  router.add({"GET", "/report", Access::Open}, [report](const Request&) {
+    const auto [duplicates, held, rejected] = report->get();
     return Response::json(
         OrderedJson{{"duplicates", duplicates}, {"held", held}, {"rejected", rejected}});
   });

@@ -79,6 +79,18 @@ export const remove = (/** @type {string} */ path) => json("DELETE", path);
 export const post = (path, body) => json("POST", path, body);
 
 /**
+ * Signs in if the address is the link that `serve` printed, and leaves the overview in its place.
+ * A link that no longer works leads to the usual question for the token.
+ */
+export async function followSignInLink() {
+  const code = location.hash.match(/^#\/sign-in\/(\w+)$/)?.[1];
+  if (!code) return;
+  history.replaceState(null, "", "#/");
+  const answer = await post("sign-in", { code }).catch(() => null);
+  if (answer) sessionStorage.setItem(TOKEN, answer.token);
+}
+
+/**
  * @param {string} path Of JSON Lines.
  * @returns {Promise<any[]>}
  */

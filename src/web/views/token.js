@@ -22,9 +22,9 @@ export function tokenView() {
     h(
       "p",
       "muted",
-      "This page shows personal data. Run ",
+      "This page shows personal data. Ask the operator for a token of your own, or run ",
       h("code", "", "reconciler token"),
-      " on the server to see the token. It is kept until you close this tab.",
+      " on the server. It is kept until you close this tab.",
     ),
     hasToken() && notice("bad", "The service did not accept that token"),
     field("Token", token),
