@@ -62,10 +62,9 @@ TEST_F(Framing, ABadChunkIsRefused) {
 
 TEST_F(Framing, AGetOrHeadRequestsBodyIsNotARequest) {
   const std::string hidden = post("/echo", "hidden");
-  for (const std::string method : {"GET", "HEAD"}) {
+  for (const char* line : {"GET /echo", "HEAD /echo"}) {
     const auto length = fmt::format("Content-Length: {}\r\n", hidden.size());
-    EXPECT_THAT(talk(head(method + " /echo", length) + hidden),
-                testing::AllOf(Answers(200), Lacks("<hidden>")));
+    EXPECT_THAT(talk(head(line, length) + hidden), testing::AllOf(Answers(200), Lacks("<hidden>")));
   }
 }
 

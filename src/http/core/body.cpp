@@ -71,7 +71,7 @@ Body::Body(const Request& request, size_t declared_length, BodyRule rule,
     path_ = upload_folder / (kUploadPrefix + random_hex(16));
     writing_.emplace(path_);
   } else {
-    memory_.reserve(std::min(declared_length, kMiB));
+    memory_.reserve(declared_length);
   }
 }
 
@@ -112,7 +112,7 @@ void Body::keep(std::string_view bytes) {
   share_.grow_to(memory_for(kept_));
   if (writing_) return writing_->write(bytes);
   // Pages cost nothing until they are used, while each doubling would leave a copy in the heap.
-  if (kept_ > kMiB && memory_.capacity() < rule_.limit) memory_.reserve(rule_.limit);
+  if (kept_ > std::max(kMiB, memory_.capacity())) memory_.reserve(rule_.limit);
   memory_ += bytes;
 }
 

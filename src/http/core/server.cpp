@@ -42,7 +42,10 @@ void set_option(const Descriptor& socket, int level, int name, int value) {
 Descriptor listen_on(const std::string& host, int port) {
   const addrinfo wanted{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  ::getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &found);
+  if (const int error =
+          ::getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &found)) {
+    throw Error(Fault::System, "Cannot listen on {}:{}: {}", host, port, ::gai_strerror(error));
+  }
   const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> owner(found, ::freeaddrinfo);
   errno = EADDRNOTAVAIL;
   for (const addrinfo* at = found; at != nullptr && errno != EADDRINUSE; at = at->ai_next) {
