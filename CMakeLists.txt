@@ -43,7 +43,7 @@ if(RECONCILER_TESTS)
   find_package(rapidcheck REQUIRED)
 endif()
 
-foreach(module base config cron telemetry mail rdf table text select sqlite
+foreach(module base text config cron telemetry mail rdf table select sqlite
                merge match dedupe golden store state service http cli)
   add_subdirectory(src/${module})
 endforeach()

@@ -7,7 +7,7 @@
 #include "reconciler/base/output_file.hpp"
 #include "reconciler/golden/formats.hpp"
 #include "reconciler/match/accuracy.hpp"
-#include "reconciler/table/delimiter.hpp"
+#include "table_options.hpp"
 
 namespace reconciler::cli {
 namespace {
@@ -16,7 +16,8 @@ struct MatchCall {
   std::vector<std::string> inputs;
   std::string output = "-";
   std::string format = "clusters";
-  std::string config, id, nicknames, model, save_model, truth, delimiter;
+  std::string config, id, nicknames, model, save_model, truth;
+  std::map<std::string, std::string> reading;
   std::vector<std::string> roles, explain;
   bool one_per_source = false;
   bool trace = false;
@@ -126,10 +127,12 @@ void report_matches(const match::Matching& matching, const std::vector<uint32_t>
   fmt::print(stderr, "Precision {:.4f}, recall {:.4f}, F1 {:.4f}\n", precision, recall, f1);
 }
 
+bool keeps_rows(const MatchCall& call) {
+  return call.format == "clusters" && call.explain.empty() && call.inputs.size() == 1;
+}
+
 /// Only one file's clusters hold all that it held, so only they may take its place.
 void refuse_replacing_match_input(const MatchCall& call) {
-  const bool keeps_rows =
-      call.format == "clusters" && call.explain.empty() && call.inputs.size() == 1;
   const auto refuse = [](const std::string& read, const std::string& written, const char* option) {
     std::error_code missing;
     if (!std::filesystem::equivalent(read, written, missing)) return;
@@ -137,7 +140,7 @@ void refuse_replacing_match_input(const MatchCall& call) {
                 option);
   };
   for (const std::string& input : call.inputs) {
-    if (!keeps_rows) refuse(input, call.output, "-o");
+    if (!keeps_rows(call)) refuse(input, call.output, "-o");
     refuse(input, call.save_model, "--save-model");
   }
   for (const std::string& other : {call.truth, call.config, call.nicknames}) {
@@ -150,15 +153,22 @@ void refuse_replacing_match_input(const MatchCall& call) {
 void run_match(const MatchCall& call) {
   const match::Settings settings = match_settings(call);
   refuse_replacing_match_input(call);
-  const char delimiter = call.delimiter.empty() ? '\0' : table::parse_delimiter(call.delimiter);
-  const MatchInput input(call.inputs, {.delimiter = delimiter});
+  const table::Form form =
+      result_form(call.output, call.explain.empty() && call.format != "documents");
+  const MatchInput input(call.inputs, table::parse_read_options(call.reading));
+  const table::Reader& first = input.tables()[0].reader();
+  table::refuse_replacing_part(first.origin(), call.inputs[0], call.output);
   check_match_names(settings, input.records());
   OutputFile output(call.output);
   const match::Matching matching = find_matches(call, settings, input.records());
   const golden::Names names(input.records(), matching.model.id_columns());
   const auto truth = call.truth.empty() ? std::vector<uint32_t>() : read_truth(call.truth, names);
-  write_matches(call, input, names, settings, matching,
-                [&](std::string_view bytes) { output.write(bytes); });
+  const auto write = [&](const table::Sink& text) {
+    write_matches(call, input, names, settings, matching, text);
+  };
+  const auto sink = [&](std::string_view bytes) { output.write(bytes); };
+  keeps_rows(call) ? table::write_back(first, form, write, sink)
+                   : table::write_made(form, write, sink);
   if (!call.save_model.empty()) {
     OutputFile saved(call.save_model);
     saved.write(matching.model.save());
@@ -178,7 +188,7 @@ void add_match_command(CLI::App& app) {
     return command->add_option(name, value, help)->type_name(type);
   };
   option("FILE", call->inputs, "",
-         "CSV, TSV, JSON or JSON Lines, each a source; - for standard input")
+         "Tables as text, .xlsx, gzip or zip, each a source; - for standard input")
       ->required();
   option("-o,--output", call->output, "FILE", "Where to write; by default standard output");
   auto* format = option("--format", call->format, "FORMAT",
@@ -205,8 +215,7 @@ void add_match_command(CLI::App& app) {
       ->excludes(id, role, nicknames);
   option("--truth", call->truth, "FILE",
          "Print precision, recall and F1 against a table of id,cluster");
-  option("--delimiter", call->delimiter, "NAME",
-         "comma, semicolon, tab or pipe, if it is not recognised");
+  add_named_options(*command, table::kReadOptions, call->reading);
   option("--threads", call->threads, "N", "By default, one for each core")
       ->check(CLI::Range(1, 1024));
   command->footer(

@@ -1,11 +1,10 @@
 #include "match_input.hpp"
 
-#include <simdjson.h>
-
 #include <algorithm>
 #include <unordered_map>
 
 #include "reconciler/base/error.hpp"
+#include "table_options.hpp"
 
 namespace reconciler::cli {
 namespace {
@@ -22,21 +21,21 @@ void refuse_wrapping_object(const table::Table& table) {
 
 }  // namespace
 
-MatchInput::MatchInput(const std::vector<std::string>& paths, table::ReadOptions options) {
+MatchInput::MatchInput(const std::vector<std::string>& paths, const table::ReadOptions& options) {
   const auto stem_of = [](const std::string& path) {
-    return std::filesystem::path(path).stem().string();
+    const std::filesystem::path file(path);
+    return (file.extension() == ".gz" ? file.stem() : file).stem().string();
   };
   for (const std::string& path : paths) {
     if (std::ranges::count(paths, path) > 1)
       throw Error(Fault::WrongCall, "{} is given twice", path);
     const bool distinct = std::ranges::count(paths, stem_of(path), stem_of) == 1;
     const InputFile& file = files_.emplace_back(path);
-    // Asked first, as the table gives the file's memory back while it reads.
-    const bool is_utf8 = simdjson::validate_utf8(file.bytes());
     const table::Table& table = tables_.emplace_back(file, options);
-    if (!is_utf8) table.reader().require_utf8();
-    if (const auto doubt = table.layout().doubt())
-      fmt::print(stderr, "Warning: {}: {}\n", file.name(), *doubt);
+    table.reader().require_utf8();
+    tell_origin(table.reader());
+    for (const std::string& warning : table.reader().warnings())
+      fmt::print(stderr, "Warning: {}: {}\n", file.name(), warning);
     refuse_wrapping_object(table);
     records_.add(table, distinct ? stem_of(path) : path);
   }

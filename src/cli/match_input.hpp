@@ -12,7 +12,7 @@ namespace reconciler::cli {
 /// The files given to `match`. Each is a source, named after the file without its extension.
 class MatchInput {
  public:
-  MatchInput(const std::vector<std::string>& paths, table::ReadOptions options);
+  MatchInput(const std::vector<std::string>& paths, const table::ReadOptions& options);
 
   const std::deque<table::Table>& tables() const { return tables_; }
   const match::Records& records() const { return records_; }

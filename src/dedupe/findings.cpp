@@ -80,7 +80,8 @@ Findings find_duplicates(const table::Reader& reader, const Options& options,
   Scan scan = scan_rows(reader, plan);
   refuse_wrapped_records(reader, scan.rows);
   Findings findings{
-      .rows = std::move(scan.rows), .has_ids = plan.id.has_value(), .warnings = plan.warnings};
+      .rows = std::move(scan.rows), .has_ids = plan.id.has_value(), .warnings = reader.warnings()};
+  std::ranges::copy(plan.warnings, std::back_inserter(findings.warnings));
   warn_of_blanks(scan, findings);
 
   findings.groupings.resize(plan.comparisons.size());

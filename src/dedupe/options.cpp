@@ -6,7 +6,6 @@
 #include <array>
 
 #include "reconciler/base/error.hpp"
-#include "reconciler/table/delimiter.hpp"
 #include "reconciler/table/layout.hpp"
 
 namespace reconciler::dedupe {
@@ -21,7 +20,6 @@ constexpr auto kOptionHelp = std::to_array<OptionHelp>({
     {"blanks", "skip|match", "Whether a row with an empty key cell can be a partial duplicate"},
     {"fold", "case,accents,spacing", "Differences to overlook"},
     {"keep", "first|last|max:COLUMN", "The row of each group that is no duplicate"},
-    {"delimiter", "comma|semicolon|tab|pipe", "By default it is recognised"},
 });
 
 std::string lowered(std::string_view value) { return text::fold(value, {.letter_case = true}); }
@@ -84,9 +82,7 @@ void set_option(Options& options, const std::string& name, const std::string& va
     options.greatest = value.substr(4);
   } else if (name == "keep") {
     options.keep = static_cast<Keep>(choose(name, value, {"first", "last", "max:COLUMN"}));
-  } else if (name == "delimiter") {
-    options.delimiter = table::parse_delimiter(lowered(value));
-  } else {
+  } else if (!options.reading.set(name, value)) {
     throw Error(Fault::WrongCall, "There is no option '{}'", name);
   }
 }

@@ -12,25 +12,6 @@ namespace {
 
 constexpr std::array kDarwinCoreKey = {"locality", "scientificName", "recordedBy", "eventDate"};
 
-std::string bare_name(std::string_view name) {
-  std::string words = text::fold_words(name);
-  std::erase(words, ' ');
-  return words;
-}
-
-/// Also as people write it, "Scientific name" or `scientific_name`, if only one column fits.
-std::optional<size_t> find_column(const table::Layout& layout, std::string_view name) {
-  if (const auto column = layout.find(name)) return column;
-  const std::string wanted = bare_name(name);
-  if (wanted.empty() || std::ranges::count(layout.columns, wanted, bare_name) != 1) return {};
-  return std::ranges::find(layout.columns, wanted, bare_name) - layout.columns.begin();
-}
-
-size_t require_column(const table::Layout& layout, std::string_view name) {
-  const auto column = find_column(layout, name);
-  return column ? *column : layout.require(name);
-}
-
 /// Every column of that name, as a header may repeat one, and in JSON all that are nested in it.
 std::set<size_t> columns_named(const table::Layout& layout, const std::vector<std::string>& names) {
   const bool nests = layout.format != table::Format::Delimited;
@@ -40,13 +21,14 @@ std::set<size_t> columns_named(const table::Layout& layout, const std::vector<st
     const auto is_nested = [&](std::string_view column) {
       return nests && text::fold(column, {.letter_case = true}).starts_with(prefix);
     };
-    const auto own = std::ranges::any_of(layout.columns, is_nested) ? layout.find(name)
-                                                                    : require_column(layout, name);
+    const auto own =
+        std::ranges::any_of(layout.columns, is_nested) ? layout.find(name) : layout.require(name);
+    const bool is_numbered =
+        own && name.ends_with(')') && !table::trimmed(layout.columns[*own]).ends_with(')');
     for (size_t i = 0; i < layout.columns.size(); ++i) {
       const std::string_view column = table::trimmed(layout.columns[i]);
-      if (is_nested(column) || (own && column == table::trimmed(layout.columns[*own]))) {
-        found.insert(i);
-      }
+      const bool repeats = own && !is_numbered && column == table::trimmed(layout.columns[*own]);
+      if (own == i || repeats || is_nested(column)) found.insert(i);
     }
   }
   return found;
@@ -78,7 +60,7 @@ std::vector<size_t> columns_in_order(const table::Layout& layout,
 std::vector<size_t> darwin_core_key(const table::Layout& layout, Plan& plan) {
   std::vector<std::string> missing;
   for (const char* term : kDarwinCoreKey) {
-    if (!find_column(layout, term)) missing.emplace_back(term);
+    if (!table::find_column_loosely(layout.columns, term)) missing.emplace_back(term);
   }
   if (missing.empty())
     return columns_in_order(layout, {kDarwinCoreKey.begin(), kDarwinCoreKey.end()});
@@ -106,27 +88,14 @@ std::vector<size_t> required_columns(const table::Layout& layout, std::vector<si
   return key;
 }
 
-void warn_of_title(const table::Layout& layout, Plan& plan) {
-  if (layout.format != table::Format::Delimited) return;
-  if (const auto doubt = layout.doubt()) {
-    plan.warnings.push_back(*doubt);
-  } else if (layout.title.find_first_not_of("\xEF\xBB\xBF \t\r\n,;|\"") != std::string::npos) {
-    plan.warnings.push_back(
-        fmt::format("The header was taken from line {}; the text above it is left as it is",
-                    layout.header_line()));
-  }
-}
-
 }  // namespace
 
 Plan make_plan(const table::Layout& layout, const Options& options) {
   Plan plan{.most_rows = options.most_rows};
-  warn_of_title(layout, plan);
-  std::optional<size_t> id =
-      options.id.empty() ? layout.find("id") : require_column(layout, options.id);
-  if (!id) id = find_column(layout, "occurrenceID");
+  std::optional<size_t> id = options.id.empty() ? layout.find("id") : layout.require(options.id);
+  if (!id) id = table::find_column_loosely(layout.columns, "occurrenceID");
   if (options.needs_ids) plan.id = id;
-  if (options.keep == Keep::Greatest) plan.greatest = require_column(layout, options.greatest);
+  if (options.keep == Keep::Greatest) plan.greatest = layout.require(options.greatest);
 
   const std::vector<size_t> compared = compared_columns(layout, options);
   std::vector<size_t> key = columns_in_order(layout, options.key);

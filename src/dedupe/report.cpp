@@ -56,6 +56,10 @@ class ReportWriter {
       table::append_json_string(out_, value);
       out_ += ',';
     }
+    if (const std::string read = reader_.origin().description(); !read.empty()) {
+      table::append_json_string(out_ += R"("read":)", read);
+      out_ += ',';
+    }
     out_ += fmt::format(R"("fields":{},"records":{},"warnings":)", reader_.layout().columns.size(),
                         findings_.rows.size());
     write_strings(findings_.warnings);

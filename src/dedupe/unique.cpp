@@ -21,7 +21,7 @@ const char* removed_end(const table::Reader& reader, const Rows& rows, RowNumber
 void write_unique(const table::Reader& reader, const Findings& findings, const table::Sink& sink) {
   const Rows& rows = findings.rows;
   std::string_view body = reader.layout().body;
-  std::string_view tail;
+  std::string_view tail = reader.layout().footer;
   RowNumber count = rows.size();
   if (reader.layout().format == table::Format::JsonArray && count > 0) {
     // The array closes after the last record that stays, with no comma in between.

@@ -6,6 +6,7 @@
 #include "reconciler/service/single_view/reading.hpp"
 #include "reconciler/service/single_view/writing.hpp"
 #include "registry/common.hpp"
+#include "table_files.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -19,8 +20,12 @@ constexpr BodyRule kSourcesBody = {
 Response json_text(std::string text) { return Response::text(std::move(text), "application/json"); }
 
 Response post_sources(SingleView& single, const Request& request) {
+  table::ReadOptions reading = table::parse_read_options(request.query);
+  reading.most_inflated_bytes = kSourcesBody.limit;
+  const auto source = std::make_shared<table::Source>(request.body, "The body", reading);
+  if (source->text().data() != request.body.data()) request.count_as_body(source->text());
   const view::Receipt receipt = view::put_sources(
-      single, {request.body, request.text("id").value_or(""), request.text("system").value_or("")});
+      single, {source, request.text("id").value_or(""), request.text("system").value_or("")});
   OrderedJson answer = {{"added", receipt.added},
                         {"replaced", receipt.replaced},
                         {"unchanged", receipt.unchanged},
@@ -28,6 +33,7 @@ Response post_sources(SingleView& single, const Request& request) {
   for (const auto& [id, master] : receipt.placed) {
     answer["sources"].push_back({{"_id", id}, {"master", std::to_string(master)}});
   }
+  describe_reading(source->origin(), receipt.warnings, answer);
   return Response::json(answer);
 }
 
@@ -93,25 +99,32 @@ Response stream_sweep_plan(SingleView& single, const Request& request) {
 
 void add_export_route(Router& router, SingleView& single, const std::string& name,
                       decltype(view::export_masters)* write) {
-  router.add({"GET", "/export/" + name, Access::Token, {"format"}}, [&single, name, write](
-                                                                        const Request& request) {
-    const std::string format = request.text("format").value_or("jsonl");
-    if (format != "jsonl" && format != "csv") {
-      throw Error(Fault::WrongCall, "format must be jsonl or csv");
-    }
-    const bool csv = format == "csv";
-    const auto produce = [&single, write, csv](const Sink& sink) {
-      write(single, csv ? view::ExportFormat::Csv : view::ExportFormat::JsonLines, sink);
-    };
-    return Response::stream(csv ? "text/csv; charset=utf-8" : "application/x-ndjson", produce)
-        .with_header("Content-Disposition",
-                     fmt::format(R"(attachment; filename="{}.{}")", name, format));
-  });
+  router.add({"GET", "/export/" + name, Access::Token, {"format"}},
+             [&single, name, write](const Request& request) {
+               const std::string format = request.text("format").value_or("jsonl");
+               if (format != "jsonl" && format != "csv" && format != "xlsx") {
+                 throw Error(Fault::WrongCall, "format must be jsonl, csv or xlsx");
+               }
+               const bool csv = format != "jsonl";
+               const auto produce = [&single, write, csv](const Sink& sink) {
+                 write(single, csv ? view::ExportFormat::Csv : view::ExportFormat::JsonLines, sink);
+               };
+               const auto workbook = [&](const Sink& sink) {
+                 write_made(table::Form::Workbook, produce, sink);
+               };
+               return (format == "xlsx"
+                           ? workbook_answer(workbook)
+                           : Response::stream(
+                                 csv ? "text/csv; charset=utf-8" : "application/x-ndjson", produce))
+                   .with_header("Content-Disposition",
+                                fmt::format(R"(attachment; filename="{}.{}")", name, format));
+             });
 }
 
 void add_source_routes(Router& router, SingleView& single) {
-  router.add({"POST", "/sources", Access::Token, {"id", "system"}, false, kSourcesBody},
-             [&](const Request& request) { return post_sources(single, request); });
+  router.add(
+      {"POST", "/sources", Access::Token, with_read_options({"id", "system"}), false, kSourcesBody},
+      [&](const Request& request) { return post_sources(single, request); });
   router.add({"GET", "/sources/{id}"}, [&](const Request& request) {
     return json_text(
         view::describe_source(view::require_source(single.reader, request.path.at("id"))));

@@ -9,6 +9,7 @@
 #include "core/ascii.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/service/table_columns.hpp"
+#include "table_files.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -17,6 +18,7 @@ constexpr const char* kDownloadsPath = "/api/v0/downloads/";
 constexpr std::string_view kTsvType = "text/tab-separated-values";
 
 std::string table_type(const std::string& extension) {
+  if (extension == "xlsx") return kWorkbookType;
   if (extension == "json") return "application/json";
   if (extension == "jsonl") return "application/x-ndjson";
   return std::string(extension == "tsv" ? kTsvType : "text/csv");
@@ -27,17 +29,18 @@ void check_table_type(const std::string& type) {
   constexpr auto kTaken = std::to_array<std::string_view>(
       {"", "text/csv", kTsvType, "text/plain", "application/json", "application/x-ndjson",
        "application/jsonl", "application/octet-stream", "application/x-www-form-urlencoded",
-       "application/vnd.ms-excel"});
+       "application/vnd.ms-excel", kWorkbookType, "application/gzip", "application/x-gzip",
+       "application/zip", "application/x-zip-compressed"});
   if (std::ranges::find(kTaken, type) != kTaken.end()) return;
   throw Refusal(415,
-                "Send the table itself as the body, as text/csv, text/tab-separated-values, "
-                "application/json or application/x-ndjson; a form or a workbook cannot be read");
+                "Send the table itself as the body, as text/csv, application/json or "
+                "application/octet-stream; a form cannot be read");
 }
 
 /// Whether the Accept header names a table's type before JSON's.
 bool accepts_table(const Request& request) {
   const std::string accept = ascii_lower(request.header("accept"));
-  return std::min({accept.find("text/csv"), accept.find(kTsvType),
+  return std::min({accept.find("text/csv"), accept.find(kTsvType), accept.find(kWorkbookType),
                    accept.find("application/x-ndjson")}) < accept.find("application/json");
 }
 
@@ -68,14 +71,31 @@ Response as_table_download(Response response, const std::string& extension) {
   return response;
 }
 
-Response table_answer(const std::shared_ptr<service::TableResult>& result) {
-  const std::string extension = result->table.layout().extension();
+/// Messages quote the file, and a header takes neither line breaks nor much text.
+std::string header_text(std::string text) {
+  constexpr size_t kLongest = 4000;
+  text.resize(std::min(text.size(), kLongest));
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' '; }, ' ');
+  return text;
+}
+
+Response table_answer(const std::shared_ptr<service::TableResult>& result, const Request& request) {
+  const bool as_workbook =
+      ascii_lower(request.header("accept")).find(kWorkbookType) != std::string::npos;
+  const table::Form form = as_workbook ? table::Form::Workbook : table::Form::Text;
+  const std::string extension = extension_of(result->table.reader(), form);
   const dedupe::Findings& findings = result->table.findings();
-  Response response = Response::stream(
-      table_type(extension), [result](const Sink& sink) { result->table.write_table(sink); });
+  const auto write = [result, form](const Sink& sink) { result->table.write_table(form, sink); };
+  Response response =
+      as_workbook ? workbook_answer(write) : Response::stream(table_type(extension), write);
   response.headers["Dedupe-Summary"] = dedupe::summary(findings);
+  if (const std::string read = result->table.reader().origin().description(); !read.empty()) {
+    response.headers["Dedupe-Read"] = header_text(read);
+  }
   if (!findings.warnings.empty()) {
-    response.headers["Dedupe-Warnings"] = fmt::to_string(fmt::join(findings.warnings, ". "));
+    response.headers["Dedupe-Warnings"] =
+        header_text(fmt::to_string(fmt::join(findings.warnings, ". ")));
   }
   return as_table_download(std::move(response), extension);
 }
@@ -85,7 +105,7 @@ Response dedupe_answer(service::TableService& tables, const Request& request) {
   const auto preview = request.integer("preview", 0, 1000);
   const auto pairs = request.integer("pairs", 0, INT64_MAX);
   const auto result = tables.process(asked);
-  if (!asked.wants_link) return table_answer(result);
+  if (!asked.wants_link) return table_answer(result, request);
   result->report.preview_groups = preview.value_or(0);
   result->report.most_pairs = pairs.value_or(INT64_MAX);
   return Response::stream("application/json", [result](const Sink& sink) {
@@ -95,12 +115,15 @@ Response dedupe_answer(service::TableService& tables, const Request& request) {
 
 Response table_columns_answer(const service::TableService& tables, const Request& request) {
   check_table_type(request.media_type());
+  const InputFile file(request.body_file);
+  const table::Reader reader(file, "The table", table::parse_read_options(request.query));
   auto columns = nlohmann::json::array();
-  for (const auto& [name, role, examples] :
-       service::describe_columns(InputFile(request.body_file), tables.matching())) {
+  for (const auto& [name, role, examples] : service::describe_columns(reader, tables.matching())) {
     columns.push_back({{"name", name}, {"role", match::name_of(role)}, {"examples", examples}});
   }
-  return Response::json(nlohmann::json{{"columns", columns}});
+  nlohmann::ordered_json answer{{"columns", columns}};
+  describe_reading(reader.origin(), reader.warnings(), answer);
+  return Response::json(answer);
 }
 
 /// With the members that VertNet's clients look for.
@@ -115,7 +138,7 @@ Response dedupe_error(int status, std::string_view detail) {
 }  // namespace
 
 void add_table_routes(Router& router, service::TableService& tables) {
-  std::vector<std::string> parameters{"email", "preview", "pairs"};
+  std::vector<std::string> parameters = with_read_options({"email", "preview", "pairs"});
   for (const auto& option : dedupe::option_help()) parameters.emplace_back(option.name);
   router.add({.method = "POST",
               .path = "/api/v0/dedupe",
@@ -124,9 +147,11 @@ void add_table_routes(Router& router, service::TableService& tables) {
               .error = dedupe_error},
              [&tables](const Request& request) { return dedupe_answer(tables, request); });
 
-  router.add(
-      {.method = "POST", .path = "/api/v0/columns", .body = {.limit = kMaxUpload, .on_disk = true}},
-      [&tables](const Request& request) { return table_columns_answer(tables, request); });
+  router.add({.method = "POST",
+              .path = "/api/v0/columns",
+              .parameters = with_read_options({}),
+              .body = {.limit = kMaxUpload, .on_disk = true}},
+             [&tables](const Request& request) { return table_columns_answer(tables, request); });
 
   // Mail programs add parameters of their own to links.
   router.add({.method = "GET",

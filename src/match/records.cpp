@@ -7,14 +7,13 @@
 
 #include "hashing.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/text/fold.hpp"
 
 namespace reconciler::match {
 namespace {
 
 constexpr uint32_t kNoPlace = std::numeric_limits<uint32_t>::max();
 
-std::string column_key(std::string_view name) { return text::fold(name, {true, true, true}); }
+using table::column_key;
 
 }  // namespace
 
@@ -49,10 +48,7 @@ uint32_t Records::source_named(std::string_view name) {
 void Records::start_batch(const table::Table* table, uint32_t source,
                           std::vector<std::string> names) {
   Batch batch{.table = table, .source = source};
-  std::unordered_map<std::string, int> uses;
-  for (std::string name : names) {
-    // A name that one header repeats stands for several columns.
-    while (const int earlier = uses[column_key(name)]++) name += fmt::format(" ({})", earlier + 1);
+  for (std::string& name : table::distinct_columns(names)) {
     const auto [entry, added] = column_by_key_.try_emplace(column_key(name), columns_.size());
     if (added) columns_.push_back(std::move(name));
     batch.columns.push_back(entry->second);

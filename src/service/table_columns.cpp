@@ -38,8 +38,8 @@ match::Records sample_table_rows(const table::Reader& reader, std::vector<TableC
 
 }  // namespace
 
-std::vector<TableColumn> describe_columns(const InputFile& file, const match::Settings& matching) {
-  const table::Reader reader(file, "The table");
+std::vector<TableColumn> describe_columns(const table::Reader& reader,
+                                          const match::Settings& matching) {
   std::vector<TableColumn> columns;
   for (const std::string& name : reader.layout().columns) columns.push_back({.name = name});
   if (columns.empty()) return columns;

@@ -49,12 +49,12 @@ match::Settings settings_for_table(match::Settings settings, const match::Record
 
 TableDedupe::TableDedupe(const InputFile& file, dedupe::Options options, std::string name,
                          const match::Settings& matching)
-    : options_(std::move(options)),
-      reader_(file, std::move(name), {.delimiter = options_.delimiter}) {
+    : options_(std::move(options)), reader_(file, std::move(name), options_.reading) {
+  if (options_.folding.letter_case || options_.folding.accents) reader_.require_utf8();
   std::vector<std::string> warnings;
   findings_ = dedupe::find_duplicates(reader_, options_, [&](const std::vector<size_t>& compared) {
     reader_.require_utf8();  // The matcher would overlook the letters of another encoding.
-    const table::Table table(file, {.delimiter = options_.delimiter});
+    const table::Table table(reader_.source());
     if (table.size() == 0) return std::vector<uint32_t>();
     match::Records records;
     records.add(table);
@@ -64,12 +64,11 @@ TableDedupe::TableDedupe(const InputFile& file, dedupe::Options options, std::st
   for (std::string& warning : warnings) warn(std::move(warning));
 }
 
-void TableDedupe::write_table(const table::Sink& sink) const {
-  if (options_.action == dedupe::Action::Remove) {
-    dedupe::write_unique(reader_, findings_, sink);
-  } else {
-    dedupe::write_flagged(reader_, findings_, sink);
-  }
+void TableDedupe::write_table(table::Form form, const table::Sink& sink) const {
+  const auto write =
+      options_.action == dedupe::Action::Remove ? dedupe::write_unique : dedupe::write_flagged;
+  table::write_back(
+      reader_, form, [&](const table::Sink& text) { write(reader_, findings_, text); }, sink);
 }
 
 void TableDedupe::write_report(const dedupe::ReportOptions& options,

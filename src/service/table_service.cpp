@@ -18,6 +18,7 @@ void limit_fuzzy_upload(TableRequest& request) {
                 "A fuzzy search takes uploads of up to {} MB; use the command line",
                 kMaxFuzzyUploadBytes >> 20);
   }
+  request.options.reading.most_inflated_bytes = kMaxFuzzyUploadBytes;
   request.options.most_rows = std::min<size_t>(request.options.most_rows, kMaxFuzzyUploadRows);
 }
 
@@ -78,8 +79,9 @@ std::shared_ptr<TableResult> TableService::process(TableRequest request) {
 
   std::string link;
   if (request.options.action != dedupe::Action::Report && (request.wants_link || request.email)) {
-    const auto write = [&](const table::Sink& sink) { found.write_table(sink); };
-    link = request.link_prefix + downloads_.add(found.layout().extension(), write);
+    constexpr table::Form kForm = table::Form::AsItCame;
+    const auto write = [&](const table::Sink& sink) { found.write_table(kForm, sink); };
+    link = request.link_prefix + downloads_.add(extension_of(found.reader(), kForm), write);
     members.emplace_back("file", link);
   }
   if (request.email) {

@@ -17,16 +17,17 @@ const char* find_byte(const char* from, const char* end, char byte) {
 
 }  // namespace
 
-Splitter::Splitter(std::string_view text, char delimiter, char newline, size_t columns)
+Splitter::Splitter(std::string_view text, Dialect dialect, size_t columns)
     : begin_(text.begin()),
       end_(text.end()),
-      delimiter_(delimiter),
-      newline_(newline),
+      delimiter_(dialect.delimiter),
+      newline_(dialect.newline),
+      has_quoting_(dialect.has_quoting),
       columns_(columns) {}
 
 Splitter::Splitter(const Reader& reader)
-    : Splitter({reader.layout().header.begin(), reader.bytes().end()}, reader.layout().delimiter,
-               reader.layout().newline, reader.layout().columns.size()) {}
+    : Splitter({reader.layout().header.begin(), reader.layout().body.end()}, reader.layout(),
+               reader.layout().columns.size()) {}
 
 bool Splitter::ends_cell(const char* position) const {
   if (position == end_ || *position == delimiter_ || *position == newline_) return true;
@@ -47,6 +48,7 @@ bool Splitter::is_on_full_line(const char* position) {
 // Given a quote at the start of a cell, returns the end of the quoted cell; or `quote` itself if it
 // is mere text, as in `"Big" Jim`; or null if it is never closed.
 const char* Splitter::skip_quoted(const char* quote) {
+  if (!has_quoting_) return quote;
   doubled_quotes_ = false;
   const char* close = find_byte(quote + 1, end_, '"');
   while (end_ - close > 1 && close[1] == '"') {
@@ -156,8 +158,9 @@ class DelimitedCursor final : public Cursor {
       reader_.fail(text_.data(), fmt::format("the row is over {} MB", kMaxRowBytes >> 20));
     }
     reader_.fail(text_.data(),
-                 fmt::format("the row has {} cells, but the header has {} (on line {})", count_,
-                             cells_.size(), reader_.line_of(reader_.layout().header.data())));
+                 fmt::format("the row has {} cells, but the {} has {} (on line {})", count_,
+                             reader_.layout().header.empty() ? "first row" : "header",
+                             cells_.size(), reader_.layout().header_line()));
   }
 
   const Reader& reader_;

@@ -13,7 +13,7 @@ namespace reconciler::table {
 class Splitter {
  public:
   /// `columns` is 0 while the header is unknown.
-  Splitter(std::string_view text, char delimiter, char newline, size_t columns);
+  Splitter(std::string_view text, Dialect dialect, size_t columns = 0);
   explicit Splitter(const Reader& reader);
 
   struct Row {
@@ -42,6 +42,7 @@ class Splitter {
   const char* end_;
   char delimiter_;
   char newline_;
+  bool has_quoting_;
   size_t columns_;
   bool doubled_quotes_ = false;    ///< Whether the cell last skipped had any.
   std::string_view counted_line_;  ///< Remembered, as a long line may be asked about for each cell.
@@ -51,7 +52,8 @@ class Splitter {
 
 std::unique_ptr<Cursor> delimited_cursor(const Reader& reader);
 
-/// Finds the delimiter, unless it is given, and the header. `text` follows any byte order mark.
-Layout recognise_delimited(const Reader& reader, std::string_view text, char delimiter);
+/// Finds the delimiter, the header and the closing lines, as far as `options` do not give them.
+/// `text` follows any byte order mark.
+Layout recognise_delimited(const Reader& reader, std::string_view text, const ReadOptions& options);
 
 }  // namespace reconciler::table

@@ -1,35 +1,14 @@
-// Tells the header of delimited text from the titles above it.
+// Tells the header of delimited text from the titles above it, and from a record.
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 
-#include "delimited.hpp"
 #include "reconciler/base/error.hpp"
 #include "sample.hpp"
 
 namespace reconciler::table {
 namespace {
-
-struct SampledRow : Shape {
-  std::vector<std::string> cells;  ///< Trimmed, up to the extent.
-  bool is_spaced = false;          ///< A space follows a delimiter, as in a sentence.
-};
-using SampledRows = std::span<const SampledRow>;
-
-std::vector<SampledRow> split_sample(const Sample& sample, std::span<const Shape> shapes) {
-  std::vector<SampledRow> rows;
-  for (const Shape& shape : shapes) {
-    std::vector<std::string_view> cells(shape.extent);
-    Splitter splitter(shape.text, sample.delimiter, sample.newline, 0);
-    splitter.split(shape.text.data(), cells);
-    SampledRow& row = rows.emplace_back(SampledRow{shape});
-    for (const std::string_view cell : cells) {
-      row.is_spaced |= !row.cells.empty() && cell.starts_with(' ');
-      row.cells.emplace_back(trimmed(cell));
-    }
-  }
-  return rows;
-}
 
 /// From most to least like a column's name: `city`, `a7` or `an@example.org`, `2024-05-01`.
 enum class CellLook { Word, Code, Number };
@@ -77,12 +56,11 @@ bool is_set_apart(const Shape& upper, const Shape& lower) {
 [[noreturn]] void refuse_two_headers(const Reader& reader, const Sample& sample, const Shape& first,
                                      const Shape& second) {
   const auto line = [&](const Shape& row) {
-    return 1 + std::count(reader.bytes().begin(), row.text.begin(), sample.newline);
+    return 1 + std::count(reader.bytes().begin(), row.text.begin(), sample.dialect.newline);
   };
   throw Error(Fault::BadInput,
-              "{}, line {}: this may be the header, or a title above the header on line {}. Remove "
-              "a title; write a header like the rows, with their spacing and number of cells and "
-              "no empty row below it",
+              "{}, line {}: this may be the header, or a title above the header on line {}. Set "
+              "header to the right line, or remove the title",
               reader.name(), line(first), line(second));
 }
 
@@ -99,7 +77,9 @@ HeaderPlace pass_wide_titles(const Reader& reader, const Sample& sample, Sampled
   const bool stands_apart = is_set_apart(first, rows[1]) && !is_set_apart(rest[0], rest[1]);
   const bool are_names = look == RowLook::Names;
   if (are_names && first.width < rest[0].width) return {rest[0].text.data()};
-  if (!is_sentence && !stands_apart) return {first.text.data(), are_names};
+  if (!is_sentence && !stands_apart) {
+    return {first.text.data(), are_names ? HeaderDoubt::MayBeTitle : HeaderDoubt::None};
+  }
 
   const bool has_number = std::ranges::any_of(first.cells, [](const std::string& cell) {
     return !cell.empty() && look_of(cell) == CellLook::Number;
@@ -108,10 +88,59 @@ HeaderPlace pass_wide_titles(const Reader& reader, const Sample& sample, Sampled
       (is_sentence && stands_apart) || has_number || first.width != rest[0].width;
   if (is_title_like && are_names) return {rest[0].text.data()};
   if (is_title_like || are_names) refuse_two_headers(reader, sample, first, rest[0]);
-  return {first.text.data(), true};
+  return {first.text.data(), HeaderDoubt::MayBeTitle};
+}
+
+/// What the cells of a column of dates, codes or addresses share: `9-9-9`, `P9` or `@`. Empty for
+/// a word.
+std::string pattern_of(std::string_view cell) {
+  if (cell.empty() || look_of(cell) == CellLook::Word) return {};
+  if (cell.find('@') != cell.npos && !cell.starts_with('@')) return "@";
+  std::string pattern;
+  for (const unsigned char c : cell) {
+    if (std::isdigit(c) == 0 || !pattern.ends_with('9')) pattern += std::isdigit(c) != 0 ? '9' : c;
+  }
+  return pattern;
+}
+
+/// What the top cell of a column says of its row.
+enum class TopCell { Nothing, Name, PerhapsValue, Value };
+
+TopCell judge_top_cell(SampledRows rows, size_t column) {
+  const std::string& top = rows.front().cells[column];
+  if (top.empty()) return TopCell::Nothing;
+  const std::string pattern = pattern_of(top);
+  size_t filled = 0, words = 0, alike = 0, same = 0;
+  for (const SampledRow& row : rows.subspan(1)) {
+    if (column >= row.extent || row.cells[column].empty()) continue;
+    ++filled;
+    words += look_of(row.cells[column]) == CellLook::Word ? 1 : 0;
+    alike += pattern_of(row.cells[column]) == pattern ? 1 : 0;
+    same += row.cells[column] == top ? 1 : 0;
+  }
+  if (pattern.empty()) {
+    if (words * 2 < filled) return TopCell::Name;
+    return same > 0 ? TopCell::PerhapsValue : TopCell::Nothing;
+  }
+  if (alike == 0) return TopCell::Nothing;
+  // Columns are also named after years, and programs number them from 0.
+  const bool is_year = top.size() == 4 && (top.starts_with("19") || top.starts_with("20"));
+  const bool may_be_name = is_year || top == std::to_string(column) || alike * 4 < filled;
+  return may_be_name ? TopCell::PerhapsValue : TopCell::Value;
 }
 
 }  // namespace
+
+HeaderDoubt doubt_of_header(SampledRows rows) {
+  std::map<TopCell, size_t> count;
+  for (size_t column = 0; column < rows.front().extent; ++column) {
+    ++count[judge_top_cell(rows, column)];
+  }
+  const size_t names = count[TopCell::Name], values = count[TopCell::Value];
+  if (names > 0) return values > names ? HeaderDoubt::MayBeRecord : HeaderDoubt::None;
+  if (values > 0) return HeaderDoubt::Absent;
+  return count[TopCell::PerhapsValue] > 0 ? HeaderDoubt::MayBeRecord : HeaderDoubt::None;
+}
 
 // A row that fills at most half of the table's width is a title. A header that is only a little
 // narrower than its rows is a fault to report.

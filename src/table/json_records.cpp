@@ -69,9 +69,11 @@ std::optional<Layout> recognise_json(const Reader& reader, std::string_view text
     if (second == end) reader.fail(first, "the JSON array is not closed");
     body = *second == ']' ? end_of_json_array(reader, second) : second;
   }
-  return Layout{.format = *first == '[' ? Format::JsonArray : Format::JsonLines,
-                .title = {reader.bytes().begin(), body},
-                .body = {body, end}};
+  Layout layout;
+  layout.format = *first == '[' ? Format::JsonArray : Format::JsonLines;
+  layout.title = {reader.bytes().begin(), body};
+  layout.body = {body, end};
+  return layout;
 }
 
 std::string_view json_record_at(const Reader& reader, const char* start) {

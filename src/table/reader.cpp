@@ -5,26 +5,12 @@
 #include <algorithm>
 
 #include "delimited.hpp"
+#include "files/encoding.hpp"
 #include "json.hpp"
 #include "reconciler/base/error.hpp"
 
 namespace reconciler::table {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
-void refuse_other_formats(std::string_view bytes, std::string_view name) {
-  const auto refuse = [&](std::string_view kind, std::string_view remedy) {
-    throw Error(Fault::BadInput, "{} is {}; {}", name, kind, remedy);
-  };
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-    refuse("a spreadsheet workbook or a zip archive", "save the table as CSV");
-  }
-  if (bytes.starts_with("\x1F\x8B")) refuse("compressed with gzip", "unpack it first");
-  if (bytes.substr(0, 64).find('\0') != std::string_view::npos) {
-    refuse("UTF-16 or binary data", "save the table as CSV in UTF-8");
-  }
-}
 
 /// The start of the first row after `target`, given the start of an earlier row.
 const char* next_cut(const Reader& reader, const char* row, const char* target) {
@@ -44,19 +30,23 @@ const char* next_cut(const Reader& reader, const char* row, const char* target) 
 }  // namespace
 
 Reader::Reader(std::string_view bytes, std::string name, ReadOptions options)
-    : Reader(bytes, std::move(name), options, nullptr) {}
+    : Reader(std::make_shared<Source>(bytes, std::move(name), std::move(options))) {}
 
 Reader::Reader(const InputFile& file, std::string name, ReadOptions options)
-    : Reader(file.bytes(), std::move(name), options, &file) {}
+    : Reader(std::make_shared<Source>(file, std::move(name), std::move(options))) {}
 
-Reader::Reader(std::string_view bytes, std::string name, ReadOptions options, const InputFile* file)
-    : bytes_(bytes), name_(std::move(name)), options_(options), file_(file) {
-  refuse_other_formats(bytes, name_);
-  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
-  std::optional<Layout> json = recognise_json(*this, bytes);
-  layout_ = json ? *json : recognise_delimited(*this, bytes, options.delimiter);
+Reader::Reader(std::shared_ptr<const Source> source) : source_(std::move(source)) {
+  const std::string_view text = without_byte_order_mark(bytes());
+  std::optional<Layout> json = recognise_json(*this, text);
+  layout_ = json ? *json : recognise_delimited(*this, text, source_->options());
   cuts_.push_back(layout_.body.begin());
   if (json) layout_.columns = json_columns(*this);
+}
+
+std::vector<std::string> Reader::warnings() const {
+  std::vector<std::string> all = origin().warnings;
+  std::ranges::move(layout_.warnings(), std::back_inserter(all));
+  return all;
 }
 
 // Cutting on demand lets one thread find the next block while the others read theirs.
@@ -64,7 +54,7 @@ std::string_view Reader::block(size_t index) const {
   const std::lock_guard lock(mutex_);
   const std::string_view body = layout_.body;
   while (cuts_.size() < index + 2) {
-    const size_t target = cuts_.size() * options_.block_bytes;
+    const size_t target = cuts_.size() * source_->options().block_bytes;
     cuts_.push_back(target < body.size() ? next_cut(*this, cuts_.back(), &body[target])
                                          : body.end());
   }
@@ -75,24 +65,22 @@ std::unique_ptr<Cursor> Reader::cursor() const {
   return layout_.format == Format::Delimited ? delimited_cursor(*this) : json_cursor(*this);
 }
 
-void Reader::release(std::string_view part) const {
-  if (file_ != nullptr && !part.empty()) file_->release(part);
-}
-
 void Reader::require_utf8() const {
-  if (simdjson::validate_utf8(bytes_)) return;
-  std::string_view rest = bytes_;
+  const bool is_utf8 = simdjson::validate_utf8(bytes());
+  release(bytes());
+  if (is_utf8) return;
+  std::string_view rest = bytes();
   const auto line = [&] { return rest.substr(0, rest.find(layout_.newline)); };
   while (simdjson::validate_utf8(line())) rest.remove_prefix(line().size() + 1);
-  fail(rest.data(), "this is not UTF-8; save the file as UTF-8");
+  fail(rest.data(), "this is not UTF-8; mend it, or set encoding");
 }
 
 size_t Reader::line_of(const char* position) const {
-  return 1 + std::count(bytes_.begin(), position, layout_.newline);
+  return 1 + std::count(bytes().begin(), position, layout_.newline);
 }
 
 void Reader::fail(const char* position, std::string_view problem) const {
-  throw Error(Fault::BadInput, "{}, line {}: {}", name_, line_of(position), problem);
+  throw Error(Fault::BadInput, "{}, line {}: {}", name(), line_of(position), problem);
 }
 
 }  // namespace reconciler::table

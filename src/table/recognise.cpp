@@ -1,18 +1,18 @@
-// Works out the delimiter and the header of delimited text from its first rows.
+// Works out the layout of delimited text from its first rows.
 
 #include <algorithm>
-#include <map>
 #include <tuple>
+#include <utility>
 
 #include "delimited.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/table/columns.hpp"
 #include "reconciler/table/delimiter.hpp"
 #include "sample.hpp"
 
 namespace reconciler::table {
 namespace {
 
-constexpr size_t kSampleRows = 50;
 constexpr size_t kSampleBytes = size_t{4} << 20;
 
 /// The right delimiter splits most rows, and into the same number of cells.
@@ -24,35 +24,10 @@ auto fitness_of(const Sample& sample) {
                     sample.usual_width);
 }
 
-Sample take_sample(std::string_view text, char delimiter, char newline) {
-  Sample sample{.delimiter = delimiter, .newline = newline};
-  Splitter splitter(text, delimiter, newline, 0);
-  std::vector<std::string_view> cells(std::min(kMaxColumns, text.size() + 1));
-  std::map<size_t, size_t> rows_by_width;
-  for (const char* start = text.begin(); start < text.end() && sample.rows.size() < kSampleRows;) {
-    const Splitter::Row row = splitter.split(start, cells);
-    sample.unclosed_quote = row.unclosed_quote;
-    if (row.unclosed_quote) break;
-    size_t extent = std::min(row.width, cells.size());
-    while (extent > 0 && trimmed(cells[extent - 1]).empty()) --extent;
-    if (extent > 0) {
-      sample.rows.push_back({{start, row.next}, row.width, extent});
-      ++rows_by_width[row.width];
-    }
-    start = row.next;
-  }
-  for (const auto& [width, rows] : rows_by_width) {
-    if (rows < sample.usual_rows) continue;
-    sample.usual_width = width;
-    sample.usual_rows = rows;
-  }
-  return sample;
-}
-
 Sample best_sample(std::string_view text, char newline) {
-  Sample best = take_sample(text, kDelimiters[0], newline);
+  Sample best = take_sample(text, {kDelimiters[0], newline});
   for (const char delimiter : kDelimiters.substr(1)) {
-    Sample other = take_sample(text, delimiter, newline);
+    Sample other = take_sample(text, {delimiter, newline});
     if (other.usual_width > 1 && fitness_of(other) > fitness_of(best)) best = std::move(other);
   }
   return best;
@@ -89,39 +64,75 @@ char find_newline(std::string_view text) {
   return '\n';
 }
 
+/// `text` from the start of a line, counting from 1.
+std::string_view from_line(const Reader& reader, std::string_view text, size_t line, char newline) {
+  for (size_t passed = 1; passed < line; ++passed) {
+    const size_t end = text.find(newline);
+    if (end == text.npos || trimmed(text.substr(end)).empty()) {
+      throw Error(Fault::BadInput, "{} ends before line {}", reader.name(), line);
+    }
+    text.remove_prefix(end + 1);
+  }
+  return text;
+}
+
+/// Reads the first row of `text` as the header or, if the list has none, only counts its cells.
+void read_header(const Reader& reader, std::string_view text, bool is_absent, size_t usual_width,
+                 Layout& layout) {
+  std::vector<std::string_view> names(std::min(kMaxColumns, text.size() + 1));
+  Splitter splitter(text, layout);
+  const Splitter::Row row = splitter.split(text.begin(), names);
+  if (row.unclosed_quote) reader.fail(row.unclosed_quote, "a quote is not closed");
+  const size_t width = is_absent ? std::max(row.width, usual_width) : row.width;
+  if (width > kMaxColumns || std::cmp_greater(row.end - text.begin(), kSampleBytes)) {
+    throw Error(Fault::TooLarge, "The header of {} is over {} columns or {} MB", reader.name(),
+                kMaxColumns, kSampleBytes >> 20);
+  }
+  for (size_t column = 0; column < width; ++column) {
+    layout.columns.push_back(is_absent ? numbered_column(column) : std::string(names[column]));
+  }
+  layout.title = {reader.bytes().begin(), text.begin()};
+  layout.header = {text.begin(), is_absent ? text.begin() : row.end};
+  layout.body = {layout.header.end(), text.end()};
+}
+
 }  // namespace
 
-Layout recognise_delimited(const Reader& reader, std::string_view text, char delimiter) {
+Layout recognise_delimited(const Reader& reader, std::string_view text,
+                           const ReadOptions& options) {
+  char delimiter = options.delimiter;
   if (declares_delimiter(text)) {
     if (delimiter == 0) delimiter = text[4];
     text.remove_prefix(5);
   }
+  const char newline = find_newline(text.substr(0, kSampleBytes));
+  if (text.starts_with(kFence) && !options.header) text = from_line(reader, text, 2, newline);
+  text = from_line(reader, text, options.header.value_or(1), newline);
   const std::string_view start = text.substr(0, kSampleBytes);
-  const char newline = find_newline(start);
-  const Sample sample =
-      delimiter != 0 ? take_sample(start, delimiter, newline) : best_sample(start, newline);
+  const Sample sample = delimiter != 0
+                            ? take_sample(start, {delimiter, newline, options.has_quoting})
+                            : best_sample(start, newline);
   if (sample.rows.empty()) {
     if (sample.unclosed_quote) reader.fail(sample.unclosed_quote, "a quote is not closed");
     throw Error(Fault::BadInput, "{} is empty: a table needs a header", reader.name());
   }
   refuse_json_below_text(reader, sample);
-  const auto [header, may_be_title] = find_header(reader, sample);
-  std::vector<std::string_view> names(std::min(kMaxColumns, text.size() + 1));
-  Splitter splitter(text, sample.delimiter, newline, 0);
-  const Splitter::Row row = splitter.split(header, names);
-  if (row.unclosed_quote) reader.fail(row.unclosed_quote, "a quote is not closed");
-  if (row.width > kMaxColumns || row.end > start.end()) {
-    throw Error(Fault::TooLarge, "The header of {} is over {} columns or {} MB", reader.name(),
-                kMaxColumns, kSampleBytes >> 20);
+  const HeaderPlace place =
+      options.header ? HeaderPlace{sample.rows[0].text.data()} : find_header(reader, sample);
+  const auto is_above = [&](const Shape& row) { return row.text.data() < place.start; };
+  const auto rows =
+      split_sample(sample, {std::ranges::find_if_not(sample.rows, is_above), sample.rows.end()});
+
+  Layout layout{sample.dialect};
+  layout.header_doubt = place.doubt;
+  if (!options.header && place.doubt == HeaderDoubt::None) {
+    layout.header_doubt = doubt_of_header(rows);
   }
-  names.resize(row.width);
-  return {.delimiter = sample.delimiter,
-          .newline = newline,
-          .columns = {names.begin(), names.end()},
-          .title = {reader.bytes().begin(), header},
-          .header = {header, row.end},
-          .body = {row.end, text.end()},
-          .header_may_be_title = may_be_title};
+  const bool is_absent = options.header == kNoHeader || layout.header_doubt == HeaderDoubt::Absent;
+  read_header(reader, {place.start, text.end()}, is_absent, sample.usual_width, layout);
+  layout.footer = find_footer(layout, SampledRows(rows).subspan(is_absent ? 0 : 1), options.footer);
+  layout.body.remove_suffix(layout.footer.size());
+  return layout;
 }
 
 }  // namespace reconciler::table

@@ -5,15 +5,12 @@
 namespace reconciler::table {
 
 Table::Table(std::string_view bytes, std::string name, ReadOptions options)
-    : reader_(bytes, std::move(name), options) {
-  load();
-}
+    : Table(std::make_shared<Source>(bytes, std::move(name), std::move(options))) {}
 
-Table::Table(const InputFile& file, ReadOptions options) : reader_(file, file.name(), options) {
-  load();
-}
+Table::Table(const InputFile& file, ReadOptions options)
+    : Table(std::make_shared<Source>(file, file.name(), std::move(options))) {}
 
-void Table::load() {
+Table::Table(std::shared_ptr<const Source> source) : reader_(std::move(source)) {
   blocks_.resize(reader_.block_count());
   std::vector<std::vector<Row>> parts(blocks_.size());
   parallel_for(parts.size(), [&](size_t index) { parts[index] = load_block(index); });

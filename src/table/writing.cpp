@@ -56,7 +56,7 @@ Appender::Appender(const Reader& reader, std::vector<NewColumn> columns)
 void Appender::head(std::string& out) const {
   const Layout& layout = reader_.layout();
   out += layout.title;
-  if (layout.format != Format::Delimited) return;
+  if (layout.header.empty()) return;
   std::vector<std::string_view> names;
   names.reserve(columns_.size());
   for (const NewColumn& column : columns_) names.emplace_back(column.name);
@@ -146,7 +146,7 @@ void write_with_columns(const Table& table, const std::vector<NewColumn>& column
   };
   in_order<std::string>(table.size() / kRowsInPiece + 1, render,
                         [&](size_t, const std::string& out) { sink(out); });
-  sink({end_before(table.size()), body.end()});
+  sink({end_before(table.size()), table.reader().bytes().end()});
 }
 
 }  // namespace reconciler::table

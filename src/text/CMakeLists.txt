@@ -1,2 +1,2 @@
 find_package(ICU REQUIRED COMPONENTS uc)
-reconciler_module(text ROW 1 USES base PRIVATE ICU::uc)
+reconciler_module(text ROW 0 PRIVATE ICU::uc)

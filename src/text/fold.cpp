@@ -9,8 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-
-#include "reconciler/base/error.hpp"
+#include <stdexcept>
 
 namespace reconciler::text {
 namespace {
@@ -30,7 +29,7 @@ void each_code_point(std::string_view utf8, Visit visit) {
 }
 
 void check_icu(UErrorCode status) {
-  if (U_FAILURE(status)) throw Error(Fault::System, "Cannot fold text: {}", u_errorName(status));
+  if (U_FAILURE(status)) throw std::runtime_error(u_errorName(status));
 }
 
 std::string decomposed(std::string_view utf8) {

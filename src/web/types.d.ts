@@ -159,6 +159,12 @@ interface Queue {
   items: { id: string; iri: string; attempts: number; error: string }[];
 }
 
+interface Reading {
+  read?: string;
+  sheet?: string;
+  sheets?: string[];
+  warnings?: string[];
+}
 interface TableColumn {
   name: string;
   role: string;

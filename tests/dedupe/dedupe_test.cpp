@@ -117,8 +117,8 @@ TEST(Dedupe, FindsAColumnAsPeopleWriteIt) {
 }
 
 TEST(Dedupe, TakesADelimiterOrItsName) {
-  EXPECT_EQ(parse_options({{"delimiter", ";"}}).delimiter, ';');
-  EXPECT_EQ(parse_options({{"delimiter", "Tab"}}).delimiter, '\t');
+  EXPECT_EQ(parse_options({{"delimiter", ";"}}).reading.delimiter, ';');
+  EXPECT_EQ(parse_options({{"delimiter", "Tab"}}).reading.delimiter, '\t');
   EXPECT_THAT([] { parse_options({{"delimiter", ":"}}); }, FailsWith("comma, tab"));
 }
 

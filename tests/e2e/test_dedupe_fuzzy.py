@@ -39,8 +39,9 @@ def test_a_table_without_rows_has_none(run):
     assert report["fuzzy_duplicates"] == {"count": 0}
 
 
-def test_another_encoding_is_refused(run):
-    result = run(*FUZZY, input=PEOPLE.replace("Tobias", "Zoë").encode("latin-1"), text=False)
+def test_bytes_that_are_not_in_the_encoding_are_refused(run):
+    result = run(*FUZZY, "--encoding", "utf-8", text=False,
+                 input=PEOPLE.replace("Tobias", "Zoë").encode("latin-1"))
     assert (result.returncode, result.stdout) == (1, b"")
     assert b"line 3: this is not UTF-8" in result.stderr
 

@@ -79,7 +79,7 @@ def test_a_header_that_may_be_a_title_is_named(run):
 
 
 @pytest.mark.parametrize("content, message", [
-    ("id,name\n1,Ann\n2,René\n".encode("latin1"), "line 3: this is not UTF-8"),
+    (b"\xef\xbb\xbfid,name\n1,Ann\n2,Ren\xe9\n", "line 3: this is not UTF-8"),
     (b'{"data": [{"name": "Ann"}, {"name": "Ann"}]}', "give only the array in its 'data'"),
 ])
 def test_input_that_would_be_misread_is_refused(run, tmp_path, content, message):

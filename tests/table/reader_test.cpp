@@ -3,25 +3,12 @@
 
 #include "reconciler/table/table.hpp"
 #include "support/scratch.hpp"
+#include "table/grid.hpp"
 
 namespace reconciler::table {
 namespace {
 
 using test::FailsWith;
-using Grid = std::vector<std::vector<std::string>>;
-
-/// The header, then the rows.
-Grid read_grid(std::string_view text, ReadOptions options = {}) {
-  const Table table(text, "t", options);
-  Grid grid{table.columns()};
-  for (size_t row = 0; row < table.size(); ++row) {
-    auto& cells = grid.emplace_back();
-    for (size_t column = 0; column < table.columns().size(); ++column) {
-      cells.emplace_back(table.cell(row, column));
-    }
-  }
-  return grid;
-}
 
 auto reading(const std::string& text) {
   return [=] { read_grid(text, {.block_bytes = 7}); };
@@ -64,7 +51,7 @@ TEST(Reader, AHeaderThatIsALittleLikeATitleStaysTheHeader) {
        }) {
     const Reader reader(text, "t");
     EXPECT_EQ(reader.layout().title, "") << text;
-    EXPECT_EQ(reader.layout().header_may_be_title, is_in_doubt) << text;
+    EXPECT_EQ(reader.layout().header_doubt == HeaderDoubt::MayBeTitle, is_in_doubt) << text;
   }
 }
 

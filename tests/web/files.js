@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 
 import { HTML_NAME } from "./harness.js";
+import { twoSheets } from "./workbook.js";
 
 const HEADER = "id,first_name,last_name,birth_date,email,rrn\n";
 const ROWS = [
@@ -62,6 +63,25 @@ export const fileTests = {
     assert.deepEqual(report.partial_duplicates.index_pairs, [[1, 3]]);
     assert.equal(report.groups, undefined);
     assert.equal(await page.getByRole("cell", { name: HTML_NAME, exact: true }).count(), 2);
+  },
+
+  async "a workbook's sheet and a text's encoding can be chosen"(start) {
+    const { tab, page } = await start();
+    await tab.visit("/files", "Files");
+    await page.locator("input[type=file]").setInputFiles(twoSheets());
+    await tab.sees("read as the sheet 'Notes'");
+    await page.getByLabel("Sheet").selectOption("Members");
+    await tab.sees("read as the sheet 'Members'");
+    await tab.press("Find duplicates");
+    await tab.heading("Groups");
+    assert.match(await tab.download(() => tab.follow("Download the table")), /^PK/);
+
+    await upload(page, Buffer.from("name,town\nAn,\xA3\xF3d\x9F\n", "latin1"));
+    await tab.sees("read as windows-1252");
+    await page.getByText("How to read it").click();
+    await page.getByLabel("Encoding").selectOption("windows-1250");
+    await tab.sees("Łódź");
+    await tab.assertAccessible();
   },
 
   async "a report too long to keep in the tab is downloaded whole"(start) {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 
 import { example, HTML_NAME } from "./harness.js";
+import { twoSheets } from "./workbook.js";
 
 export const singleViewTests = {
   async "a search with a typo finds a master, whose sources are taken out and merged"(start) {
@@ -113,6 +114,18 @@ export const singleViewTests = {
     await tab.confirm("Pin");
     await tab.heading("Wendy");
     await tab.follow("Single view");
-    assert.match(await tab.download(() => tab.press("Export")), /Wendy/);
+    assert.match(await tab.download(() => tab.press("Export as CSV")), /^\uFEFF_id.*Wendy/s);
+  },
+
+  async "a sheet of a workbook is imported, and exported as a workbook"(start) {
+    const { tab, page } = await start({ quads: "" });
+    await tab.visit("/masters", "Single view");
+    await page.getByRole("button", { name: "Import" }).first().click();
+    await page.getByLabel("File", { exact: true }).setInputFiles(twoSheets());
+    await page.getByLabel("Sheet").selectOption("Members");
+    await tab.assertAccessible();
+    await tab.confirm("Import");
+    await tab.sees("2 sources added, 0 replaced, from the sheet 'Members'");
+    assert.match(await tab.download(() => tab.press("Export for Excel")), /^PK/);
   },
 };

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
+
+#include "reconciler/base/descriptor.hpp"
 
 namespace reconciler {
 
@@ -10,7 +13,11 @@ namespace reconciler {
 /// temporary file first, so that every input can be read twice and by several threads.
 class InputFile {
  public:
+  using Write = std::function<void(std::string_view)>;
+
   explicit InputFile(const std::filesystem::path& path);
+  /// Spools what `produce` writes, which should come in large pieces.
+  InputFile(std::string name, const std::function<void(const Write&)>& produce);
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
   ~InputFile();
@@ -22,6 +29,8 @@ class InputFile {
   void release(std::string_view part) const;
 
  private:
+  void map(const Descriptor& file);
+
   std::string name_;
   std::string_view bytes_;
 };

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reconciler/table/read_options.hpp"
 #include "reconciler/text/fold.hpp"
 
 namespace reconciler::dedupe {
@@ -24,18 +25,14 @@ struct Options {
   text::Folding folding;
   Keep keep = Keep::First;
   std::string greatest;  ///< The column for `Keep::Greatest`.
-  char delimiter = 0;
+  table::ReadOptions reading;
   size_t most_rows = 4'000'000'000;
   bool needs_ids = true;  ///< Removing without a report can save their memory.
 };
 
-/// An option as users give it, under the same name on the command line and in a URL.
-struct OptionHelp {
-  std::string_view name;
-  std::string_view value;
-  std::string_view help;
-};
+using table::OptionHelp;
 
+/// Without `table::kReadOptions`, which `parse_options` takes too.
 std::span<const OptionHelp> option_help();
 
 /// Throws `WrongCall` for an unknown name or a wrong value.

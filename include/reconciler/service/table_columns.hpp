@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "reconciler/base/input_file.hpp"
 #include "reconciler/match/settings.hpp"
+#include "reconciler/table/reader.hpp"
 
 namespace reconciler::service {
 
@@ -15,6 +15,7 @@ struct TableColumn {
 };
 
 /// What the matcher takes each column for, judging by the table's first rows.
-std::vector<TableColumn> describe_columns(const InputFile& file, const match::Settings& matching);
+std::vector<TableColumn> describe_columns(const table::Reader& reader,
+                                          const match::Settings& matching);
 
 }  // namespace reconciler::service

@@ -2,6 +2,7 @@
 
 #include "reconciler/dedupe/output.hpp"
 #include "reconciler/match/settings.hpp"
+#include "reconciler/table/form.hpp"
 
 namespace reconciler::service {
 
@@ -12,12 +13,12 @@ class TableDedupe {
   TableDedupe(const InputFile& file, dedupe::Options options, std::string name,
               const match::Settings& matching);
 
-  const table::Layout& layout() const { return reader_.layout(); }
+  const table::Reader& reader() const { return reader_; }
   const dedupe::Findings& findings() const { return findings_; }
   void warn(std::string warning) { findings_.warnings.push_back(std::move(warning)); }
 
   /// The flagged table or, for `Action::Remove`, the one without duplicates.
-  void write_table(const table::Sink& sink) const;
+  void write_table(table::Form form, const table::Sink& sink) const;
   void write_report(const dedupe::ReportOptions& options, const table::Sink& sink) const;
 
  private:

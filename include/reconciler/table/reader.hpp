@@ -7,15 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "reconciler/base/input_file.hpp"
 #include "reconciler/table/layout.hpp"
+#include "reconciler/table/source.hpp"
 
 namespace reconciler::table {
-
-struct ReadOptions {
-  char delimiter = 0;                    ///< 0 to recognise comma, semicolon, tab or pipe.
-  size_t block_bytes = size_t{1} << 20;  ///< The unit of work for one thread.
-};
 
 /// Walks over rows, passing by the empty ones. For one thread at a time.
 class Cursor {
@@ -39,25 +34,32 @@ class Cursor {
   size_t count_ = 0;
 };
 
-/// Recognises delimited text, a JSON array or JSON Lines, and cuts it into blocks of whole rows
-/// that threads can read independently. The bytes must outlive it. Safe to share between threads.
+/// Recognises a `Source`'s text as delimited, a JSON array or JSON Lines, and cuts it into blocks
+/// of whole rows that threads can read independently. The bytes must outlive it. Safe to share
+/// between threads.
 class Reader {
  public:
   /// `name` is for messages. Throws `BadInput` or `TooLarge`.
   Reader(std::string_view bytes, std::string name, ReadOptions options = {});
   Reader(const InputFile& file, std::string name, ReadOptions options = {});
+  explicit Reader(std::shared_ptr<const Source> source);
 
-  std::string_view bytes() const { return bytes_; }
-  const std::string& name() const { return name_; }
+  const std::shared_ptr<const Source>& source() const { return source_; }
+  const Origin& origin() const { return source_->origin(); }
+  /// The source's text, not the file as it came.
+  std::string_view bytes() const { return source_->text(); }
+  const std::string& name() const { return source_->name(); }
   const Layout& layout() const { return layout_; }
+  /// All that was assumed about the file and that its owner should know.
+  std::vector<std::string> warnings() const;
 
-  size_t block_count() const { return layout_.body.size() / options_.block_bytes + 1; }
+  size_t block_count() const { return layout_.body.size() / source_->options().block_bytes + 1; }
   /// The blocks cover the body in order. Some may be empty.
   std::string_view block(size_t index) const;
   std::unique_ptr<Cursor> cursor() const;
 
   /// Gives back the memory of a part of a file. The part stays readable.
-  void release(std::string_view part) const;
+  void release(std::string_view part) const { source_->release(part); }
   /// Throws `BadInput`, naming the first line that is not UTF-8.
   void require_utf8() const;
   /// Counts from the start, so it is meant for messages.
@@ -66,12 +68,7 @@ class Reader {
   [[noreturn]] void fail(const char* position, std::string_view problem) const;
 
  private:
-  Reader(std::string_view bytes, std::string name, ReadOptions options, const InputFile* file);
-
-  std::string_view bytes_;
-  std::string name_;
-  ReadOptions options_;
-  const InputFile* file_;
+  std::shared_ptr<const Source> source_;
   Layout layout_;
   mutable std::mutex mutex_;
   mutable std::vector<const char*> cuts_;  ///< Where the blocks start, as far as is known yet.

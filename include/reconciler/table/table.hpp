@@ -15,6 +15,7 @@ class Table {
  public:
   Table(std::string_view bytes, std::string name, ReadOptions options = {});
   explicit Table(const InputFile& file, ReadOptions options = {});
+  explicit Table(std::shared_ptr<const Source> source);
 
   const Reader& reader() const { return reader_; }
   const Layout& layout() const { return reader_.layout(); }
@@ -47,7 +48,6 @@ class Table {
     std::vector<uint32_t> bounds;
   };
 
-  void load();
   std::vector<Row> load_block(size_t index);
 
   Reader reader_;

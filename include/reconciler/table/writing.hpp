@@ -11,9 +11,6 @@
 
 namespace reconciler::table {
 
-/// Receives output in order.
-using Sink = std::function<void(std::string_view)>;
-
 /// Appends a cell of our own making, quoted if need be. Text that a spreadsheet would run as a
 /// formula gets an apostrophe in front; a number such as -1.5 or +32 9 233 41 17 does not.
 void append_cell(std::string& out, std::string_view text, char delimiter = ',');

@@ -14,7 +14,8 @@ Batch::Batch(const Feed& feed) {
     part.members.push_back({source.serial, source.master, std::move(source.id)});
   });
   for (auto& [key, part] : parts_) {
-    part.table = std::make_unique<table::Table>(part.lines, "A stored source");
+    part.table = std::make_unique<table::Table>(
+        part.lines, "A stored source", table::ReadOptions{.encoding = std::string(table::kUtf8)});
     records_.add(*part.table, key.first);
     std::ranges::move(part.members, std::back_inserter(members_));
     part.members = std::vector<Member>();

@@ -35,18 +35,19 @@ size_t first_bad_item(std::string_view bytes) {
   }
 }
 
-table::Table read_body(std::string_view bytes) try {
-  if (table::trimmed(bytes).empty()) throw Error(Fault::WrongCall, "The body holds no records");
-  return {bytes, "The body"};
+table::Table read_body(const std::shared_ptr<const table::Source>& body) try {
+  if (table::trimmed(body->text()).empty())
+    throw Error(Fault::WrongCall, "The body holds no records");
+  return table::Table(body);
 } catch (const Error& error) {
-  const size_t position = error.fault() == Fault::BadInput ? first_bad_item(bytes) : 0;
+  const size_t position = error.fault() == Fault::BadInput ? first_bad_item(body->text()) : 0;
   if (position == 0) throw;
   throw Error(Fault::BadInput, "Record {} cannot be read. {}", position, error.what());
 }
 
 }  // namespace
 
-Posted::Posted(const Upload& upload) : upload_(upload), table_(read_body(upload.bytes)) {
+Posted::Posted(const Upload& upload) : upload_(upload), table_(read_body(upload.source)) {
   if (size() == 0) {
     // One line of CSV is a header, but without the id's name it was meant as a record.
     if (!table_.columns().empty()) find_id_column();
@@ -69,11 +70,10 @@ size_t Posted::find_id_column() const {
     throw Error(Fault::BadInput,
                 "The body is one line that is neither JSON nor a header with an id");
   }
-  if (table_.layout().header_may_be_title) {
+  if (const auto doubt = table_.layout().doubt()) {
     throw Error(Fault::BadInput,
-                "Line {} was taken for the header, but has no _id or id; if it is a title, remove "
-                "it, or else name the field that identifies a record with ?id=FIELD",
-                table_.layout().header_line());
+                "{}. There is no _id or id; name the field that identifies a record with ?id=FIELD",
+                *doubt);
   }
   refuse(0, "has no _id or id; name the field that identifies a record with ?id=FIELD");
 }
@@ -93,7 +93,7 @@ void Posted::check_records() const {
     if (table_.raw(row).size() > kMaxSourceBytes) {
       refuse(row, fmt::format("is over {} MiB", kMaxSourceBytes >> 20));
     }
-    if (!is_utf8(table_.raw(row))) refuse(row, "is not UTF-8; save the file as UTF-8");
+    if (!is_utf8(table_.raw(row))) refuse(row, "is not UTF-8; mend it, or set encoding");
     if (const auto [earlier, is_new] = rows.try_emplace(id(row), row); !is_new) {
       refuse(row, fmt::format("has the same id as record {}", earlier->second + 1));
     }
@@ -134,7 +134,8 @@ std::vector<std::string> Posted::fields() const {
 }
 
 state::Source unstored_source(std::string_view bytes) {
-  const table::Table table = read_body(bytes);
+  const table::Table table = read_body(std::make_shared<table::Source>(
+      bytes, "The body", table::ReadOptions{.most_inflated_bytes = kMaxSourceBytes}));
   if (table.size() != 1) {
     throw Error(Fault::BadInput, "The body must hold one record, not {}", table.size());
   }

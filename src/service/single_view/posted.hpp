@@ -11,6 +11,7 @@ class Posted {
   /// Throws `BadInput` or `TooLarge`, naming the first bad record by its position.
   explicit Posted(const Upload& upload);
 
+  const table::Reader& reader() const { return table_.reader(); }
   size_t size() const { return table_.size(); }
   std::string_view id(size_t row) const { return table::trimmed(table_.cell(row, id_column_)); }
   /// In the order of their rows.

@@ -96,7 +96,7 @@ void count_sources(const std::string& change, int64_t count) {
 
 Receipt put_sources(SingleView& view, const Upload& upload) {
   const Posted posted(upload);
-  Receipt receipt;
+  Receipt receipt{.warnings = posted.reader().warnings()};
   Edit::run(view, [&](Edit& edit) {
     put_posted(edit, posted, receipt);
     for (size_t row = 0; row < std::min(posted.size(), kMostListed); ++row) {

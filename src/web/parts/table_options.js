@@ -37,8 +37,9 @@ function radios(legend, name, choices, chosen) {
 /**
  * The ticks are the key for "Same key", and otherwise the columns to compare.
  * @param {TableColumn[]} columns
+ * @param {Record<string, string>} reading How the columns were read.
  */
-export function tableOptions(columns) {
+export function tableOptions(columns, reading) {
   // The API's lists cannot name a column that has no name, or a quote in it.
   const ticks = columns.map(({ name }) =>
     h("input", { type: "checkbox", disabled: /^\s*$|"/.test(name) }),
@@ -79,6 +80,7 @@ export function tableOptions(columns) {
       duplicates,
       ...(duplicates === "all" ? { key: namesOf(true) } : { ignore: namesOf(false) }),
       fold: fold.checked && !foldOption.hidden && "case,accents,spacing",
+      ...reading,
       ...more,
     });
   }

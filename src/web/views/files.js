@@ -1,11 +1,12 @@
-import { call, get, post } from "../lib/api.js";
+import { call, get, post, withQuery } from "../lib/api.js";
 import { isNumberField } from "../lib/documents.js";
 import { fill, h } from "../lib/dom.js";
 import { counted, fileSize } from "../lib/format.js";
 import { noteNumber } from "../lib/mask.js";
 import { button, saveAs } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { heading, later, loading, notice } from "../parts/layout.js";
+import { dotted, heading, later, loading, notice } from "../parts/layout.js";
+import { FILE_FORMS, readOptions } from "../parts/read_options.js";
 import { tableOptions } from "../parts/table_options.js";
 import { duplicatesIn, tableReport } from "../parts/table_report.js";
 
@@ -25,7 +26,7 @@ function dropZone(open) {
     input,
     icon("upload"),
     h("strong", "", "Drop a table here, or choose a file"),
-    h("span", "muted", "CSV, TSV, JSON or JSON Lines, up to 2 GB"),
+    h("span", "muted", `${FILE_FORMS}; up to 2 GB`),
   );
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     zone.addEventListener(type, (event) => {
@@ -69,13 +70,17 @@ async function findDuplicates(file, { route, action }) {
   );
 }
 
-/** @param {File} file */
-async function workbench(file) {
-  /** @type {{columns: TableColumn[]}} */
-  const { columns } = await post("api/v0/columns", file);
+/**
+ * @param {File} file
+ * @param {ReturnType<typeof readOptions>} how
+ */
+async function workbench(file, how) {
+  /** @type {Reading & {columns: TableColumn[]}} */
+  const { columns, ...reading } = await post(withQuery("api/v0/columns", how.query()), file);
+  how.offerSheets(reading);
   if (columns.length === 0) throw new Error("It has no columns. Is it empty?");
   for (const { name, examples } of columns) if (isNumberField(name)) examples.forEach(noteNumber);
-  const options = tableOptions(columns);
+  const options = tableOptions(columns, how.query());
   const result = h("div", "stack");
 
   async function find() {
@@ -107,11 +112,35 @@ async function workbench(file) {
       "div",
       "subheading",
       h("h2", "", file.name),
-      h("p", "muted", `${fileSize(file.size)} · ${counted(columns.length, "column")}`),
+      h(
+        "p",
+        "muted",
+        dotted(
+          fileSize(file.size),
+          counted(columns.length, "column"),
+          reading.read && `read as ${reading.read}`,
+        ),
+      ),
     ),
     settings,
     result,
   ];
+}
+
+/** @param {File} file */
+function openFile(file) {
+  const how = readOptions();
+  const bench = h("div", "stack");
+  const read = () =>
+    fill(
+      bench,
+      later(workbench(file, how), loading(`Reading ${file.name}…`), (message) =>
+        notice("bad", `${file.name} could not be read`, message),
+      ),
+    );
+  how.element.addEventListener("change", read);
+  read();
+  return [how.element, bench];
 }
 
 /** @type {View} */
@@ -119,14 +148,7 @@ export async function filesView() {
   // Any closed route will do: the token is better asked for now than after a long upload.
   await get("store");
   const work = h("div", "stack");
-  const zone = dropZone((file) =>
-    fill(
-      work,
-      later(workbench(file), loading(`Reading ${file.name}…`), (message) =>
-        notice("bad", `${file.name} could not be read`, message),
-      ),
-    ),
-  );
+  const zone = dropZone((file) => fill(work, openFile(file)));
   return [
     heading("Files", { about: "Flag, remove or report the duplicate rows of a table." }),
     zone,

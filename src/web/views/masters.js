@@ -8,30 +8,52 @@ import { ask } from "../parts/dialog.js";
 import { startJob } from "../parts/job_actions.js";
 import { badge, dotted, empty, heading, rowLink, table } from "../parts/layout.js";
 import { PAGE_SIZE, pager } from "../parts/pager.js";
+import { FILE_FORMS, readOptions } from "../parts/read_options.js";
 import { addSource } from "../parts/source_editor.js";
 import { toast } from "../parts/toast.js";
 
 function importSources() {
-  const file = h("input", { type: "file", required: true });
+  const file = h("input", { type: "file", required: true, onchange: offerSheets });
   const id = h("input", { placeholder: "id or _id" });
+  const how = readOptions();
+  async function offerSheets() {
+    how.offerSheets({});
+    const chosen = file.files?.[0];
+    if (!chosen || !/\.xls[xm]$/i.test(chosen.name)) return;
+    // A first sheet that is no table must not hide the others. The import names any other fault.
+    how.offerSheets(await post("api/v0/columns?header=none", chosen).catch(() => ({})));
+  }
   ask({
     title: "Import sources",
-    text: "A CSV, JSON or JSON Lines file. A record with a known id replaces the one that is stored.",
-    fields: [field("File", file), field("Column with the id", id)],
+    text: `${FILE_FORMS}. A record with a known id replaces the one that is stored.`,
+    fields: [field("File", file), field("Column with the id", id), how.element],
     confirm: "Import",
     async run() {
-      const { added, replaced } = await post(
-        withQuery("sources", { id: id.value.trim() }),
+      const {
+        added,
+        replaced,
+        read,
+        warnings = [],
+      } = await post(
+        withQuery("sources", { id: id.value.trim(), ...how.query() }),
         file.files?.[0],
       );
-      toast(`${counted(added, "source")} added, ${number(replaced)} replaced.`);
+      const counts = `${counted(added, "source")} added, ${number(replaced)} replaced`;
+      const notes = [read ? `${counts}, from ${read}` : counts, ...warnings];
+      toast(`${notes.join(". ")}.`, warnings.length ? "bad" : "good");
       refresh();
     },
   });
 }
 
-const exportMasters = async () =>
-  saveAs(await call("GET", "export/masters?format=csv"), "masters.csv");
+const exportWorkbook = async () =>
+  saveAs(await call("GET", "export/masters?format=xlsx"), "masters.xlsx");
+
+/** Without the byte order mark, Excel garbles accents. */
+async function exportCsv() {
+  const text = await (await call("GET", "export/masters?format=csv")).blob();
+  await saveAs(new Response(new Blob(["\uFEFF", text])), "masters.csv");
+}
 
 function regroup() {
   ask({
@@ -80,7 +102,8 @@ export async function mastersView({ query }) {
       actions: [
         view.sources > 0 && [
           button("Regroup", regroup),
-          button("Export", exportMasters, { icon: "download" }),
+          button("Export for Excel", exportWorkbook, { icon: "download" }),
+          button("Export as CSV", exportCsv),
           importButton(),
         ],
         button("Add a source", () => addSource(view), { kind: "primary", icon: "plus" }),

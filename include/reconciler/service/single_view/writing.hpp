@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reconciler/service/single_view/single_view.hpp"
+#include "reconciler/table/source.hpp"
 
 /// Each call is durable when it returns, and changes nothing if it throws for bad input.
 namespace reconciler::service::view {
@@ -11,8 +12,8 @@ inline constexpr size_t kMaxSourceBytes = size_t{1} << 20;
 inline constexpr size_t kMostListed = 1000;
 
 struct Upload {
-  std::string_view bytes;  ///< A JSON object, an array, JSON Lines or CSV.
-  std::string id_field;    ///< If empty, `_id` or else `id`.
+  std::shared_ptr<const table::Source> source;  ///< A JSON object, or a table in any form.
+  std::string id_field;                         ///< If empty, `_id` or else `id`.
   std::string system;
 };
 
@@ -22,6 +23,7 @@ struct Receipt {
   int64_t unchanged = 0;
   /// The id and the master of the first `kMostListed` records.
   std::vector<std::pair<std::string, int64_t>> placed;
+  std::vector<std::string> warnings;
 };
 
 Receipt put_sources(SingleView& view, const Upload& upload);
