@@ -1,4 +1,5 @@
 #include <future>
+#include <nlohmann/json.hpp>
 
 #include "merge_flags.hpp"
 #include "progress.hpp"
@@ -65,25 +66,29 @@ void merge_files(const MergeFlags& flags) {
   LoadedFiles loaded;
   load_rdf_files(flags, loaded);
 
+  service::Findings findings(profile);
   size_t merged = 0;
   size_t held = 0;
   {
     ProgressBar bar("Merging");
     const auto note = [&](const state::Entry& entry) {
       ++(entry.status == state::Status::Held ? held : merged);
-      if (flags.dry_run) output.write(shown(entry, flags));
+      if (!flags.dry_run) return;
+      findings.note(entry);
+      output.write(shown(entry, flags));
     };
-    service::sweep_in_memory(loaded.store, profile, note,
+    service::sweep_in_memory(loaded.store, profile, findings, note,
                              [&](size_t done, size_t total) { bar.update(done, total); });
   }
   if (!flags.dry_run)
     write_rdf(loaded, rdf::syntax_of(flags.output).value_or(loaded.syntax), output);
   output.commit();
+  const std::string seen = service::summarise_findings(findings.describe(flags.dry_run));
   const std::string counts = fmt::format("{} merged, {} held", merged, held);
   if (flags.dry_run) {
-    fmt::print(flags.json ? stderr : stdout, "Dry run, nothing changed: {}.\n", counts);
+    fmt::print(flags.json ? stderr : stdout, "{}Dry run, nothing changed: {}.\n", seen, counts);
   } else {
-    fmt::print(stderr, "{}{}.\n", counts, held > 0 ? "; --dry-run shows why" : "");
+    fmt::print(stderr, "{}{}{}.\n", seen, counts, held > 0 ? "; --dry-run shows why" : "");
   }
 }
 

@@ -92,7 +92,9 @@ void run_and_show(service::Registry& registry, int64_t id, const MergeFlags& fla
   }
   output.commit();
   if (!job.error.empty()) throw Error(Fault::Store, "Job {} failed. {}", id, job.error);
-  fmt::print(flags.json ? stderr : stdout, "{}", counts_text(job, flags.dry_run));
+  fmt::print(flags.json ? stderr : stdout, "{}{}",
+             service::summarise_findings(nlohmann::ordered_json::parse(job.findings)),
+             counts_text(job, flags.dry_run));
   if (job.counts["failed"] > 0) throw Error(Fault::Store, "{} groups failed", job.counts["failed"]);
 }
 

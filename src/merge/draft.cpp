@@ -1,6 +1,9 @@
 #include "draft.hpp"
 
+#include "gathered.hpp"
+#include "reconciler/merge/tombstone.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
+#include "single_values.hpp"
 
 namespace reconciler::merge {
 
@@ -9,9 +12,16 @@ bool Draft::is_linked(const rdf::Term& node) const {
     return quad.object == node && snapshot_.profile().links_node(quad.predicate);
   };
   const rdf::Quads& stored = snapshot_.toward(node);
-  return snapshot_.has_hidden_links(node) || std::any_of(added_.begin(), added_.end(), links) ||
+  return has_hidden_links(node) || std::any_of(added_.begin(), added_.end(), links) ||
          std::any_of(stored.begin(), stored.end(),
                      [&](const rdf::Quad& quad) { return links(quad) && !is_dropped(quad); });
+}
+
+bool Draft::has_hidden_links(const rdf::Term& node) const {
+  return std::ranges::any_of(snapshot_.hidden(node), [&](const rdf::Quad& quad) {
+    return quad.object == node && quad.predicate != rdf::kSameAs &&
+           !contains(plan_.members, quad.subject);
+  });
 }
 
 void Draft::retire(const rdf::Term& iri, const rdf::Term& successor) {
@@ -33,6 +43,32 @@ bool Draft::makes_findable(const rdf::Quad& quad) const {
 }
 
 void Draft::finish() {
+  settle_single_values();
+  work_out_change();
+  plan_.gathered = find_gathered(snapshot_, plan_);
+  note_left_out();
+}
+
+void Draft::settle_single_values() {
+  std::map<rdf::Term, rdf::Terms> lines;
+  for (const auto& [iri, successor] : plan_.retired) {
+    lines.try_emplace(successor, 1, successor).first->second.push_back(iri);
+  }
+  SingleValues values(snapshot_, plan_, *this, now_);
+  for (const auto& [successor, line] : lines) values.settle(line, contains(stamped_, successor));
+}
+
+void Draft::note_left_out() {
+  for (const auto& [iri, successor] : plan_.retired) {
+    for (const rdf::Term* resource : {&iri, &successor}) {
+      for (const rdf::Quad& quad : snapshot_.hidden(*resource))
+        plan_.left_out.push_back(quad.graph);
+    }
+  }
+  sort_unique(plan_.left_out);
+}
+
+void Draft::work_out_change() {
   // `going` gathers every stored quad that an edit touches, and `coming` what stands in its place.
   rdf::QuadSet going = dropped_;
   rdf::QuadSet coming;
@@ -41,18 +77,24 @@ void Draft::finish() {
     coming.insert(renamed(quad, successors_));
     subjects.insert(quad.subject);
   }
-  for (const auto& [iri, successor] : plan_.retired) {
-    for (const rdf::Quads* quads : {&snapshot_.about(iri), &snapshot_.toward(iri)}) {
-      for (const rdf::Quad& quad : *quads) {
-        if (!going.insert(quad).second) continue;
-        rdf::Quad moved = renamed(quad, successors_);
-        if (moved.predicate != rdf::kSameAs || moved.subject != moved.object) {
-          coming.insert(std::move(moved));
-        }
-      }
+  const auto move = [&](const rdf::Quad& quad) {
+    if (!going.insert(quad).second) return;
+    rdf::Quad moved = renamed(quad, successors_);
+    if (moved.predicate != rdf::kSameAs || moved.subject != moved.object) {
+      coming.insert(std::move(moved));
     }
+  };
+  for (const auto& [iri, successor] : plan_.retired) {
     for (const rdf::Quad& quad : snapshot_.about(iri)) {
+      if (belongs_to_tombstone(snapshot_, quad)) continue;
+      move(quad);
       if (iri.is_iri()) coming.insert({iri, rdf::kSameAs, successor, quad.graph});
+    }
+    std::ranges::for_each(snapshot_.toward(iri), move);
+    if (snapshot_.profile().writes_tombstones && iri.is_iri()) {
+      for (rdf::Quad& quad : tombstones_for(snapshot_, iri, time_near(snapshot_, {iri}, now_))) {
+        coming.insert(std::move(quad));
+      }
     }
     subjects.insert({iri, successor});
   }

@@ -1,24 +1,22 @@
 #include "fields.hpp"
 
-#include <cctype>
+#include "reconciler/merge/tombstone.hpp"
+#include "reconciler/text/date.hpp"
 
 namespace reconciler::merge {
 namespace {
 
-/// The digits of the record's latest date and time, which order as the moments do within one zone.
 int64_t time_of(const Record& record, const Profile& profile) {
-  int64_t latest = select::Offer().time;
+  const int64_t never = select::Offer().time;
+  int64_t latest = never;
   for (const rdf::Quad& quad : record.quads) {
     if (quad.predicate != profile.modified || date_in(quad.object).empty()) continue;
-    std::string digits(quad.object.value().substr(0, sizeof "2000-01-01T00:00:00" - 1));
-    std::erase_if(digits, [](unsigned char byte) { return std::isdigit(byte) == 0; });
-    digits.resize(sizeof "20000101000000" - 1, '0');
-    latest = std::max<int64_t>(latest, std::stoll(digits));
+    latest = std::max(latest, text::parse_moment(quad.object.value()).value_or(never));
   }
   return latest;
 }
 
-enum class NodeQuality { Empty, HasValue, HasDate, HasDateHere };
+enum class NodeQuality { Tombstoned, Empty, HasValue, HasDate, HasPartHere, HasDateHere };
 
 struct NodeOffer {
   NodeQuality quality = NodeQuality::Empty;
@@ -26,13 +24,17 @@ struct NodeOffer {
 };
 
 NodeOffer appraise(const Snapshot& snapshot, const rdf::Term& node, const rdf::Terms& graphs) {
+  if (is_tombstoned(snapshot, node)) return {NodeQuality::Tombstoned};
   NodeOffer offer;
   for (const rdf::Quad& quad : snapshot.about(node)) {
     if (!contains(snapshot.profile().node_values, quad.predicate)) continue;
     NodeQuality quality = NodeQuality::HasValue;
-    if (const std::string_view date = date_in(quad.object); !date.empty()) {
+    if (const std::string_view date = birth_date_in(quad.object); !date.empty()) {
       const bool here = std::binary_search(graphs.begin(), graphs.end(), quad.graph);
-      quality = here ? NodeQuality::HasDateHere : NodeQuality::HasDate;
+      const bool is_whole = date.size() == sizeof "2000-01-01" - 1;
+      quality = !here      ? NodeQuality::HasDate
+                : is_whole ? NodeQuality::HasDateHere
+                           : NodeQuality::HasPartHere;
       offer.dates.values.push_back(date);
     }
     offer.quality = std::max(offer.quality, quality);
@@ -46,13 +48,25 @@ std::vector<Record> records_of(const Snapshot& snapshot, const rdf::Terms& membe
   std::vector<Record> records;
   for (const rdf::Term& member : members) {
     std::map<rdf::Term, rdf::Quads> by_graph;
-    for (const rdf::Quad& quad : snapshot.about(member)) by_graph[quad.graph].push_back(quad);
+    for (const rdf::Quad& quad : snapshot.about(member)) {
+      if (!belongs_to_tombstone(snapshot, quad)) by_graph[quad.graph].push_back(quad);
+    }
     for (auto& [graph, quads] : by_graph) {
       std::sort(quads.begin(), quads.end());
       records.push_back({member, graph, std::move(quads)});
     }
   }
   return records;
+}
+
+Circle circle_of(const Profile& profile, const rdf::Term& graph) {
+  const std::string_view name = graph.value();
+  for (const std::string& start : profile.organisation_graphs) {
+    if (name.starts_with(start) && !profile.no_copies.match(graph)) {
+      return {.organisation = name.substr(0, name.find('/', start.size() + 1))};
+    }
+  }
+  return {.graph = graph};
 }
 
 rdf::Terms select_values(const Profile& profile, const rdf::Term& field, const Offers& offers) {
@@ -76,7 +90,7 @@ rdf::Terms select_values(const Profile& profile, const rdf::Term& field, const O
 
 rdf::Terms select_node(const Snapshot& snapshot, const rdf::Term& field, const Offers& offers,
                        const rdf::Terms& graphs) {
-  NodeQuality best = NodeQuality::Empty;
+  NodeQuality best = NodeQuality::Tombstoned;
   rdf::Terms nodes;
   std::vector<select::Offer> dates;
   for (const Offer& offer : offers) {
@@ -93,6 +107,17 @@ rdf::Terms select_node(const Snapshot& snapshot, const rdf::Term& field, const O
     }
   }
   return {nodes[select::choose(snapshot.profile().strategy_for(field), dates)]};
+}
+
+int worth_of(const Snapshot& snapshot, const rdf::Term& field, const rdf::Terms& values,
+             const rdf::Terms& graphs) {
+  int worth = -1;
+  for (const rdf::Term& value : values) {
+    worth = std::max(worth, snapshot.profile().links_node(field)
+                                ? static_cast<int>(appraise(snapshot, value, graphs).quality)
+                                : static_cast<int>(!select::is_blank(value.value())));
+  }
+  return worth;
 }
 
 }  // namespace reconciler::merge

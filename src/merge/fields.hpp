@@ -11,8 +11,18 @@ struct Record {
   rdf::Quads quads;  ///< Sorted.
 };
 
-/// The members' records, by member in the given order and then by graph.
+/// The members' records, by member in the given order and then by graph, without tombstones.
 std::vector<Record> records_of(const Snapshot& snapshot, const rdf::Terms& members);
+
+/// Graphs that are read together, and so must agree: those of one organisation, or else one graph.
+struct Circle {
+  std::string_view organisation;
+  rdf::Term graph;
+
+  auto operator<=>(const Circle&) const = default;
+};
+/// It must not outlive `graph`.
+Circle circle_of(const Profile& profile, const rdf::Term& graph);
 
 /// One record's values for a field, sorted.
 struct Offer {
@@ -24,9 +34,13 @@ using Offers = std::vector<Offer>;
 /// The winning values of a plain field. There must be an offer.
 rdf::Terms select_values(const Profile& profile, const rdf::Term& field, const Offers& offers);
 
-/// The winning node, as the only value. Nodes with a date in one of `graphs`, which are sorted,
-/// come first, then those with a date anywhere, then those with any value.
+/// The winning node, as the only value. Nodes with a whole date in one of `graphs`, which are
+/// sorted, come first, then those with part of one, with a date anywhere, and with any value.
 rdf::Terms select_node(const Snapshot& snapshot, const rdf::Term& field, const Offers& offers,
                        const rdf::Terms& graphs);
+
+/// How much a field's values tell those who read `graphs`. Only the order means something.
+int worth_of(const Snapshot& snapshot, const rdf::Term& field, const rdf::Terms& values,
+             const rdf::Terms& graphs);
 
 }  // namespace reconciler::merge

@@ -25,14 +25,15 @@ void drop_coincidences(std::vector<Group>& unchecked, const std::vector<KeyedPer
 
 }  // namespace
 
-std::vector<Group> find_groups(std::vector<KeyedPerson> persons, KeyCheck check) {
+Grouping group_by_key(std::vector<KeyedPerson> persons, KeyCheck check) {
   for (KeyedPerson& keyed : persons) keyed.key = key_of(keyed.key, check).value_or("");
   std::erase_if(persons, [](const KeyedPerson& keyed) { return keyed.key.empty(); });
   sort_unique(persons);
 
   std::vector<Group> groups;
   std::vector<Group> unchecked;
-  for (size_t next = 0; next < persons.size();) {
+  size_t keys = 0;
+  for (size_t next = 0; next < persons.size(); ++keys) {
     Group group{persons[next].key};
     for (; next < persons.size() && persons[next].key == group.key; ++next) {
       group.members.push_back(persons[next].person);
@@ -42,7 +43,7 @@ std::vector<Group> find_groups(std::vector<KeyedPerson> persons, KeyCheck check)
   }
   drop_coincidences(unchecked, persons);
   std::move(unchecked.begin(), unchecked.end(), std::back_inserter(groups));
-  return groups;
+  return {std::move(groups), keys};
 }
 
 std::optional<Group> confirm_group(const Snapshot& snapshot, const Group& candidates) {

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "reconciler/merge/tombstone.hpp"
 #include "reconciler/text/distance.hpp"
 #include "reconciler/text/fold.hpp"
 
@@ -27,7 +28,7 @@ Traits traits_of(const Snapshot& snapshot, const rdf::Term& person) {
   };
   const auto add_date = [&](const rdf::Quad& quad) {
     if (contains(profile.guards.birth_date, quad.predicate)) {
-      add(traits.birth_dates, date_in(quad.object));
+      add(traits.birth_dates, birth_date_in(quad.object));
     }
   };
   for (const rdf::Quad& quad : snapshot.about(person)) {
@@ -55,8 +56,11 @@ bool same_text(const std::string& a, const std::string& b) { return a == b; }
 bool near_spelling(const std::string& a, const std::string& b) {
   return a == b || text::indel_similarity(a, b) >= kNearSpelling;
 }
+bool same_start(const std::string& a, const std::string& b) {
+  return a.starts_with(b) || b.starts_with(a);
+}
 bool near_or_short(const std::string& a, const std::string& b) {
-  return a.starts_with(b) || b.starts_with(a) || near_spelling(a, b);
+  return same_start(a, b) || near_spelling(a, b);
 }
 
 using Likeness = bool (*)(const std::string&, const std::string&);
@@ -81,7 +85,7 @@ Comparison compare(const Traits& a, const Traits& b) {
   };
   check("given name", a.given_names, given, near_or_short);
   check("family name", a.family_names, family, near_spelling);
-  check("birth date", a.birth_dates, b.birth_dates, same_text);
+  check("birth date", a.birth_dates, b.birth_dates, same_start);
   check("gender", a.genders, b.genders, same_text);
   return result;
 }
@@ -108,10 +112,9 @@ bool is_convincing(const Snapshot& snapshot, const Group& group) {
   });
 }
 
-}  // namespace
-
-std::optional<Hold> reason_to_doubt(const Snapshot& snapshot, const rdf::Terms& members) {
-  if (count_valid_keys(snapshot, members) > 1) {
+std::optional<Hold> reason_to_doubt(const Snapshot& snapshot, const rdf::Terms& members,
+                                    size_t most_keys) {
+  if (count_valid_keys(snapshot, members) > most_keys) {
     return Hold{"several-keys", "The members have more than one valid key between them."};
   }
   for (const Comparison& pair : compare_pairs(snapshot, members)) {
@@ -123,13 +126,25 @@ std::optional<Hold> reason_to_doubt(const Snapshot& snapshot, const rdf::Terms& 
   return std::nullopt;
 }
 
+}  // namespace
+
+std::optional<Hold> reason_to_hold_late(const Snapshot& snapshot, const rdf::Terms& members) {
+  // A master may have several keys, such as a BIS number and its successor, once that was accepted.
+  const size_t own_keys = count_valid_keys(snapshot, {members.front()});
+  return reason_to_doubt(snapshot, members, std::max<size_t>(own_keys, 1));
+}
+
 std::optional<Hold> reason_to_hold(const Snapshot& snapshot, const Group& group) {
   const Profile& profile = snapshot.profile();
   if (group.members.size() > profile.largest_group) {
     return Hold{"too-large", fmt::format("{} persons share this key, and the limit is {}.",
                                          group.members.size(), profile.largest_group)};
   }
-  if (auto doubt = reason_to_doubt(snapshot, group.members)) return doubt;
+  if (std::ranges::all_of(group.members,
+                          [&](const auto& it) { return is_tombstoned(snapshot, it); })) {
+    return Hold{"tombstoned", "Every member has a tombstone, so none can be the master."};
+  }
+  if (auto doubt = reason_to_doubt(snapshot, group.members, 1)) return doubt;
   if (!is_valid(group.key, profile.check) && !is_convincing(snapshot, group)) {
     return Hold{"unchecked-key",
                 "The key is not a valid national number. For other kinds of key, set key_check = "

@@ -29,15 +29,35 @@ size_t separator_length(std::string_view text) {
   return 0;
 }
 
+enum class Born : int64_t { Before2000 = 0, From2000 = 2'000'000'000 };
+
+/// A BIS number has this added to its month, once or twice.
+constexpr int kBisMonths = 20;
+
+int64_t number_in(std::string_view digits) {
+  int64_t number = 0;
+  for (const char digit : digits) number = number * 10 + (digit - '0');
+  return number;
+}
+
+bool checks_out(std::string_view key, Born born) {
+  if (key.size() != kRrnLength || !std::all_of(key.begin(), key.end(), is_digit)) return false;
+  const int64_t month = number_in(key.substr(2, 2));
+  // A month or day of 0 is unknown.
+  return month < 3L * kBisMonths && month % kBisMonths <= 12 && number_in(key.substr(4, 2)) <= 31 &&
+         number_in(key.substr(6, 3)) != 0 &&
+         number_in(key.substr(9)) ==
+             97 - (static_cast<int64_t>(born) + number_in(key.substr(0, 9))) % 97;
+}
+
 }  // namespace
 
 bool is_rrn(std::string_view key) {
-  if (key.size() != kRrnLength || !std::all_of(key.begin(), key.end(), is_digit)) return false;
-  int64_t number = 0;
-  for (const char digit : key) number = number * 10 + (digit - '0');
-  const int64_t stem = number / 100;
-  const int64_t check = number % 100;
-  return check == 97 - stem % 97 || check == 97 - (2'000'000'000 + stem) % 97;  // Born from 2000.
+  return checks_out(key, Born::Before2000) || checks_out(key, Born::From2000);
+}
+
+bool is_bis(std::string_view key) {
+  return is_rrn(key) && number_in(key.substr(2, 2)) >= kBisMonths;
 }
 
 std::optional<std::string> key_of(std::string_view text, KeyCheck check) {
@@ -53,7 +73,8 @@ std::optional<std::string> key_of(std::string_view text, KeyCheck check) {
   }
   if (check == KeyCheck::Rrn && key.size() >= kShortestRrn && key.size() < kRrnLength) {
     std::string padded = std::string(kRrnLength - key.size(), '0') + key;
-    if (is_rrn(padded)) return padded;
+    // An enterprise number has ten digits, and the check of a birth before 2000.
+    if (checks_out(padded, Born::From2000)) return padded;
   }
   return key;
 }
@@ -66,7 +87,8 @@ rdf::Terms usual_spellings(std::string_view text, KeyCheck check) {
     const std::string_view digits = *key;
     spellings.insert(fmt::format("{}.{}.{}-{}.{}", digits.substr(0, 2), digits.substr(2, 2),
                                  digits.substr(4, 2), digits.substr(6, 3), digits.substr(9)));
-    if (is_rrn(digits)) spellings.emplace(digits.substr(digits.find_first_not_of('0')));
+    if (checks_out(digits, Born::From2000))
+      spellings.emplace(digits.substr(digits.find_first_not_of('0')));
   }
   rdf::Terms literals;
   for (const std::string& spelling : spellings) {

@@ -1,13 +1,16 @@
 #include "nodes.hpp"
 
+#include "reconciler/merge/tombstone.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 
 namespace reconciler::merge {
 
 bool is_node_core(const Snapshot& snapshot, const std::string& key, const rdf::Quad& quad) {
   const Profile& profile = snapshot.profile();
-  return quad.predicate == rdf::kType || quad.predicate == profile.identity ||
-         contains(profile.node_values, quad.predicate) ||
+  if (quad.predicate == rdf::kType || quad.predicate == profile.identity) {
+    return !belongs_to_tombstone(snapshot, quad);
+  }
+  return contains(profile.node_values, quad.predicate) ||
          (quad.predicate == profile.key_value && snapshot.key_in(quad.object) == key);
 }
 
@@ -28,7 +31,15 @@ rdf::Terms NodeMerge::graphs_with_key(const rdf::Terms& identifiers) const {
   return graphs;
 }
 
-void NodeMerge::copy_core(const rdf::Term& winner, const rdf::Terms& sources,
+bool NodeMerge::has_value_in(const rdf::Terms& nodes, const rdf::Term& graph) const {
+  return std::ranges::any_of(nodes, [&](const rdf::Term& node) {
+    return std::ranges::any_of(snapshot_.about(node), [&](const rdf::Quad& quad) {
+      return quad.graph == graph && contains(snapshot_.profile().node_values, quad.predicate);
+    });
+  });
+}
+
+bool NodeMerge::copy_core(const rdf::Term& winner, const rdf::Terms& sources,
                           const rdf::Terms& targets) {
   std::map<rdf::Term, std::map<rdf::Term, rdf::Terms>> values_by_predicate_and_graph;
   for (const rdf::Quad& quad : snapshot_.about(winner)) {
@@ -50,21 +61,25 @@ void NodeMerge::copy_core(const rdf::Term& winner, const rdf::Terms& sources,
     if (copied_to.contains(link.graph)) plan_.earlier_links.push_back(link);
   }
   sort_unique(plan_.earlier_links);
+  return !copied_to.empty();
 }
 
 void NodeMerge::retire_unused(const rdf::Terms& nodes, const rdf::Term& winner) {
-  if (winner.is_literal()) return;
+  if (winner.is_literal() || is_tombstoned(snapshot_, winner)) return;
   const rdf::Quads& links = snapshot_.toward(winner);
-  const bool shared = snapshot_.has_hidden_links(winner) ||
+  const bool shared = draft_.has_hidden_links(winner) ||
                       std::any_of(links.begin(), links.end(),
                                   [&](const rdf::Quad& link) { return is_bystanders_link(link); });
+  // A node that others link to is theirs as well, and does not change with this person.
+  if (!shared) draft_.stamp(winner);
   for (const rdf::Term& node : nodes) {
     if (node.is_literal() || node == winner || contains(plan_.members, node)) continue;
     if (draft_.is_linked(node)) continue;
     const rdf::Quads& quads = snapshot_.about(node);
     // Further statements would become a bystander's too.
     const auto is_further = [&](const rdf::Quad& quad) {
-      return !is_core(quad) && (quad.predicate != rdf::kSameAs || quad.object != winner);
+      return !is_core(quad) && !belongs_to_tombstone(snapshot_, quad) &&
+             (quad.predicate != rdf::kSameAs || quad.object != winner);
     };
     if (shared && std::any_of(quads.begin(), quads.end(), is_further)) continue;
     for (const rdf::Quad& quad : quads) {
@@ -74,10 +89,11 @@ void NodeMerge::retire_unused(const rdf::Terms& nodes, const rdf::Term& winner) 
   }
 }
 
-Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement) {
+Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement, Moment now) {
   const Profile& profile = snapshot.profile();
   const auto& [node, winner] = retirement;
   Plan plan{.members = {winner, node}};
+  if (!is_in_use(snapshot, node) || is_tombstoned(snapshot, winner)) return plan;
   const rdf::Quads& quads = snapshot.about(node);
   // A node that has a value again is somebody's own; only a sweep of its persons may retire it.
   if (std::any_of(quads.begin(), quads.end(), [&](const rdf::Quad& quad) {
@@ -85,9 +101,9 @@ Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement) {
       })) {
     return plan;
   }
-  Draft draft(snapshot, plan);
+  Draft draft(snapshot, plan, now);
   for (const rdf::Quad& quad : quads) {
-    if (quad.predicate == rdf::kType || quad.predicate == profile.identity) draft.drop(quad);
+    if (is_node_core(snapshot, plan.key, quad)) draft.drop(quad);
   }
   draft.retire(node, winner);
   draft.finish();

@@ -4,7 +4,8 @@
 
 namespace reconciler::merge {
 
-/// Whether this says a node's type, uuid or value. Of an identifier's values, only `key` counts.
+/// Whether this says a node's type, uuid or value. Of an identifier's values, only `key` counts,
+/// and no part of a tombstone does.
 bool is_node_core(const Snapshot& snapshot, const std::string& key, const rdf::Quad& quad);
 
 /// Merges the identifiers or births of a group.
@@ -14,12 +15,14 @@ class NodeMerge {
       : snapshot_(snapshot), plan_(plan), draft_(draft) {}
 
   /// Copies each part of the winner's core from the first of `sources` that has it, to those of
-  /// `targets` that lack it.
-  void copy_core(const rdf::Term& winner, const rdf::Terms& sources, const rdf::Terms& targets);
+  /// `targets` that lack it. Returns whether there was anything to copy.
+  bool copy_core(const rdf::Term& winner, const rdf::Terms& sources, const rdf::Terms& targets);
   /// Retires each of `nodes` that nobody needs any more.
   void retire_unused(const rdf::Terms& nodes, const rdf::Term& winner);
   /// The graphs in which one of these identifiers has the plan's key.
   rdf::Terms graphs_with_key(const rdf::Terms& identifiers) const;
+  /// Whether `graph` has a value of one of these nodes.
+  bool has_value_in(const rdf::Terms& nodes, const rdf::Term& graph) const;
 
  private:
   bool is_core(const rdf::Quad& quad) const { return is_node_core(snapshot_, plan_.key, quad); }

@@ -5,6 +5,7 @@
 #include "draft.hpp"
 #include "fields.hpp"
 #include "nodes.hpp"
+#include "reconciler/merge/tombstone.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 
 namespace reconciler::merge {
@@ -13,13 +14,14 @@ namespace {
 rdf::Terms rank_members(const Snapshot& snapshot, const rdf::Terms& members,
                         const rdf::Term& master) {
   // A blank node comes last: as the master it would take an IRI out of use.
-  std::vector<std::tuple<bool, bool, ptrdiff_t, ptrdiff_t, rdf::Term>> ranks;
+  std::vector<std::tuple<bool, bool, bool, ptrdiff_t, ptrdiff_t, rdf::Term>> ranks;
   for (const rdf::Term& member : members) {
     const rdf::Quads& links = snapshot.toward(member);
     const auto same_as = std::count_if(links.begin(), links.end(), [](const rdf::Quad& link) {
       return link.predicate == rdf::kSameAs;
     });
-    ranks.emplace_back(member != master, member.is_blank(), -same_as, -std::ssize(links), member);
+    ranks.emplace_back(is_tombstoned(snapshot, member), member != master, member.is_blank(),
+                       -same_as, -std::ssize(links), member);
   }
   std::sort(ranks.begin(), ranks.end());
   rdf::Terms ranked;
@@ -54,18 +56,27 @@ rdf::Terms all_values(const Offers& offers) {
   return values;
 }
 
+bool has_offer(const Offers& offers, const rdf::Terms& values) {
+  return std::ranges::count(offers, values, &Offer::values) > 0;
+}
+
+using OffersByGraph = std::map<rdf::Term, Offers>;
+
 /// Follows docs/merge-rules.md for one group.
 class Planner {
  public:
-  Planner(const Snapshot& snapshot, const Group& group, const Choices& choices, bool late)
+  Planner(const Snapshot& snapshot, const Group& group, Moment now, const Choices& choices,
+          bool late)
       : snapshot_(snapshot),
         profile_(snapshot.profile()),
         choices_(choices),
+        now_(now),
         late_(late),
         plan_(describe_group(snapshot, group, choices.master)),
         records_(records_of(snapshot, plan_.members)) {}
 
   Plan run() && {
+    if (is_tombstoned(snapshot_, plan_.master())) return std::move(plan_);
     find_holders();
     merge_field(profile_.identity);
     for (const rdf::Term& field : profile_.fields) merge_field(field);
@@ -75,6 +86,7 @@ class Planner {
       if (member != plan_.master()) draft_.retire(member, plan_.master());
     }
     for (const auto& [nodes, winner] : contests_) nodes_.retire_unused(nodes, winner);
+    if (!late_ || has_late_statements()) draft_.stamp(plan_.master());
     draft_.finish();
     return std::move(plan_);
   }
@@ -83,6 +95,20 @@ class Planner {
   bool gives_key(const rdf::Term& object, const rdf::Term* graph = nullptr) const {
     const auto keys = snapshot_.keys_via(object, graph);
     return std::find(keys.begin(), keys.end(), plan_.key) != keys.end();
+  }
+
+  /// Links to a retired IRI change nothing about the master itself.
+  bool has_late_statements() const {
+    return std::ranges::any_of(records_, [&](const Record& record) {
+      return record.member != plan_.master() &&
+             std::ranges::any_of(record.quads, [](const rdf::Quad& quad) {
+               return quad.predicate != rdf::kSameAs;
+             });
+    });
+  }
+
+  bool is_receiver(const rdf::Term& graph) const {
+    return std::ranges::binary_search(receivers_, graph);
   }
 
   void find_holders() {
@@ -115,17 +141,32 @@ class Planner {
     return field == profile_.identity || field == profile_.key_field();
   }
 
+  const rdf::Term& first_living(const Offers& offers) const {
+    for (const Offer& offer : offers) {
+      for (const rdf::Term& node : offer.values) {
+        if (!is_tombstoned(snapshot_, node)) return node;
+      }
+    }
+    return offers.front().values.front();
+  }
+
   rdf::Terms select(const rdf::Term& field, const Offers& offers, const rdf::Terms& graphs) const {
     if (offers.empty()) return {};
     if (const auto choice = choices_.values.find(field); choice != choices_.values.end()) {
       const rdf::Terms offered = all_values(offers);
       rdf::Terms wanted = choice->second;
+      if (profile_.links_node(field)) {
+        // An earlier plan may have chosen another node for graphs that lack the first.
+        const auto node = std::ranges::find_first_of(choice->second, offered);
+        if (node != choice->second.end()) return {*node};
+      }
       sort_unique(wanted);
       if (!wanted.empty() &&
           std::includes(offered.begin(), offered.end(), wanted.begin(), wanted.end())) {
         return wanted;
       }
     }
+    if (field == profile_.key_link) return {first_living(offers)};
     if (identifies(field)) return {offers.front().values.front()};
     return profile_.links_node(field) ? select_node(snapshot_, field, offers, graphs)
                                       : select_values(profile_, field, offers);
@@ -138,18 +179,57 @@ class Planner {
     const rdf::Terms chosen = select(field, candidates, holders_);
     note_sources(field, candidates, chosen);
 
-    std::map<rdf::Term, Offers> by_graph;
-    for (const rdf::Term& graph : receivers_) by_graph[graph];
-    for (const Offer& offer : offers) by_graph[offer.record->graph].push_back(offer);
-    for (const auto& [graph, own] : by_graph) {
-      const bool takes_chosen =
-          identifies(field) || std::binary_search(receivers_.begin(), receivers_.end(), graph) ||
-          std::any_of(own.begin(), own.end(), [&](const Offer& it) { return it.values == chosen; });
-      replace(field, graph, own, takes_chosen ? chosen : select(field, own, {graph}));
+    std::map<Circle, OffersByGraph> circles;
+    for (const rdf::Term& graph : receivers_) circles[circle_of(profile_, graph)][graph];
+    for (const Offer& offer : offers) {
+      circles[circle_of(profile_, offer.record->graph)][offer.record->graph].push_back(offer);
+    }
+    for (const auto& [circle, by_graph] : circles) {
+      if (by_graph.size() > 1 && !identifies(field)) {
+        agree(field, offers, by_graph, chosen);
+        continue;
+      }
+      for (const auto& [graph, own] : by_graph) {
+        const bool takes_chosen = identifies(field) || is_receiver(graph) || has_offer(own, chosen);
+        replace(field, graph, own, takes_chosen ? chosen : select(field, own, {graph}));
+      }
     }
     if (profile_.links_node(field) && !chosen.empty()) {
       merge_nodes(field, chosen.front(), all_values(offers));
     }
+  }
+
+  /// Gives the graphs of one organisation the same values: the chosen ones, if it may know them and
+  /// they tell no less than its own.
+  void agree(const rdf::Term& field, const Offers& all, const OffersByGraph& by_graph,
+             const rdf::Terms& chosen) {
+    rdf::Terms graphs;
+    for (const auto& [graph, own] : by_graph) graphs.push_back(graph);
+    const Offers offers = offers_in(all, graphs);
+    const bool receives =
+        std::ranges::any_of(graphs, [&](const auto& it) { return is_receiver(it); });
+    const rdf::Terms best = select(field, offers, graphs);
+    rdf::Terms sources = graphs;
+    if (receives) sources.insert(sources.end(), holders_.begin(), holders_.end());
+    sort_unique(sources);
+    const bool takes_chosen =
+        (receives || has_offer(offers, chosen)) &&
+        worth_of(snapshot_, field, chosen, sources) >= worth_of(snapshot_, field, best, graphs);
+    const rdf::Terms& shown = takes_chosen ? chosen : best;
+
+    rdf::Terms to_describe;
+    for (const auto& [graph, own] : by_graph) {
+      if (own.empty() && chosen.empty()) continue;
+      replace(field, graph, own, shown);
+      if (!profile_.links_node(field) || (takes_chosen && is_receiver(graph))) continue;
+      if (is_receiver(graph) || nodes_.has_value_in(all_values(own), graph))
+        to_describe.push_back(graph);
+    }
+    if (to_describe.empty()) return;
+    const bool copied =
+        nodes_.copy_core(shown.front(), takes_chosen ? sources : graphs, to_describe);
+    // An undo looks for copies among the nodes that were chosen.
+    if (copied && shown != chosen) note_sources(field, offers, shown);
   }
 
   void note_sources(const rdf::Term& field, const Offers& candidates, const rdf::Terms& chosen) {
@@ -190,10 +270,11 @@ class Planner {
   const Snapshot& snapshot_;
   const Profile& profile_;
   const Choices& choices_;
+  Moment now_;
   bool late_;
   Plan plan_;
   std::vector<Record> records_;
-  Draft draft_{snapshot_, plan_};
+  Draft draft_{snapshot_, plan_, now_};
   NodeMerge nodes_{snapshot_, plan_, draft_};
   rdf::Terms holders_;
   rdf::Terms receivers_;  ///< The holders that may be given copies.
@@ -220,12 +301,19 @@ Plan describe_group(const Snapshot& snapshot, const Group& group, const rdf::Ter
   return plan;
 }
 
-Plan plan_merge(const Snapshot& snapshot, const Group& group, const Choices& choices) {
-  return Planner(snapshot, group, choices, /*late=*/false).run();
+Plan plan_merge(const Snapshot& snapshot, const Group& group, Moment now, const Choices& choices) {
+  return Planner(snapshot, group, now, choices, /*late=*/false).run();
 }
 
-Plan plan_late_merge(const Snapshot& snapshot, const Group& group, const Choices& choices) {
-  return Planner(snapshot, group, choices, /*late=*/true).run();
+Plan plan_late_merge(const Snapshot& snapshot, const Group& group, Moment now,
+                     const Choices& choices) {
+  const auto is_late = [&](const rdf::Term& member) {
+    return member != choices.master && is_in_use(snapshot, member);
+  };
+  if (is_tombstoned(snapshot, choices.master) || std::ranges::none_of(group.members, is_late)) {
+    return {group.key, group.members};
+  }
+  return Planner(snapshot, group, now, choices, /*late=*/true).run();
 }
 
 }  // namespace reconciler::merge

@@ -15,6 +15,7 @@ using Namespaces = std::multimap<std::string, std::string, std::less<>>;
 // Stores spell `persoon:` in two ways, so a name with that prefix stands for two IRIs.
 const Namespaces kKnownNamespaces = {{"adms", "http://www.w3.org/ns/adms#"},
                                      {"dct", "http://purl.org/dc/terms/"},
+                                     {"ext", "http://mu.semte.ch/vocabularies/ext/"},
                                      {"foaf", "http://xmlns.com/foaf/0.1/"},
                                      {"mu", "http://mu.semte.ch/vocabularies/core/"},
                                      {"org", "http://www.w3.org/ns/org#"},
@@ -23,6 +24,12 @@ const Namespaces kKnownNamespaces = {{"adms", "http://www.w3.org/ns/adms#"},
                                      {"persoon", "https://data.vlaanderen.be/ns/persoon#"},
                                      {"schema", "http://schema.org/"},
                                      {"skos", "http://www.w3.org/2004/02/skos/core#"}};
+
+// Other services keep copies of the data in these, to ingest or to publish it.
+const GraphPatterns kCopyGraphs = {
+    {"http://redpencil.data.gift/id/deltas/producer/*", "http://mu.semte.ch/graphs/landing-zone/*",
+     "http://eredienst-mandatarissen-consumer/temp", "*/graphs/besluiten-consumed", "*-tmp",
+     "*/working", "*/batch"}};
 
 /// The IRIs that a full IRI or a prefixed name stands for; none if it is neither.
 rdf::Terms expand(std::string_view name, const Namespaces& namespaces) {
@@ -85,16 +92,18 @@ class IriSettings {
     }
   }
 
-  /// A pattern that can match no graph is refused, since it would silently protect none.
+  /// Adds to `target`. A pattern that can match no graph is refused, since it would protect none.
   void read(const config::Section& section, const char* key, GraphPatterns& target) const {
     for (const std::string& name : section.texts(key).value_or(std::vector<std::string>())) {
-      if (name.find('*') < name.size() - 1) {
-        section.fail(key, fmt::format("has '{}', but * may only come last", name));
+      const bool is_end = name.starts_with('*');
+      if (name.find('*', 1) < name.size() - (is_end ? 0 : 1)) {
+        section.fail(key, fmt::format("has '{}', but one * may only come first or last", name));
       }
-      for (const rdf::Term& iri :
-           name == "*" ? rdf::Terms{rdf::Term::iri(name)} : iris(section, key, name)) {
-        target.patterns.push_back(iri.name());
+      if (is_end && std::none_of(name.begin(), name.end(), rdf::is_forbidden_in_iri)) {
+        target.patterns.push_back(name);
+        continue;
       }
+      for (const rdf::Term& iri : iris(section, key, name)) target.patterns.push_back(iri.name());
     }
   }
 
@@ -125,12 +134,37 @@ void read_strategies(const config::Section& section, const IriSettings& settings
   }
 }
 
+void read_graphs(const config::Section& section, const IriSettings& settings, Profile& profile) {
+  if (!section.flag("exclude_copies").value_or(true)) {
+    profile.excluded = {};
+    profile.excluded_types = {};
+  }
+  settings.read(section, "exclude_graphs", profile.excluded);
+  rdf::Terms types;
+  settings.read(section, "exclude_graph_types", types);
+  for (const rdf::Term& type : types) {
+    if (!contains(profile.excluded_types, type)) profile.excluded_types.push_back(type);
+  }
+  settings.read(section, "no_copies_to", profile.no_copies);
+  const auto starts = section.texts("organisation_graphs");
+  if (!starts) return;
+  profile.organisation_graphs.clear();
+  for (const std::string& start : *starts) {
+    if (start.find('*') != std::string::npos) {
+      section.fail("organisation_graphs", fmt::format("has '{}', but takes no *", start));
+    }
+    profile.organisation_graphs.push_back(
+        settings.iris(section, "organisation_graphs", start).front().name());
+  }
+}
+
 void check_roles_differ(const config::Section& section, const Profile& profile) {
   rdf::TermSet taken = {rdf::kType, rdf::kSameAs, profile.key_field()};
   const rdf::Terms identity = {profile.identity};
   for (const auto& [key, predicates] : {std::pair{"identity", &identity},
                                         {"node_links", &profile.node_links},
-                                        {"fields", &profile.fields}}) {
+                                        {"fields", &profile.fields},
+                                        {"single_valued", &profile.single_valued}}) {
     for (const rdf::Term& predicate : *predicates) {
       if (!taken.insert(predicate).second) {
         section.fail(key, fmt::format("has <{}>, which has another role", predicate.value()));
@@ -143,6 +177,7 @@ void check_roles_differ(const config::Section& section, const Profile& profile) 
 
 bool GraphPatterns::match(const rdf::Term& graph) const {
   return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view pattern) {
+    if (pattern.starts_with('*')) return graph.value().ends_with(pattern.substr(1));
     return pattern.ends_with('*') ? graph.value().starts_with(pattern.substr(0, pattern.size() - 1))
                                   : graph.value() == pattern;
   });
@@ -163,10 +198,14 @@ Profile person_profile() {
                            "persoon:gebruikteVoornaam", "persoon:geslacht"}),
           .node_links = known({"persoon:heeftGeboorte"}),
           .node_values = known({"persoon:datum"}),
+          .single_valued = known({"dct:created", "ext:possibleDuplicate"}),
           .guards = {.given_name = known({"persoon:gebruikteVoornaam", "foaf:givenName"}),
                      .family_name = known({"foaf:familyName"}),
                      .birth_date = known({"persoon:datum"}),
-                     .gender = known({"persoon:geslacht"})}};
+                     .gender = known({"persoon:geslacht"})},
+          .excluded = kCopyGraphs,
+          .excluded_types = known({"ext:FormHistory"}),
+          .organisation_graphs = {"http://mu.semte.ch/graphs/organizations/"}};
 }
 
 Profile read_profile(const config::Section& section) {
@@ -180,14 +219,20 @@ Profile read_profile(const config::Section& section) {
   settings.read(section, "fields", profile.fields);
   settings.read(section, "node_links", profile.node_links);
   settings.read(section, "node_values", profile.node_values);
+  // A profile that gives one of the defaults another role means that.
+  std::erase_if(profile.single_valued, [&](const rdf::Term& predicate) {
+    return predicate == profile.identity || predicate == profile.key_field() ||
+           contains(profile.fields, predicate) || contains(profile.node_links, predicate);
+  });
+  settings.read(section, "single_valued", profile.single_valued);
+  profile.writes_tombstones = section.flag("tombstones").value_or(profile.writes_tombstones);
   const config::Section guards = section.section("guards");
   settings.read(guards, "given_name", profile.guards.given_name);
   settings.read(guards, "family_name", profile.guards.family_name);
   settings.read(guards, "birth_date", profile.guards.birth_date);
   settings.read(guards, "gender", profile.guards.gender);
   profile.largest_group = guards.integer("largest_group", 2, 1000).value_or(profile.largest_group);
-  settings.read(section, "exclude_graphs", profile.excluded);
-  settings.read(section, "no_copies_to", profile.no_copies);
+  read_graphs(section, settings, profile);
   read_strategies(section.section("strategies"), settings, profile);
   section.reject_unread();
   check_roles_differ(section, profile);

@@ -7,51 +7,74 @@
 
 namespace reconciler::merge {
 
-void Snapshot::learn(const rdf::Terms& resources, const rdf::Quads& quads) {
+bool Snapshot::is_excluded(const rdf::Term& graph) const {
+  const auto met = excluded_.find(graph);
+  return met != excluded_.end() ? met->second : profile_.excluded.match(graph);
+}
+
+void Snapshot::file(const rdf::Quad& quad, const auto& wanted) {
+  Resource* subject = wanted(quad.subject);
+  Resource* object = wanted(quad.object);
+  const bool hide = is_excluded(quad.graph);
+  if (subject) (hide ? subject->hidden : subject->about).push_back(quad);
+  if (object && !(hide && object == subject))
+    (hide ? object->hidden : object->toward).push_back(quad);
+}
+
+void Snapshot::learn(const rdf::Terms& resources, const rdf::Quads& quads,
+                     const ExcludedAmong& excluded_among) {
+  rdf::TermSet unmet;
+  for (const rdf::Quad& quad : quads) {
+    if (!excluded_.contains(quad.graph)) unmet.insert(quad.graph);
+  }
+  if (!unmet.empty() && !knows_typed_graphs_) {
+    const Exclusions found = excluded_among({unmet.begin(), unmet.end()});
+    knows_typed_graphs_ = found.has_all_typed;
+    for (const rdf::Term& graph : found.graphs) excluded_[graph] = true;
+  }
+  for (const rdf::Term& graph : unmet) excluded_.try_emplace(graph, profile_.excluded.match(graph));
+
   for (const rdf::Term& resource : resources) resources_.try_emplace(resource);
   const auto learning = [&](const rdf::Term& term) -> Resource* {
     const auto found = resources_.find(term);
     return found == resources_.end() || found->second.complete ? nullptr : &found->second;
   };
-  for (const rdf::Quad& quad : quads) {
-    Resource* object = learning(quad.object);
-    if (profile_.excluded.match(quad.graph)) {
-      if (object) object->hidden_links = true;
-      continue;
-    }
-    if (object) object->toward.push_back(quad);
-    if (Resource* subject = learning(quad.subject)) subject->about.push_back(quad);
-  }
+  for (const rdf::Quad& quad : quads) file(quad, learning);
   for (const rdf::Term& resource : resources) resources_[resource].complete = true;
 }
 
 void Snapshot::apply(const rdf::Change& change) {
+  const auto known = [&](const rdf::Term& term) -> Resource* {
+    const auto found = resources_.find(term);
+    return found == resources_.end() ? nullptr : &found->second;
+  };
   // Additions are erased first too, so that none is there twice.
   rdf::QuadSet changed;
   std::vector<rdf::Quads*> lists;
   for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
     for (const rdf::Quad& quad : *quads) {
       changed.insert(quad);
-      if (const auto subject = resources_.find(quad.subject); subject != resources_.end()) {
-        lists.push_back(&subject->second.about);
-      }
-      if (const auto object = resources_.find(quad.object); object != resources_.end()) {
-        lists.push_back(&object->second.toward);
-      }
+      if (Resource* it = known(quad.subject)) lists.insert(lists.end(), {&it->about, &it->hidden});
+      if (Resource* it = known(quad.object)) lists.insert(lists.end(), {&it->toward, &it->hidden});
     }
   }
   sort_unique(lists);
   for (rdf::Quads* list : lists) {
     std::erase_if(*list, [&](const rdf::Quad& quad) { return changed.contains(quad); });
   }
-  for (const rdf::Quad& quad : change.add) {
-    if (const auto subject = resources_.find(quad.subject); subject != resources_.end()) {
-      subject->second.about.push_back(quad);
-    }
-    if (const auto object = resources_.find(quad.object); object != resources_.end()) {
-      object->second.toward.push_back(quad);
+  for (const rdf::Quad& quad : change.add) file(quad, known);
+}
+
+Snapshot Snapshot::unfiltered(const rdf::Terms& resources) const {
+  Snapshot whole(profile_);
+  for (const rdf::Term& term : resources) {
+    Resource& resource = whole.resources_[term] = find(term);
+    for (const rdf::Quad& quad : std::exchange(resource.hidden, {})) {
+      if (quad.subject == term) resource.about.push_back(quad);
+      if (quad.object == term) resource.toward.push_back(quad);
     }
   }
+  return whole;
 }
 
 const Snapshot::Resource& Snapshot::find(const rdf::Term& resource) const {
@@ -115,6 +138,23 @@ std::string_view date_in(const rdf::Term& literal) {
   if (start.size() < 10 || start[4] != '-' || start[7] != '-') return {};
   const auto date = text::parse_date(start);
   return date && date->exists() ? start : std::string_view();
+}
+
+std::string_view birth_date_in(const rdf::Term& literal) {
+  constexpr std::string_view kLayout = "0000-00-00";
+  constexpr size_t kYear = 4;
+  constexpr size_t kMonth = 7;
+  const std::string_view text = literal.value().substr(0, kLayout.size());
+  const auto fits = [](char byte, char kind) {
+    return kind == '-' ? byte == kind : byte >= '0' && byte <= '9';
+  };
+  if ((text.size() != kYear && text.size() != kMonth && text.size() != kLayout.size()) ||
+      !std::equal(text.begin(), text.end(), kLayout.begin(), fits) || text.starts_with("0000")) {
+    return {};
+  }
+  if (text.size() == kYear || text.substr(kYear).starts_with("-00")) return text.substr(0, kYear);
+  if (text.size() > kMonth && !text.ends_with("-00")) return date_in(literal);
+  return text.substr(kYear + 1, 2) <= "12" ? text.substr(0, kMonth) : std::string_view();
 }
 
 }  // namespace reconciler::merge

@@ -5,6 +5,18 @@
 #include <nlohmann/json.hpp>
 
 namespace reconciler::state {
+namespace {
+
+// The findings are one member of the stored counts, which older jobs lack.
+constexpr const char* kFindings = "findings";
+
+std::string stored_counts(const Job& job) {
+  nlohmann::json counts(job.counts);
+  counts[kFindings] = job.findings;
+  return counts.dump();
+}
+
+}  // namespace
 
 std::vector<Job> JobTable::select(std::string_view condition, const sqlite::Arguments& arguments) {
   std::vector<Job> jobs;
@@ -13,10 +25,13 @@ std::vector<Job> JobTable::select(std::string_view condition, const sqlite::Argu
                   "started, finished, done, total, counts, error FROM jobs WHERE {}",
                   condition),
       arguments, [&](const sqlite::Row& row) {
+        auto counts = nlohmann::json::parse(row.bytes(12));
+        std::string findings = counts.value(kFindings, "{}");
+        counts.erase(kFindings);
         jobs.push_back({row.number(0), row.text(1), row.text(2), row.text(3), row.text(4),
                         row.text(5), row.number(6), kJobStatuses.find(row.bytes(7)).value(),
-                        row.number(8), row.number(9), row.number(10), row.number(11),
-                        nlohmann::json::parse(row.bytes(12)), row.text(13)});
+                        row.number(8), row.number(9), row.number(10), row.number(11), counts,
+                        row.text(13), std::move(findings)});
       });
   return jobs;
 }
@@ -35,8 +50,8 @@ void JobTable::update(const Job& job) {
   database_.execute(
       "UPDATE jobs SET status = ?, started = ?, finished = ?, done = ?, total = ?, counts = ?, "
       "error = ? WHERE id = ?",
-      {kJobStatuses(job.status), job.started, job.finished, job.done, job.total,
-       nlohmann::json(job.counts).dump(), job.error, job.id});
+      {kJobStatuses(job.status), job.started, job.finished, job.done, job.total, stored_counts(job),
+       job.error, job.id});
 }
 
 void JobTable::remove(int64_t id) { database_.execute("DELETE FROM jobs WHERE id = ?", {id}); }

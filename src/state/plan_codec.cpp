@@ -41,13 +41,19 @@ void each_list(auto& plan, const auto& visit) {
   visit("remove_last", plan.change.remove_last);
 }
 
+/// These only inform, and are stored only where they are not empty.
+void each_optional_list(auto& plan, const auto& visit) {
+  visit("gathered", plan.gathered);
+  visit("left_out", plan.left_out);
+}
+
 }  // namespace
 
 std::string encode(const merge::Plan& plan) {
   nlohmann::json stored = {{"key", plan.key}};
   nlohmann::json::array_t terms;
   rdf::TermMap<size_t> numbers;
-  each_list(plan, [&](const char* name, const auto& list) {
+  const auto write = [&](const char* name, const auto& list) {
     nlohmann::json::array_t numbered;
     for (const auto& item : list) {
       each_term(item, [&](const rdf::Term& term) {
@@ -57,6 +63,10 @@ std::string encode(const merge::Plan& plan) {
       });
     }
     stored[name] = std::move(numbered);
+  };
+  each_list(plan, write);
+  each_optional_list(plan, [&](const char* name, const auto& list) {
+    if (!list.empty()) write(name, list);
   });
   stored["terms"] = std::move(terms);
   std::string bytes;
@@ -71,11 +81,15 @@ merge::Plan decode_plan(std::string_view bytes) try {
     terms.push_back(rdf::Term::decode(term.get_ref<const std::string&>()));
   }
   merge::Plan plan{stored.at("key")};
-  each_list(plan, [&](const char* name, auto& list) {
+  const auto read = [&](const char* name, auto& list) {
     const nlohmann::json& numbers = stored.at(name);
     for (size_t next = 0; next < numbers.size();) {
       each_term(list.emplace_back(), [&](rdf::Term& term) { term = terms.at(numbers.at(next++)); });
     }
+  };
+  each_list(plan, read);
+  each_optional_list(plan, [&](const char* name, auto& list) {
+    if (stored.contains(name)) read(name, list);
   });
   return plan;
 } catch (const std::exception&) {

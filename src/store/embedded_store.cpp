@@ -1,7 +1,9 @@
 #include "reconciler/store/embedded_store.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "graph_sieve.hpp"
+#include "reconciler/merge/tombstone.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "term_table.hpp"
 
@@ -51,52 +53,57 @@ void remove_quads(sqlite::Database& database, const rdf::Quads& quads, TermTable
   }
 }
 
-/// Gathers keys from rows of a resource, a key, and the three graphs that they were found in.
-/// The statement's parameters are ?1 `rdf:type`, ?2 the class, ?3 the link and ?4 the key's
-/// predicate, and ?5 is for the caller.
-class KeyQuery {
- public:
-  KeyQuery(sqlite::Database& database, TermTable& terms, const merge::Profile& profile,
-           std::vector<merge::KeyedPerson>& found)
-      : database_(database), terms_(terms), profile_(profile), found_(found) {}
+using KeyedPersons = std::vector<merge::KeyedPerson>;
 
-  /// Runs it for each of the `arguments` that the store knows.
-  void run(std::string_view graphs, std::string_view resource, std::string_view rest,
-           const rdf::Terms& arguments = rdf::Terms(1)) {
-    // A merged person is in many graphs, whose combinations matter only if some are excluded.
-    const std::string sql = fmt::format(
-        "WITH found (resource, key, a, b, c, unused) AS (SELECT DISTINCT {}, value.o, {}, ?5 "
-        "FROM {}) SELECT (SELECT encoded FROM terms WHERE id = resource), "
-        "(SELECT encoded FROM terms WHERE id = key), a, b, c FROM found",
-        resource, profile_.excluded.patterns.empty() ? "0, 0, 0" : graphs, rest);
-    for (const rdf::Term& argument : arguments) {
-      const int64_t id = terms_.find(argument);
-      if (id == TermTable::kUnknown) continue;
-      database_.each(sql,
-                     {terms_.find(rdf::kType), terms_.find(profile_.type),
-                      terms_.find(profile_.key_link), terms_.find(profile_.key_value), id},
-                     [&](const sqlite::Row& row) { add(row); });
-    }
+/// Runs a query for each of the `arguments` that the store knows, and gathers each `resource` with
+/// its key, `value.o`. The parameters are ?1 `rdf:type`, ?2 the class, ?3 the link, ?4 the key's
+/// predicate and ?5 the argument.
+void gather_keys(sqlite::Database& database, TermTable& terms, const merge::Profile& profile,
+                 std::string_view resource, std::string_view from, const rdf::Terms& arguments,
+                 KeyedPersons& found) {
+  const std::string sql = fmt::format("SELECT DISTINCT {}, value.o, ?5 FROM {}", resource, from);
+  for (const rdf::Term& argument : arguments) {
+    const int64_t id = terms.find(argument);
+    if (id == TermTable::kUnknown) continue;
+    database.each(sql,
+                  {terms.find(rdf::kType), terms.find(profile.type), terms.find(profile.key_link),
+                   terms.find(profile.key_value), id},
+                  [&](const sqlite::Row& row) {
+                    const rdf::Term key = terms.at(row.number(1));
+                    if (key.is_literal())
+                      found.push_back({std::string(key.value()), terms.at(row.number(0))});
+                  });
   }
+}
 
- private:
-  void add(const sqlite::Row& row) {
-    for (const int column : {2, 3, 4}) {
-      if (profile_.excluded.match(terms_.at(row.number(column)))) return;
-    }
-    const rdf::Term key = rdf::Term::decode(row.bytes(1));
-    if (key.is_literal())
-      found_.push_back({std::string(key.value()), rdf::Term::decode(row.bytes(0))});
-  }
+bool has_any_type(sqlite::Database& database, TermTable& terms, const rdf::Term& resource,
+                  const rdf::Terms& types) {
+  return std::ranges::any_of(types, [&](const rdf::Term& type) {
+    return database.number("SELECT 1 FROM quads WHERE s = ? AND p = ? AND o = ? LIMIT 1",
+                           {terms.find(resource), terms.find(rdf::kType), terms.find(type)}) != 0;
+  });
+}
 
-  sqlite::Database& database_;
-  TermTable& terms_;
-  const merge::Profile& profile_;
-  std::vector<merge::KeyedPerson>& found_;
-};
+GraphSieve sieve_for(sqlite::Database& database, TermTable& terms, const merge::Profile& profile,
+                     Listing& listing) {
+  return {listing, [&](int64_t graph) { return terms.at(graph); },
+          [&](const rdf::Term& graph) {
+            return profile.excluded.match(graph) ||
+                   has_any_type(database, terms, graph, profile.excluded_types);
+          }};
+}
 
-constexpr std::string_view kLinkedGraphs = "typed.g, link.g, value.g";
-constexpr std::string_view kDirectGraphs = "typed.g, value.g, value.g";
+/// The persons' numbers, each once.
+std::vector<int64_t> person_numbers(sqlite::Database& database, TermTable& terms,
+                                    const merge::Profile& profile, GraphSieve& sieve) {
+  std::vector<int64_t> persons;
+  database.each("SELECT s, g FROM quads WHERE o = ? AND p = ?",
+                {terms.find(profile.type), terms.find(rdf::kType)}, [&](const sqlite::Row& row) {
+                  if (sieve.admits(row.number(1))) persons.push_back(row.number(0));
+                });
+  merge::sort_unique(persons);
+  return persons;
+}
 
 }  // namespace
 
@@ -165,81 +172,114 @@ rdf::Quads EmbeddedStore::mentioning(const rdf::Terms& resources) {
   return quads;
 }
 
+TypedResources EmbeddedStore::typed_among(const rdf::Terms& resources, const rdf::Terms& types) {
+  rdf::Terms typed;
+  transaction([&](TermTable& terms) {
+    std::ranges::copy_if(resources, std::back_inserter(typed), [&](const rdf::Term& resource) {
+      return has_any_type(database_, terms, resource, types);
+    });
+  });
+  return {std::move(typed)};
+}
+
 rdf::Terms EmbeddedStore::list_persons(const merge::Profile& profile) {
   rdf::Terms persons;
   transaction([&](TermTable& terms) {
-    database_.each("SELECT s, g FROM quads WHERE o = ? AND p = ?",
-                   {terms.find(profile.type), terms.find(rdf::kType)}, [&](const sqlite::Row& row) {
-                     terms.trim();
-                     if (profile.excluded.match(terms.at(row.number(1)))) return;
-                     persons.push_back(terms.at(row.number(0)));
-                   });
+    Listing listing;
+    GraphSieve sieve = sieve_for(database_, terms, profile, listing);
+    for (const int64_t person : person_numbers(database_, terms, profile, sieve)) {
+      terms.trim();
+      persons.push_back(terms.at(person));
+    }
   });
   return persons;
 }
 
 // CROSS JOIN makes SQLite join in the order given.
 
-std::vector<merge::KeyedPerson> EmbeddedStore::list_keys(const merge::Profile& profile) {
-  std::vector<merge::KeyedPerson> found;
+Listing EmbeddedStore::list_keys(const merge::Profile& profile) {
+  // The texts come with the rows, since the table of terms would only fill up with them.
+  const std::string keys_of_person = fmt::format(
+      "SELECT (SELECT encoded FROM terms WHERE id = ?1), (SELECT encoded FROM terms WHERE id = "
+      "value.o), value.g, {}",
+      profile.key_link ? "link.g FROM quads link CROSS JOIN quads value WHERE link.s = ?1 AND "
+                         "link.p = ?2 AND value.s = link.o AND value.p = ?3"
+                       : "value.g FROM quads value WHERE value.s = ?1 AND value.p = ?3");
+  Listing listing;
   transaction([&](TermTable& terms) {
-    KeyQuery query(database_, terms, profile, found);
-    if (profile.key_link) {
-      query.run(kLinkedGraphs, "typed.s",
-                R"(quads typed CROSS JOIN quads link CROSS JOIN quads value
-        WHERE typed.p = ?1 AND typed.o = ?2 AND link.s = typed.s AND link.p = ?3
-          AND value.s = link.o AND value.p = ?4)");
-    } else {
-      query.run(kDirectGraphs, "typed.s", R"(quads typed CROSS JOIN quads value
-        WHERE typed.p = ?1 AND typed.o = ?2 AND value.s = typed.s AND value.p = ?4)");
+    GraphSieve sieve = sieve_for(database_, terms, profile, listing);
+    const int64_t link = terms.find(profile.key_link);
+    const int64_t value = terms.find(profile.key_value);
+    const auto add = [&](const sqlite::Row& row) {
+      if (!sieve.admits(row.number(3)) || !sieve.admits(row.number(2))) return;
+      const rdf::Term key = rdf::Term::decode(row.bytes(1));
+      merge::KeyedPerson keyed{std::string(key.value()), rdf::Term::decode(row.bytes(0))};
+      // A merged person has the link and the key in many graphs.
+      if (key.is_literal() && (listing.keys.empty() || listing.keys.back() != keyed)) {
+        listing.keys.push_back(std::move(keyed));
+      }
+    };
+    for (const int64_t person : person_numbers(database_, terms, profile, sieve)) {
+      ++listing.persons;
+      database_.each(keys_of_person, {person, link, value}, add);
+    }
+    if (listing.persons > 0) return;
+    database_.each(
+        "SELECT DISTINCT typed.o FROM quads keyed CROSS JOIN quads typed "
+        "WHERE keyed.p = ? AND typed.s = keyed.s AND typed.p = ?",
+        {terms.find(profile.key_field()), terms.find(rdf::kType)},
+        [&](const sqlite::Row& row) { listing.other_classes.push_back(terms.at(row.number(0))); });
+  });
+  return listing;
+}
+
+KeyedPersons EmbeddedStore::find_keys(const merge::Profile& profile, const rdf::Terms& literals) {
+  constexpr std::string_view kLinked = R"(quads value CROSS JOIN quads link CROSS JOIN quads typed
+    WHERE value.o = ?5 AND value.p = ?4 AND link.o = value.s AND link.p = ?3
+      AND typed.s = link.s AND typed.p = ?1 AND typed.o = ?2)";
+  constexpr std::string_view kDirect = R"(quads value CROSS JOIN quads typed
+    WHERE value.o = ?5 AND value.p = ?4 AND typed.s = value.s AND typed.p = ?1 AND typed.o = ?2)";
+  KeyedPersons found;
+  transaction([&](TermTable& terms) {
+    gather_keys(database_, terms, profile, "typed.s", profile.key_link ? kLinked : kDirect,
+                literals, found);
+  });
+  return found;
+}
+
+KeyedPersons EmbeddedStore::keys_of(const merge::Profile& profile, const rdf::Terms& resources) {
+  constexpr std::string_view kCarried = "quads value WHERE value.s = ?5 AND value.p = ?4";
+  constexpr std::string_view kLinked = R"(quads link CROSS JOIN quads value
+    WHERE link.s = ?5 AND link.p = ?3 AND value.s = link.o AND value.p = ?4)";
+  KeyedPersons found;
+  transaction([&](TermTable& terms) {
+    for (const std::string_view from : {kCarried, kLinked}) {
+      gather_keys(database_, terms, profile, "?5", from, resources, found);
     }
   });
   return found;
 }
 
-std::vector<merge::KeyedPerson> EmbeddedStore::find_keys(const merge::Profile& profile,
-                                                         const rdf::Terms& literals) {
-  std::vector<merge::KeyedPerson> found;
-  transaction([&](TermTable& terms) {
-    KeyQuery query(database_, terms, profile, found);
-    if (profile.key_link) {
-      query.run(kLinkedGraphs, "typed.s",
-                R"(quads value CROSS JOIN quads link CROSS JOIN quads typed
-        WHERE value.o = ?5 AND value.p = ?4 AND link.o = value.s AND link.p = ?3
-          AND typed.s = link.s AND typed.p = ?1 AND typed.o = ?2)",
-                literals);
-    } else {
-      query.run(kDirectGraphs, "typed.s", R"(quads value CROSS JOIN quads typed
-        WHERE value.o = ?5 AND value.p = ?4 AND typed.s = value.s AND typed.p = ?1
-          AND typed.o = ?2)",
-                literals);
-    }
-  });
-  return found;
-}
-
-std::vector<merge::KeyedPerson> EmbeddedStore::keys_of(const merge::Profile& profile,
-                                                       const rdf::Terms& resources) {
-  std::vector<merge::KeyedPerson> found;
-  transaction([&](TermTable& terms) {
-    KeyQuery query(database_, terms, profile, found);
-    query.run("value.g, value.g, value.g", "?5", "quads value WHERE value.s = ?5 AND value.p = ?4",
-              resources);
-    query.run("link.g, link.g, value.g", "?5", R"(quads link CROSS JOIN quads value
-      WHERE link.s = ?5 AND link.p = ?3 AND value.s = link.o AND value.p = ?4)",
-              resources);
-  });
-  return found;
-}
-
-rdf::Terms EmbeddedStore::aliases_in_use() {
+rdf::Terms EmbeddedStore::aliases_in_use(const merge::Profile& profile) {
   rdf::Terms aliases;
   transaction([&](TermTable& terms) {
-    database_.each(R"(SELECT DISTINCT s FROM quads alias WHERE p = ?1 AND (
-                        EXISTS (SELECT 1 FROM quads WHERE s = alias.s AND p != ?1) OR
-                        EXISTS (SELECT 1 FROM quads WHERE o = alias.s)))",
-                   {terms.find(rdf::kSameAs)},
-                   [&](const sqlite::Row& row) { aliases.push_back(terms.at(row.number(0))); });
+    Listing listing;
+    GraphSieve sieve = sieve_for(database_, terms, profile, listing);
+    const merge::Epitaph epitaph(profile);
+    const auto numbers = [&](const rdf::Terms& some) {
+      std::vector<int64_t> found;
+      for (const rdf::Term& term : some) found.push_back(terms.find(term));
+      return fmt::to_string(fmt::join(found, ", "));
+    };
+    database_.each(
+        fmt::format(
+            R"(WITH aliases AS MATERIALIZED (SELECT DISTINCT s AS alias FROM quads WHERE p = ?)
+          SELECT alias, g FROM aliases CROSS JOIN quads WHERE s = alias AND p NOT IN ({}) AND o NOT IN ({})
+          UNION SELECT alias, g FROM aliases CROSS JOIN quads WHERE o = alias)",
+            numbers(epitaph.predicates), numbers(epitaph.objects)),
+        {terms.find(rdf::kSameAs)}, [&](const sqlite::Row& row) {
+          if (sieve.admits(row.number(1))) aliases.push_back(terms.at(row.number(0)));
+        });
   });
   return aliases;
 }

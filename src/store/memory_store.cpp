@@ -3,6 +3,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "graph_sieve.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 
 namespace reconciler::store {
@@ -86,27 +87,62 @@ rdf::Quads MemoryStore::mentioning(const rdf::Terms& resources) {
   return quads;
 }
 
-std::vector<merge::KeyedPerson> MemoryStore::list_keys(const merge::Profile& profile) const {
-  const auto counts = [&](Id row, Id predicate) {
-    return rows_[row].predicate == predicate && !removed_[row] &&
-           !profile.excluded.match(terms_[rows_[row].graph].term);
-  };
+void MemoryStore::each_about(Id subject, Id predicate, const auto& visit) const {
+  for (Id row = terms_[subject].last_about; row; row = rows_[row].earlier_about) {
+    if (rows_[row].predicate == predicate && !removed_[row]) visit(rows_[row]);
+  }
+}
+
+TypedResources MemoryStore::typed_among(const rdf::Terms& resources, const rdf::Terms& types) {
+  if (std::ranges::none_of(types, [&](const rdf::Term& type) { return find(type) != 0; }))
+    return {.are_all = true};
+  const Id has_type = find(rdf::kType);
+  rdf::Terms typed;
+  for (const rdf::Term& resource : resources) {
+    each_about(find(resource), has_type, [&](const Row& row) {
+      if (merge::contains(types, terms_[row.object].term)) typed.push_back(resource);
+    });
+  }
+  return {std::move(typed)};
+}
+
+rdf::Terms MemoryStore::classes_with(const rdf::Term& predicate) const {
+  const Id wanted = find(predicate);
+  const Id type = find(rdf::kType);
+  rdf::TermSet classes;
+  for (Id row = 1; row < rows_.size(); ++row) {
+    if (rows_[row].predicate != wanted || removed_[row]) continue;
+    each_about(rows_[row].subject, type,
+               [&](const Row& it) { classes.insert(term_at(it.object)); });
+  }
+  return {classes.begin(), classes.end()};
+}
+
+Listing MemoryStore::list_keys(const merge::Profile& profile) {
+  Listing listing;
+  GraphSieve sieve(
+      listing, [&](int64_t graph) { return term_at(graph); },
+      [&](const rdf::Term& graph) { return !excluded_among(profile, {graph}).graphs.empty(); });
   const auto each_object = [&](Id subject, Id predicate, const auto& visit) {
-    for (Id row = terms_[subject].last_about; row; row = rows_[row].earlier_about) {
-      if (counts(row, predicate)) visit(rows_[row].object);
-    }
+    each_about(subject, predicate, [&](const Row& row) {
+      if (sieve.admits(row.graph)) visit(row.object);
+    });
   };
   const Id type = find(rdf::kType);
   const Id link = find(profile.key_link);
   const Id value = find(profile.key_value);
-  std::vector<merge::KeyedPerson> persons;
+  std::vector<bool> listed(terms_.size());
   for (Id row = terms_[find(profile.type)].last_toward; row; row = rows_[row].earlier_toward) {
-    if (!counts(row, type)) continue;
     const Id person = rows_[row].subject;
+    if (rows_[row].predicate != type || removed_[row] || !sieve.admits(rows_[row].graph) ||
+        listed[person])
+      continue;
+    listed[person] = true;
+    ++listing.persons;
     const auto add_keys_of = [&](Id carrier) {
       each_object(carrier, value, [&](Id object) {
         const rdf::Term& key = terms_[object].term;
-        if (key.is_literal()) persons.push_back({std::string(key.value()), term_at(person)});
+        if (key.is_literal()) listing.keys.push_back({std::string(key.value()), term_at(person)});
       });
     };
     if (profile.key_link) {
@@ -115,7 +151,8 @@ std::vector<merge::KeyedPerson> MemoryStore::list_keys(const merge::Profile& pro
       add_keys_of(person);
     }
   }
-  return persons;
+  if (listing.persons == 0) listing.other_classes = classes_with(profile.key_field());
+  return listing;
 }
 
 void MemoryStore::each(Order order, const std::function<void(const rdf::Quad&)>& visit) const {

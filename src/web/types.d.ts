@@ -35,6 +35,13 @@ interface Job {
   undone?: number;
   late_links?: number;
   persons?: number;
+  keys?: number;
+  warning?: string;
+  graphs?: {
+    written: { graph: string | null; added: number; removed: number }[];
+    left_out: string[];
+    more_left_out: number;
+  };
   sources?: number;
   split?: number;
   moved?: number;
@@ -54,7 +61,8 @@ interface SourcedTerm extends Term {
 interface Contest {
   field: string;
   chosen: SourcedTerm[];
-  beaten: SourcedTerm[];
+  beaten: (SourcedTerm & { stays_in?: (string | null)[] })[];
+  kept: SourcedTerm[];
 }
 /** What one graph says about one member. */
 interface PersonRecord {
@@ -84,6 +92,8 @@ interface Entry extends Group {
   retired: string[];
   fields: Contest[];
   links?: { subject: string; predicate: string; from: string; graph: string | null }[];
+  gathered?: { resource: string; field: string; values: SourcedTerm[] }[];
+  graphs?: { written: (string | null)[]; left_out: string[] };
   add?: string[];
   remove?: string[];
   moves?: { from: string; to: string }[];

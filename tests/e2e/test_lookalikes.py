@@ -176,3 +176,28 @@ def test_a_later_sweep_copies_nothing_to_the_graph_without_the_key(embedded, key
     server.wait_for_job(server.post("/reconciliate").headers["Location"])
     assert server.get("/report").json["duplicates"] == 0
     assert keyless_values() == before
+
+
+def test_a_bis_record_is_suggested_for_its_national_number_and_late_links_still_follow(each_store):
+    bis = "71441212355"
+    registry = each_store(person("b", RRN) | person("a", bis))
+    (review,) = registry.suggested()
+    assert (review["reason"], review["key"]) == ("bis-number", RRN)
+    assert registry.server.post(f"/reviews/{review['id']}/accept").status == 200
+    merged = registry.dump()
+    assert {o for s, p, o, _ in merged if (s, p) == (iri("b"), IDENTIFIER)} == {
+        iri("a-key"), iri("b-key")}
+    assert registry.suggested() == []
+
+    late = (iri("seat"), iri("heldBy"), iri("a"), iri("graph-a"))
+    if registry.store:
+        registry.store.load([late])
+    else:
+        registry.server.post("/data", quads.to_text([late]),
+                             headers={"Content-Type": "application/n-quads"})
+    registry.server.wait_for_job(registry.server.post("/reconciliate").headers["Location"])
+    assert registry.dump() == merged | {(iri("seat"), iri("heldBy"), iri("b"), iri("graph-a"))}
+
+
+def test_two_bis_numbers_are_two_people(embedded):
+    assert embedded(person("a", "71441212355") | person("b", "71441212553")).suggested() == []

@@ -28,7 +28,8 @@ def test_each_syntax_is_read_and_written(run, tmp_path, source, target):
     (tmp_path / f"in.{source}").write_bytes(subprocess.check_output(
         ["serdi", "-i", "nquads", "-o", SYNTAXES[source], "-"], input=quads.as_nquads(data)))
     result = run("merge", f"in.{source}", "-o", f"out.{target}")
-    assert (result.returncode, result.stdout, result.stderr) == (0, "", "1 merged, 0 held.\n")
+    assert (result.returncode, result.stdout) == (0, "")
+    assert result.stderr == "Saw 2 persons and 1 key.\n1 merged, 0 held.\n"
     written = quads.parse((tmp_path / f"out.{target}").read_bytes(), SYNTAXES[target])
     assert written == expect(data).quads
 

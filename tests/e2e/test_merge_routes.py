@@ -10,12 +10,18 @@ from tests.tools.check_merge import expect
 from tests.tools.faults import Faults, at_update
 from tests.tools.make_persons import make_persons
 from tests.tools.make_tangles import make_tangles
+from tests.tools.oxigraph import Oxigraph
 from tests.tools.people import delta, iri, pair, pairs, person, retired, rrn, typed
 from tests.tools.program import ROOT, wait_until
 from tests.tools.sweeps import exported, plans_of, sweep
 from tests.tools.vocabulary import NOTATION
 
 NQUADS = {"Content-Type": "application/n-quads"}
+
+
+def standing(server):
+    report = server.get("/report").json
+    return report["duplicates"], report["held"], report["rejected"]
 
 
 @pytest.fixture
@@ -49,8 +55,7 @@ def test_a_dry_run_plans_what_the_sweep_does_and_a_second_sweep_does_nothing(ser
     before, front = store.dump(), proxy(store)
     expected = expect(before)
     server = serve("--endpoint", front.endpoint)
-    assert server.get("/report").json == {"duplicates": expected.duplicates, "held": 0,
-                                          "rejected": 0}
+    assert standing(server) == (expected.duplicates, 0, 0)
     dry = sweep(server, "?dry-run")
     assert front.updates == [] and server.get("/reviews").json["reviews"] == []
 
@@ -63,7 +68,7 @@ def test_a_dry_run_plans_what_the_sweep_does_and_a_second_sweep_does_nothing(ser
     front.requests.clear()
     assert sweep(server)["merged"] == 0 and front.updates == []
     left = len(expected.held)
-    assert server.get("/report").json == {"duplicates": left, "held": left, "rejected": 0}
+    assert standing(server) == (left, left, 0)
     assert len(server.get("/jobs").json["jobs"]) == 3
 
 
@@ -113,7 +118,9 @@ def test_one_key_takes_at_most_eight_requests(serve, store, proxy):
     assert server.post("/reconciliate/71.04.12-123.66").status == 204
     assert not expected.differences(store.dump())
     # mu-authorization joins removals that Virtuoso only carries out one graph at a time.
-    assert len(front.requests) <= (12 if getattr(store, "flavour", "") == "mu-auth" else 8)
+    most = 12 if getattr(store, "flavour", "") == "mu-auth" else 8
+    # Oxigraph reorders a UNION, which costs one request, once, to find out.
+    assert len(front.requests) <= most + isinstance(store, Oxigraph)
 
 
 def test_one_key_finds_the_usual_spellings_and_nobody_else(serve, store):

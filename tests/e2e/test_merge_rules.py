@@ -8,7 +8,7 @@ import pytest
 
 from tests.tools import quads
 from tests.tools.make_persons import make_persons
-from tests.tools.make_tangles import make_tangles
+from tests.tools.make_tangles import StackTangle, Tangle, make_tangles
 from tests.tools.people import iri, pair, pairs, person, retired, rrn
 from tests.tools.program import ROOT
 from tests.tools.vocabulary import FAMILY, GIVEN, NAME, NOTATION, SAME_AS, UUID
@@ -57,8 +57,9 @@ def test_groups_that_link_to_each_other_across_large_batches(swept):
 
 
 @both_strategies
-def test_tangled_registries(swept, strategy):
-    result = swept(make_tangles(range(TANGLES)), strategy)
+@pytest.mark.parametrize("kind", [Tangle, StackTangle])
+def test_tangled_registries(swept, strategy, kind):
+    result = swept(make_tangles(range(TANGLES), kind), strategy)
     result.check(strategy)
     assert len(result.plans) > TANGLES / 2
 

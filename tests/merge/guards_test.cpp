@@ -56,6 +56,19 @@ TEST(Guards, BlanksAndUnreadableDatesAreAbsent) {
   }
 }
 
+TEST(Guards, APartOfABirthDateAgreesWithEveryDayInIt) {
+  const auto with_birth = [](const char* born) {
+    return verdict({{"Lies", "Proefmans", "1971-04-12"}, {"Koen", "Proefmans", born}});
+  };
+  for (const char* born :
+       {"1971-00-00", "1971-04-00", "1971-00-25", "1971", "1971-04", "0000-00-00"}) {
+    EXPECT_EQ(with_birth(born), "merge") << born;
+  }
+  for (const char* born : {"1972-00-00", "1971-05-00", "1972-00-12", "1972", "1971-05"}) {
+    EXPECT_EQ(with_birth(born), "strangers") << born;
+  }
+}
+
 TEST(Guards, NamesAreAlikeAsPeopleTypeThem) {
   EXPECT_TRUE(names_are_alike({"Zoë", "Van den Proef"}, {"ZOE", "vandenproef"}));
   EXPECT_TRUE(names_are_alike({"Lies", "Proefmans"}, {"L.", "Proefmann"}));

@@ -21,6 +21,25 @@ TEST(Key, CheckDigitsCoverBothCenturiesAndBisNumbers) {
   }
 }
 
+TEST(Key, TheDateAndTheSerialMustBePossible) {
+  const auto checked = [](int64_t stem) { return fmt::format("{:09}{:02}", stem, 97 - stem % 97); };
+  for (const int64_t stem : {711231001, 710000001, 712000001, 713231001, 715231999}) {
+    EXPECT_TRUE(is_rrn(checked(stem))) << stem;
+    EXPECT_EQ(is_bis(checked(stem)), stem >= 712000000) << stem;
+  }
+  for (const int64_t stem : {711312001, 713312001, 715312001, 716012001, 710432001, 710412000}) {
+    EXPECT_FALSE(is_rrn(checked(stem)) || is_bis(checked(stem))) << stem;
+  }
+}
+
+TEST(Key, AnEnterpriseNumberGetsNoZero) {
+  // With a zero, the last two would be a valid BIS number from 1900.
+  for (const std::string number : {"0712345630", "0201015672", "201015672"}) {
+    EXPECT_EQ(key_of(number, KeyCheck::Rrn), number);
+  }
+  EXPECT_TRUE(is_rrn("00201015672"));
+}
+
 TEST(Key, SeparatorsDoNotCount) {
   for (const char* text : {"71.04.12-123.66", " 710412 123 66\r\n", "71/04/12/123/66",
                            "71.04.12\u2013123.66", "710412\u00A0123\u202F66"}) {

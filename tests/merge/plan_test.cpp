@@ -19,6 +19,7 @@ using test::ex;
 using Store = std::set<Quad>;
 
 const std::string kKey = "71041212366";
+constexpr Moment kNow{std::chrono::seconds(1'800'000'000)};
 
 /// A small store in which members and bystanders share nodes and link to each other.
 class RandomStore {
@@ -133,7 +134,7 @@ class MergeProperty : public testing::Test {
       const Snapshot snapshot = merged.snapshot(merged.before);
       const auto group = confirm_group(snapshot, merged.candidates);
       if (!group) continue;
-      merged.plan = plan_merge(snapshot, *group);
+      merged.plan = plan_merge(snapshot, *group, kNow);
       merged.after = applied(merged.before, merged.plan.change);
       merges.push_back(std::move(merged));
     }
@@ -228,7 +229,7 @@ TEST_F(MergeProperty, TheOrderOfQuadsAndMembersDoesNotMatter) {
     Group group{kKey, it.plan.members};
     std::shuffle(quads.begin(), quads.end(), random);
     std::shuffle(group.members.begin(), group.members.end(), random);
-    EXPECT_TRUE(plan_merge(snapshot_of(it.profile, quads), group) == it.plan);
+    EXPECT_TRUE(plan_merge(snapshot_of(it.profile, quads), group, kNow) == it.plan);
   });
 }
 

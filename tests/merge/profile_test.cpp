@@ -41,6 +41,21 @@ TEST(ProfileSettings, GraphsAreNamedWholeOrByTheirStart) {
   EXPECT_TRUE(profile_from("no_copies_to = ['*']").no_copies.match(ex("any")));
 }
 
+TEST(ProfileSettings, CopiesStayExcludedUntilThatIsSwitchedOff) {
+  const std::string own = "exclude_graphs = ['*.old']\nexclude_graph_types = ['ext:Draft']\n";
+  const Profile both = profile_from(own);
+  EXPECT_TRUE(both.excluded.match(ex("a.old")) && both.excluded.match(ex("a-tmp")));
+  EXPECT_FALSE(both.excluded.match(ex("a.old/1")) || both.excluded.match(ex("networking")));
+  EXPECT_EQ(both.excluded_types.size(), 2);
+  const Profile only_own = profile_from(own + "exclude_copies = false");
+  EXPECT_THAT(only_own.excluded.patterns, testing::ElementsAre("*.old"));
+  EXPECT_EQ(only_own.excluded_types.size(), 1);
+}
+
+TEST(ProfileSettings, ASingleValuedDefaultGivesWayToAField) {
+  EXPECT_EQ(profile_from("fields = ['dct:created']").single_valued.size(), 1);
+}
+
 TEST(ProfileSettings, AWrongOneIsNamedWithItsLine) {
   for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
            {"class = 'Person'", "class has 'Person', which is no IRI"},
@@ -54,6 +69,9 @@ TEST(ProfileSettings, AWrongOneIsNamedWithItsLine) {
            {"exclude_graphs = ['<http://example.org/g>']", "exclude_graphs has"},
            {"exclude_graphs = ['public']", "exclude_graphs has"},
            {"no_copies_to = ['http://example.org/*/public']", "no_copies_to has"},
+           {"exclude_graphs = ['*tmp*']", "exclude_graphs has"},
+           {"organisation_graphs = ['http://example.org/*']", "organisation_graphs has"},
+           {"single_valued = ['foaf:name']", "single_valued has"},
            {"guards.largest_group = 1", "guards.largest_group must be"},
            {"guards.surname = []", "guards.surname is an unknown setting"},
            {"strategies.'foaf:mbox' = 'selectFirst'", "strategies.foaf:mbox is not one of"},

@@ -11,7 +11,10 @@ inline Snapshot snapshot_of(const Profile& profile, const rdf::Quads& quads,
   std::erase_if(others, [](const rdf::Term& term) { return term.is_literal(); });
   sort_unique(others);
   Snapshot snapshot(profile);
-  snapshot.learn(others, quads);
+  snapshot.learn(others, quads, [&](rdf::Terms graphs) {
+    std::erase_if(graphs, [&](const rdf::Term& graph) { return !profile.excluded.match(graph); });
+    return Exclusions{{graphs.begin(), graphs.end()}};
+  });
   return snapshot;
 }
 

@@ -36,7 +36,7 @@ rdf::Quads entangled_persons(unsigned seed) {
 std::vector<merge::Plan> merge_one_by_one(store::MemoryStore& store,
                                           const merge::Profile& profile) {
   std::vector<merge::Plan> plans;
-  merge::Worklist worklist(merge::find_groups(store.list_keys(profile), profile.check));
+  merge::Worklist worklist(merge::find_groups(store.list_keys(profile).keys, profile.check));
   for (Tasks tasks; !(tasks = tasks_for(worklist.next(1), {})).empty();) {
     merge::Snapshot snapshot(profile);
     read_for(tasks, store, snapshot);
@@ -61,7 +61,8 @@ TEST(FileMerge, PlansAsIfGroupsWereTakenOneByOne) {
     const auto note = [&](const state::Entry& entry) {
       if (entry.status != state::Status::Held) plans.push_back(entry.plan);
     };
-    sweep_in_memory(swept, profile, note, [](size_t, size_t) {});
+    Findings findings(profile);
+    sweep_in_memory(swept, profile, findings, note, [](size_t, size_t) {});
     EXPECT_GT(plans.size(), 100U);
     EXPECT_TRUE(plans == merge_one_by_one(plain, profile)) << "seed " << seed;
   }

@@ -19,7 +19,7 @@ class StoreWithSlowLookups : public store::EmbeddedStore {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     return EmbeddedStore::find_keys(profile, literals);
   }
-  std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) override {
+  store::Listing list_keys(const merge::Profile& profile) override {
     ++listings;
     if (refuses_listing) throw Error(Fault::Store, "too many");
     return EmbeddedStore::list_keys(profile);

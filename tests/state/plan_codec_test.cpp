@@ -31,6 +31,8 @@ merge::Plan some_plan() {
   };
   merge::Plan plan{*rc::gen::arbitrary<std::string>()};
   fill(plan.members, term);
+  fill(plan.left_out, term);
+  fill(plan.gathered, quad);
   fill(plan.retired, [&] { return merge::Retirement{term(), term()}; });
   fill(plan.change.moves, [&] { return rdf::Move{quad(), quad()}; });
   for (rdf::Quads* quads : {&plan.records, &plan.chosen, &plan.beaten, &plan.earlier_links,

@@ -64,7 +64,7 @@ TEST_P(StoreContract, EmptyQuestionsHaveEmptyAnswers) {
   EXPECT_THAT(mentioning({}), IsEmpty());
   EXPECT_THAT(mentioning({ex("nobody")}), IsEmpty());
   EXPECT_THAT(store_->present({}), IsEmpty());
-  EXPECT_THAT(store_->list_keys(profile_), IsEmpty());
+  EXPECT_THAT(store_->list_keys(profile_).keys, IsEmpty());
   EXPECT_THAT(store_->find_keys(profile_, {}), IsEmpty());
   EXPECT_THAT(store_->keys_of(profile_, {}), IsEmpty());
 }
@@ -106,7 +106,7 @@ TEST_P(StoreContract, AChangeMayBeRepeated) {
 
 TEST_P(StoreContract, KeysAreFoundAcrossGraphs) {
   add(trig(kRegistry));
-  EXPECT_THAT(each_once(store_->list_keys(profile_)),
+  EXPECT_THAT(each_once(store_->list_keys(profile_).keys),
               ElementsAre(Keyed{"12", ex("a")}, Keyed{"é =3", ex("b")}));
   EXPECT_THAT(each_once(store_->find_keys(profile_, {Term::literal("12"), Term::literal("99")})),
               ElementsAre(Keyed{"12", ex("a")}));
@@ -118,27 +118,66 @@ TEST_P(StoreContract, AKeyMayBeDirect) {
   add(trig(kRegistry));
   const merge::Profile clubs{.type = ex("Club"), .key_value = ex("number")};
   const auto only_the_club = ElementsAre(Keyed{"45", ex("club")});
-  EXPECT_THAT(store_->list_keys(clubs), only_the_club);
+  EXPECT_THAT(store_->list_keys(clubs).keys, only_the_club);
   EXPECT_THAT(store_->find_keys(clubs, {Term::literal("45")}), only_the_club);
   EXPECT_THAT(store_->keys_of(clubs, {ex("club"), ex("a")}), only_the_club);
 }
 
 TEST_P(StoreContract, ExcludedGraphsGiveNoPartOfAKey) {
   add(trig(kRegistry));
-  for (const char* pattern : {"http://example.org/g2", "http://example.org/g3*"}) {
+  for (const auto& [pattern, graph] : {std::pair{"http://example.org/g2", "g2"},
+                                       {"http://example.org/g3*", "g3"},
+                                       {"*/g2", "g2"}}) {
     profile_.excluded = {{pattern}};
-    EXPECT_THAT(store_->list_keys(profile_), ElementsAre(Keyed{"12", ex("a")}));
-    EXPECT_THAT(store_->find_keys(profile_, {Term::literal("é =3")}), IsEmpty());
-    EXPECT_THAT(store_->keys_of(profile_, {ex("b")}), IsEmpty());
+    const Listing listing = store_->list_keys(profile_);
+    EXPECT_THAT(listing.keys, ElementsAre(Keyed{"12", ex("a")}));
+    EXPECT_EQ(listing.persons, 2);
+    EXPECT_THAT(listing.left_out, ElementsAre(ex(graph)));
   }
+}
+
+TEST_P(StoreContract, ManyGraphsCanBeExcludedByNameAndByType) {
+  constexpr int kEach = 120;
+  std::string text(kRegistry);
+  for (int number = 0; number < kEach; ++number) {
+    for (const std::string& graph :
+         {fmt::format("copy{}-tmp", number), fmt::format("version{}", number),
+          fmt::format("archive{}", number)}) {
+      text += fmt::format(":{0} {{ :in-{0} a person:Person ; adms:identifier :a-id . }}\n", graph);
+    }
+    text += fmt::format(":index {{ :version{} a <{}> . }}\n", number,
+                        profile_.excluded_types.front().value());
+  }
+  add(trig(text));
+  profile_.excluded.patterns.emplace_back("http://example.org/archive*");
+  const Listing listing = store_->list_keys(profile_);
+  EXPECT_THAT(each_once(listing.keys), ElementsAre(Keyed{"12", ex("a")}, Keyed{"é =3", ex("b")}));
+  EXPECT_EQ(listing.persons, 2);
+  EXPECT_EQ(listing.left_out.size(), 3 * kEach);
+  EXPECT_THAT(store_->list_persons(profile_), testing::UnorderedElementsAre(ex("a"), ex("b")));
+  EXPECT_THAT(store_->excluded_among(profile_, {ex("g1"), ex("version119"), ex("new-tmp")}).graphs,
+              testing::UnorderedElementsAre(ex("version119"), ex("new-tmp")));
 }
 
 TEST_P(StoreContract, AnAliasIsInUseOnceAnythingElseMentionsIt) {
   add(trig(R"(:g1 { :quiet owl:sameAs :m . :described owl:sameAs :m . :linked owl:sameAs :m . }
               :g2 { :described :p 1 . :mandate :heldBy :linked . :quiet owl:sameAs :m . })"));
-  const rdf::Terms aliases = store_->aliases_in_use();
+  const rdf::Terms aliases = store_->aliases_in_use(profile_);
   EXPECT_THAT(aliases, testing::IsSupersetOf({ex("described"), ex("linked")}));
   EXPECT_THAT(aliases, testing::Not(testing::Contains(ex("quiet"))));
+}
+
+TEST_P(StoreContract, ATombstoneOrAnExcludedGraphIsNoUseOfAnAlias) {
+  add(trig(R"(@prefix as: <http://www.w3.org/ns/activitystreams#> .
+    :g1 { :buried owl:sameAs :m ; a as:Tombstone ; as:formerType person:Person ; as:deleted "2026" ;
+            <http://purl.org/dc/terms/modified> "2026" .
+          :copied owl:sameAs :m . :remembered owl:sameAs :m . :typed owl:sameAs :m ; a :Other .
+          :version a <http://mu.semte.ch/vocabularies/ext/FormHistory> . }
+    :ingest-tmp { :copied :p 1 . } :version { :mandate :heldBy :remembered . })"));
+  rdf::Terms aliases = store_->aliases_in_use(profile_);
+  std::erase_if(aliases,
+                [](const Term& it) { return !it.value().starts_with("http://example.org/"); });
+  EXPECT_THAT(aliases, ElementsAre(ex("typed")));
 }
 
 TEST_P(StoreContract, SizesPastVirtuososLimitsStayWhole) {

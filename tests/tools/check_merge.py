@@ -4,7 +4,8 @@ With BEFORE alone, prints what the store must hold after a sweep. With AFTER, co
 it and exits 1 on any difference. Files are N-Quads or, by extension, TriG or Turtle.
 
 Blank nodes are not compared, and nothing that needs the journal (late links, review decisions) is
-modelled. A store respells some values, so take BEFORE from a dump of that same store:
+modelled. The time of a merge is printed as a plain text, and matches any time that is new.
+A store respells some values, so take BEFORE from a dump of that same store:
 
     expected = expect(store.dump())
     ...
@@ -18,9 +19,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.tools.quads import Quad, read, to_text
-from tests.tools.reference.merge import sweep
+from tests.tools.reference.merge import NOW, sweep
 from tests.tools.reference.registry import Registry
-from tests.tools.vocabulary import BIRTH
+from tests.tools.vocabulary import BIRTH, MODIFIED
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,21 @@ class Expected:
     merged: int
     held: dict[str, str]  # The reason for each key.
     either_way: set[str]  # Nodes that end up retired or merely unused, by the order of the groups.
+    old_times: set[str]
 
     def differences(self, after: Iterable[Quad]) -> str:
         """Describes how `after` differs; empty when it is right."""
-        actual, lines = set(after), []
+        actual, lines = self._with_now(set(after)), []
         for label, quads in ("missing", self.quads - actual), ("extra", actual - self.quads):
             if wrong := sorted(filter(self._is_compared, quads)):
                 lines.append(f"{len(wrong)} {label}:\n{to_text(wrong[:10])}")
         return "".join(lines)
+
+    def _with_now(self, quads: set[Quad]) -> set[Quad]:
+        """Any new time is that of the merge, if it stands alone."""
+        new = {quad for quad in quads if quad[1] == MODIFIED and quad[2] not in self.old_times}
+        counts = Counter((s, g) for s, _, _, g in new)
+        return (quads - new) | {(s, p, NOW if counts[s, g] == 1 else o, g) for s, p, o, g in new}
 
     def _is_compared(self, quad: Quad) -> bool:
         return quad[0] not in self.either_way and "_" not in (quad[0][0], quad[2][0])
@@ -45,13 +53,14 @@ class Expected:
 
 def expect(before: Iterable[Quad], majority: bool = False) -> Expected:
     registry = Registry(before)
+    old_times = {o for _, p, o, _ in registry.quads() if p == MODIFIED}
     groups = registry.groups()
     group_of = {member: key for key, members in groups.items() for member in members}
     shared = {node for node, links in registry.toward.items()
               if len({group_of[s] for s, p, _, _ in links if p in BIRTH and s in group_of}) > 1}
     merged, held = sweep(registry, majority)
     unused = {node for node in shared if not registry.is_linked(node, BIRTH)}
-    return Expected(registry.quads(), len(groups), merged, held, unused)
+    return Expected(registry.quads(), len(groups), merged, held, unused, old_times)
 
 
 def main() -> int:

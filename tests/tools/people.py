@@ -1,5 +1,6 @@
 """Made-up persons and deltas, for tests that build their own small registry."""
 from collections.abc import Iterable
+from datetime import date, timedelta
 from typing import Any
 
 from tests.tools.quads import Quad
@@ -13,13 +14,18 @@ def iri(name: str) -> str:
     return f"<{BASE}{name}>"
 
 
+def role_graph(organisation: int, role: str) -> str:
+    return f"<http://mu.semte.ch/graphs/organizations/{organisation}/{role}>"
+
+
 def typed(text: str, xsd_name: str) -> str:
     return f'"{text}"^^<http://www.w3.org/2001/XMLSchema#{xsd_name}>'
 
 
 def rrn(serial: int) -> str:
     """A valid national number, another for each serial."""
-    stem = 710412001 + serial
+    days, number = divmod(serial, 997)
+    stem = int(f"{date(1971, 4, 12) + timedelta(days):%y%m%d}{number + 1:03}")
     return f"{stem}{97 - stem % 97:02}"
 
 

@@ -10,6 +10,12 @@ NOTATION = "<http://www.w3.org/2004/02/skos/core#notation>"
 FAMILY = "<http://xmlns.com/foaf/0.1/familyName>"
 NAME = "<http://xmlns.com/foaf/0.1/name>"
 FOAF_GIVEN = "<http://xmlns.com/foaf/0.1/givenName>"
+MODIFIED = "<http://purl.org/dc/terms/modified>"
+CREATED = "<http://purl.org/dc/terms/created>"
+POSSIBLE_DUPLICATE = "<http://mu.semte.ch/vocabularies/ext/possibleDuplicate>"
+FORM_HISTORY = "<http://mu.semte.ch/vocabularies/ext/FormHistory>"
+TOMBSTONE, DELETED, FORMER_TYPE = (f"<http://www.w3.org/ns/activitystreams#{name}>"
+                                   for name in ("Tombstone", "deleted", "formerType"))
 
 # Stores spell this namespace in two ways, so each of these is a pair.
 GIVEN, GENDER, BIRTH, DATE = (

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 
-import { duplicatePersons, HTML_NAME } from "./harness.js";
+import { duplicatePersons, example, HTML_NAME } from "./harness.js";
 
 export const registryTests = {
   async "a dry run is read, run for real, and one merge undone"(start) {
@@ -18,7 +19,8 @@ export const registryTests = {
     await page.keyboard.press("j");
     await tab.heading("Lies Proefmans");
     assert((await tab.texts(".comparison .kept")).some((text) => text.startsWith("Proefmans")));
-    assert.deepEqual(new Set(await tab.texts(".comparison del")), new Set(["L.", "Proefman"]));
+    assert.deepEqual(new Set(await tab.texts(".comparison del")), new Set(["L."]));
+    await tab.sees("Values that stay in some graph");
     await tab.assertAccessible();
     assert.deepEqual(await service.quads(), original);
 
@@ -36,6 +38,28 @@ export const registryTests = {
     await tab.sees("This merge was undone");
     const aboutLies = (quads) => quads.filter((quad) => quad.includes("/lies-"));
     assert.deepEqual(aboutLies(await service.quads()), aboutLies(original));
+  },
+
+  async "a dry run names its graphs, and a plan the values that stay or are gathered"(start) {
+    const read = (name) => readFileSync(example(`../tests/cases/${name}.trig`), "utf8");
+    const more = "<urn:g> { :a :nick 'x' . :b :nick 'y' } <urn:g-tmp> { :b a person:Person }";
+    const { service, tab, page } = await start({ quads: "" });
+    await tab.visit("/", "Overview");
+    await tab.sees("Nothing was found to compare");
+    await service.text("POST", "/data", read("two-roles") + more, "application/trig");
+    await service.runJob("/reconciliate?dry-run");
+    await tab.visit("/jobs/1", "Dry run");
+    await tab.sees("saw 2 persons and 1 key");
+    await page.getByText("4 written to · 1 left out").click();
+    await tab.sees("urn:g-tmp");
+    await tab.assertAccessible();
+
+    await tab.follow("Lies Proefmans");
+    await tab.sees("Values that stay in some graph");
+    await tab.sees("Properties that gain values");
+    assert.deepEqual(await tab.texts(".comparison del"), []);
+    assert.doesNotMatch((await tab.texts(".halves .card"))[0], /Proefman/);
+    await tab.assertAccessible();
   },
 
   async "the overview follows a sweep that someone else starts, which is then undone"(start) {

@@ -2,6 +2,11 @@ import assert from "node:assert/strict";
 
 const ID = "http://data.example.org/id/";
 
+async function standing(service) {
+  const { duplicates, held, rejected } = await service.get("/report");
+  return [duplicates, held, rejected];
+}
+
 export const reviewTests = {
   async "groups are decided from the keyboard, and a decision withdrawn"(start) {
     const { service, tab, page } = await start();
@@ -15,13 +20,13 @@ export const reviewTests = {
     await page.keyboard.press("a");
     await page.keyboard.press("Enter");
     await tab.sees("Nothing is waiting");
-    assert.deepEqual(await service.get("/report"), { duplicates: 1, held: 0, rejected: 1 });
+    assert.deepEqual(await standing(service), [1, 0, 1]);
 
     await tab.follow("Accepted");
     await tab.press("Withdraw");
     await tab.confirm("Withdraw");
     await tab.sees("1 group waiting");
-    assert.deepEqual(await service.get("/report"), { duplicates: 2, held: 1, rejected: 1 });
+    assert.deepEqual(await standing(service), [2, 1, 1]);
   },
 
   async "a look-alike shows its evidence and hides its mistyped number"(start) {

@@ -17,8 +17,15 @@ struct KeyedPerson {
   auto operator<=>(const KeyedPerson&) const = default;
 };
 
-/// The groups among these persons, with valid keys first and then by key.
-std::vector<Group> find_groups(std::vector<KeyedPerson> persons, KeyCheck check);
+struct Grouping {
+  std::vector<Group> groups;  ///< With valid keys first, and then by key.
+  size_t keys = 0;            ///< How many different ones there are, shared or not.
+};
+Grouping group_by_key(std::vector<KeyedPerson> persons, KeyCheck check);
+
+inline std::vector<Group> find_groups(std::vector<KeyedPerson> persons, KeyCheck check) {
+  return group_by_key(std::move(persons), check).groups;
+}
 
 /// Those of `candidates` who have its key now, if they are a group.
 std::optional<Group> confirm_group(const Snapshot& snapshot, const Group& candidates);

@@ -10,10 +10,11 @@ struct Hold {
   std::string message;
 };
 
-/// `several-keys` or `strangers`, if the members may well be different people.
-std::optional<Hold> reason_to_doubt(const Snapshot& snapshot, const rdf::Terms& members);
+/// `several-keys` or `strangers`, if retired IRIs now seem to be somebody else than their master,
+/// who comes first.
+std::optional<Hold> reason_to_hold_late(const Snapshot& snapshot, const rdf::Terms& members);
 
-/// As `reason_to_doubt`, and also `too-large` or `unchecked-key`.
+/// `too-large`, `tombstoned`, `several-keys`, `strangers` or `unchecked-key`.
 std::optional<Hold> reason_to_hold(const Snapshot& snapshot, const Group& group);
 
 }  // namespace reconciler::merge

@@ -11,8 +11,10 @@ namespace reconciler::merge {
 /// How keys are checked: as Belgian national numbers, or not at all.
 enum class KeyCheck { Rrn, None };
 
-/// Whether this is eleven digits, of which the last two check the rest.
+/// Whether this is eleven digits: a birth date, a serial, and two that check the rest.
 bool is_rrn(std::string_view key);
+/// Whether this is a BIS number: the national number of somebody who is not yet in the register.
+bool is_bis(std::string_view key);
 inline bool is_valid(std::string_view key, KeyCheck check) {
   return check == KeyCheck::None || is_rrn(key);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 
 #include "reconciler/merge/group.hpp"
@@ -24,6 +25,10 @@ struct Plan {
   /// Others' links to a node in a graph that it is copied to. An undo tells later ones from these.
   rdf::Quads earlier_links;
   rdf::Change change;
+  /// The values, afterwards, of each property that ends with more of them than it had.
+  rdf::Quads gathered;
+  /// The excluded graphs that go on mentioning a member or a retired node.
+  rdf::Terms left_out;
 
   const rdf::Term& master() const { return members.front(); }
   bool operator==(const Plan&) const = default;
@@ -36,17 +41,23 @@ struct Choices {
   std::map<rdf::Term, rdf::Terms> values;
 };
 
+/// When a merge takes place. In whole seconds, since stores differ in how they spell a fraction.
+using Moment = std::chrono::sys_seconds;
+
 /// A plan that only shows the group: its members in order, and their records.
 Plan describe_group(const Snapshot& snapshot, const Group& group, const rdf::Term& master = {});
 
-/// The snapshot must know the members and their nodes.
-Plan plan_merge(const Snapshot& snapshot, const Group& group, const Choices& choices = {});
+/// The snapshot must know the members and their nodes. The change is empty if every member has a
+/// tombstone.
+Plan plan_merge(const Snapshot& snapshot, const Group& group, Moment now,
+                const Choices& choices = {});
 
 /// Moves what was said about retired persons after their merge to `choices.master`, which is a
 /// member too. Fields that they have no value for stay as they are.
-Plan plan_late_merge(const Snapshot& snapshot, const Group& group, const Choices& choices);
+Plan plan_late_merge(const Snapshot& snapshot, const Group& group, Moment now,
+                     const Choices& choices);
 
 /// The same for a retired node. The change is empty if the node is in use again.
-Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement);
+Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement, Moment now);
 
 }  // namespace reconciler::merge

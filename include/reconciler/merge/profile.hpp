@@ -13,7 +13,7 @@ inline bool contains(const rdf::Terms& terms, const rdf::Term& term) {
   return std::find(terms.begin(), terms.end(), term) != terms.end();
 }
 
-/// Graph IRIs, each whole or a start followed by `*`.
+/// Graph IRIs: each whole, a start followed by `*`, or `*` followed by an end.
 struct GraphPatterns {
   std::vector<std::string> patterns;
 
@@ -35,14 +35,19 @@ struct Profile {
   rdf::Term key_value;
   KeyCheck check = KeyCheck::Rrn;
   rdf::Term identity;
-  rdf::Term modified;  ///< Dates a record, for `selectMostRecent`.
+  rdf::Term modified;  ///< Dates a record, and gets the time of a merge.
   rdf::Terms fields;
-  rdf::Terms node_links;   ///< Fields whose value is a node, such as the birth.
-  rdf::Terms node_values;  ///< What those nodes say, such as the date.
+  rdf::Terms node_links;     ///< Fields whose value is a node, such as the birth.
+  rdf::Terms node_values;    ///< What those nodes say, such as the date.
+  rdf::Terms single_valued;  ///< Kept single where they are, but copied nowhere.
   GuardFields guards;
   size_t largest_group = 50;
   GraphPatterns excluded;
+  rdf::Terms excluded_types;  ///< A graph whose own IRI has one of these types is excluded too.
   GraphPatterns no_copies;
+  /// Starts of graph IRIs, after which comes an organisation's name, up to a slash.
+  std::vector<std::string> organisation_graphs;
+  bool writes_tombstones = false;
   select::Selector strategy = select::Selector::First;
   rdf::TermMap<select::Selector> field_strategies;
 

@@ -29,6 +29,7 @@ struct Job {
   int64_t total = 0;
   std::map<std::string, int64_t> counts;
   std::string error;
+  std::string findings = "{}";  ///< A JSON object: what it has seen, beside its counts.
 
   bool has_ended() const { return status != JobStatus::Queued && status != JobStatus::Running; }
 };

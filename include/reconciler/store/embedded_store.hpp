@@ -23,13 +23,14 @@ class EmbeddedStore : public QuadStore {
   void each(const std::function<void(const rdf::Quad&)>& visit) const;
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
+  TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) override;
   rdf::Terms list_persons(const merge::Profile& profile) override;
-  std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) override;
+  Listing list_keys(const merge::Profile& profile) override;
   std::vector<merge::KeyedPerson> find_keys(const merge::Profile& profile,
                                             const rdf::Terms& literals) override;
   std::vector<merge::KeyedPerson> keys_of(const merge::Profile& profile,
                                           const rdf::Terms& resources) override;
-  rdf::Terms aliases_in_use() override;
+  rdf::Terms aliases_in_use(const merge::Profile& profile) override;
   rdf::QuadSet present(const rdf::Quads& quads) override;
   void apply(const rdf::Change& change) override;
   void purge() override { database_.purge(); }

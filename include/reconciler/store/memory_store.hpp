@@ -18,8 +18,9 @@ class MemoryStore : public QuadSource {
   void apply(const rdf::Change& change);
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
+  TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) override;
   /// As `QuadStore::list_keys`.
-  std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) const;
+  Listing list_keys(const merge::Profile& profile);
   void each(Order order, const std::function<void(const rdf::Quad&)>& visit) const;
 
  private:
@@ -41,6 +42,9 @@ class MemoryStore : public QuadSource {
   Id find_row(uint64_t hash, Id subject, Id predicate, Id object, Id graph) const;
   rdf::Term term_at(Id id) const { return terms_[id].term.borrowed(); }
   rdf::Quad quad_at(Id id) const;
+  /// Visits the rows with this subject and predicate.
+  void each_about(Id subject, Id predicate, const auto& visit) const;
+  rdf::Terms classes_with(const rdf::Term& predicate) const;
 
   // Deques, since a vector needs three times its size to grow.
   std::deque<Entry> terms_ = std::deque<Entry>(1);

@@ -13,6 +13,9 @@ class Overlay : public QuadSource {
   explicit Overlay(QuadSource& store) : store_(store) {}
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
+  TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) override {
+    return store_.typed_among(resources, types);
+  }
   void apply(const rdf::Change& change);
 
  private:

@@ -5,6 +5,23 @@
 
 namespace reconciler::store {
 
+/// The persons and keys in all graphs that a profile does not exclude.
+struct Listing {
+  /// Each person with each of their keys, perhaps more than once.
+  std::vector<merge::KeyedPerson> keys;
+  size_t persons = 0;   ///< With or without a key.
+  rdf::Terms left_out;  ///< The excluded graphs that have a person, or part of a person's key.
+
+  // Clues to where the data is instead, which are sought only if there is no person.
+  bool is_in_default_graph = false;  ///< Of a store whose default graph is not read.
+  rdf::Terms other_classes;          ///< Of resources that have the profile's key field.
+};
+
+struct TypedResources {
+  rdf::Terms resources;
+  bool are_all = false;  ///< Whether the store has no others of those types.
+};
+
 /// What planning needs of a store.
 class QuadSource {
  public:
@@ -12,6 +29,11 @@ class QuadSource {
 
   /// Every quad, once, that has one of these resources as its subject or object.
   virtual rdf::Quads mentioning(const rdf::Terms& resources) = 0;
+  /// Those of `resources` that have one of these types, in any graph; or else all that have one.
+  virtual TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) = 0;
+
+  /// At least those of `graphs` that the profile excludes, by name or by type.
+  merge::Exclusions excluded_among(const merge::Profile& profile, const rdf::Terms& graphs);
 };
 
 /// Safe to share between threads. An answer is whole, or else the call throws: `Unavailable` if the
@@ -20,16 +42,16 @@ class QuadStore : public QuadSource {
  public:
   /// Each person of the profile, perhaps more than once.
   virtual rdf::Terms list_persons(const merge::Profile& profile) = 0;
-  /// Each person of the profile with each of their keys, perhaps more than once.
-  virtual std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) = 0;
-  /// The same, only for keys that are spelt as one of these literals.
+  virtual Listing list_keys(const merge::Profile& profile) = 0;
+  /// The persons whose key is spelt as one of these literals. Like `keys_of`, it only gives leads,
+  /// also from excluded graphs, which keeps its query short: a snapshot must confirm them.
   virtual std::vector<merge::KeyedPerson> find_keys(const merge::Profile& profile,
                                                     const rdf::Terms& literals) = 0;
   /// The keys that these resources carry or link to, whatever their type.
   virtual std::vector<merge::KeyedPerson> keys_of(const merge::Profile& profile,
                                                   const rdf::Terms& resources) = 0;
-  /// The subjects of `owl:sameAs` that are mentioned in any other way too.
-  virtual rdf::Terms aliases_in_use() = 0;
+  /// The subjects of `owl:sameAs` that are `merge::is_in_use`, perhaps more than once.
+  virtual rdf::Terms aliases_in_use(const merge::Profile& profile) = 0;
   /// Those of `quads` that the store holds.
   virtual rdf::QuadSet present(const rdf::Quads& quads) = 0;
 

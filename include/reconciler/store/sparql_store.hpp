@@ -30,13 +30,14 @@ class SparqlStore : public QuadStore {
   ~SparqlStore() override;
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
+  TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) override;
   rdf::Terms list_persons(const merge::Profile& profile) override;
-  std::vector<merge::KeyedPerson> list_keys(const merge::Profile& profile) override;
+  Listing list_keys(const merge::Profile& profile) override;
   std::vector<merge::KeyedPerson> find_keys(const merge::Profile& profile,
                                             const rdf::Terms& literals) override;
   std::vector<merge::KeyedPerson> keys_of(const merge::Profile& profile,
                                           const rdf::Terms& resources) override;
-  rdf::Terms aliases_in_use() override;
+  rdf::Terms aliases_in_use(const merge::Profile& profile) override;
   rdf::QuadSet present(const rdf::Quads& quads) override;
   void apply(const rdf::Change& change) override;
   void repeat(const rdf::Change& change) override;

@@ -36,7 +36,8 @@ void add_job_routes(Router& router, service::Registry& registry) {
   router.add({"GET", "/jobs", Access::Open, {"before", "limit"}},
              [&](const Request& request) { return list_jobs(registry, request); });
   router.add({"GET", "/jobs/{id}", Access::Open}, [&](const Request& request) {
-    OrderedJson job = service::describe(registry.jobs.find(id_in(request)));
+    const auto detail = request.authorised ? service::Detail::Whole : service::Detail::Summary;
+    OrderedJson job = service::describe(registry.jobs.find(id_in(request)), detail);
     // A regrouping moves sources, which the journal does not know.
     const char* keeper = job["kind"] == "single-view" ? "sweep" : "jobs";
     job["plan"] = request.link(fmt::format("/{}/{}/plan", keeper, id_in(request)));

@@ -84,9 +84,10 @@ void add_merge_routes(Router& router, service::Registry& registry, service::Delt
   const auto report =
       std::make_shared<SharedRun<service::Report>>([&] { return service::report(registry); });
   router.add({"GET", "/report", Access::Open}, [report](const Request&) {
-    const auto [duplicates, held, rejected] = report->get();
-    return Response::json(
-        OrderedJson{{"duplicates", duplicates}, {"held", held}, {"rejected", rejected}});
+    const auto [findings, duplicates, held, rejected] = report->get();
+    OrderedJson answer = {{"duplicates", duplicates}, {"held", held}, {"rejected", rejected}};
+    answer.update(findings.describe(/*with_graphs=*/false));
+    return Response::json(answer);
   });
 }
 

@@ -71,11 +71,11 @@ class LookalikeSearch {
     }
   }
 
-  /// Those with a key in common are the sweep's, and two valid keys are two people.
+  /// Those with a key in common are the sweep's, and two valid keys of a kind are two people.
   bool may_suggest(uint32_t partner, uint32_t keyless) const {
     const PersonTable::Person &a = persons_[partner], &b = persons_[keyless];
-    return b.valid_key.empty() && !a.has_several_keys &&
-           (!a.valid_key.empty() || partner < keyless) &&
+    return !a.has_several_keys &&
+           (b.standing < a.standing || (b.valid_key.empty() && partner < keyless)) &&
            std::ranges::find_first_of(a.keys, b.keys) == a.keys.end();
   }
 
@@ -90,7 +90,9 @@ class LookalikeSearch {
   std::vector<match::RowPair> candidate_pairs(const match::Clustering& clustering) const {
     std::vector<match::RowPair> pairs;
     for (std::vector<uint32_t>& rows : clustering.members()) {
-      const auto has_key = [&](uint32_t row) { return !persons_[row].valid_key.empty(); };
+      auto best = PersonTable::Person::Standing::Provisional;
+      for (const uint32_t row : rows) best = std::max(best, persons_[row].standing);
+      const auto has_key = [&](uint32_t row) { return persons_[row].standing == best; };
       const std::span keyless(std::stable_partition(rows.begin(), rows.end(), has_key), rows.end());
       // Where the cluster has no valid key, its first person stands for it.
       const size_t partners = std::clamp<size_t>(rows.size() - keyless.size(), 1, kMostPartners);
@@ -142,7 +144,9 @@ class LookalikeSearch {
     return state::Review{
         .kind = kLookalikeReview,
         .topic = topic_of(suggestion.partner, suggestion.keyless),
-        .note = keyless.has_mistyped_key
+        .note = !keyless.valid_key.empty()
+                    ? merge::Hold{"bis-number", "They look alike, and one has a BIS number."}
+                : keyless.has_mistyped_key
                     ? merge::Hold{"mistyped-key", "They look alike, and a key fails its check."}
                     : merge::Hold{"missing-key", "They look alike, and a key is missing."},
         .detail = json_line(describe_evidence(suggestion.explanation)),

@@ -81,6 +81,11 @@ void PersonTable::add(const merge::Snapshot& snapshot, const rdf::Term& term) {
     }
   }
   person.has_mistyped_key = !mistyped.empty();
+  const bool is_provisional = profile_.check == merge::KeyCheck::Rrn && !person.has_several_keys &&
+                              merge::is_bis(person.valid_key);
+  if (!person.valid_key.empty()) {
+    person.standing = is_provisional ? Person::Standing::Provisional : Person::Standing::Settled;
+  }
 
   rdf::Quads quads = snapshot.about(term);
   for (const rdf::Quad& link : snapshot.about(term)) {
@@ -92,7 +97,8 @@ void PersonTable::add(const merge::Snapshot& snapshot, const rdf::Term& term) {
   std::string birth;
   if (profile_.check == merge::KeyCheck::Rrn && !key.empty()) {
     birth = birth_in(key);
-    key.remove_prefix(key.size() - kRrnEnding);
+    // The ending of a BIS number tells nothing about that of the number that replaces it.
+    key.remove_prefix(key.size() - (is_provisional ? 0 : kRrnEnding));
   }
   std::vector<match::Cell> cells;
   for (const Column& column : columns_) {

@@ -16,6 +16,8 @@ class PersonTable {
     std::string valid_key;          ///< The first, if there is any.
     bool has_several_keys = false;  ///< Valid ones.
     bool has_mistyped_key = false;
+    /// How far the valid key settles who this is. A BIS number gives way to a national number.
+    enum class Standing { Keyless, Provisional, Settled } standing = Standing::Keyless;
   };
 
   explicit PersonTable(const merge::Profile& profile);

@@ -95,12 +95,16 @@ Task accepting_task(const state::Review& review, const nlohmann::json& request,
 }
 
 void check_choices_won(const merge::Choices& choices, const merge::Plan& plan) {
+  if (choices.master && choices.master != plan.master()) {
+    throw Error(Fault::Conflict, "The chosen master has a tombstone; choose another member");
+  }
   for (const auto& [field, wanted] : choices.values) {
     rdf::Terms won;
     for (const rdf::Quad& choice : plan.chosen) {
       if (choice.predicate == field) won.push_back(choice.object);
     }
-    if (won != wanted) {
+    merge::sort_unique(won);
+    if (!std::ranges::includes(won, wanted)) {
       throw Error(Fault::BadInput, "The value for <{}> must come from a graph that holds the key",
                   field.value());
     }

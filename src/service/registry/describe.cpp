@@ -36,17 +36,36 @@ Described describe_value(const rdf::Term& term, const NodeLabels& labels) {
   return value;
 }
 
+Described describe_sourced(const rdf::Quad& quad, const NodeLabels& labels) {
+  Described value = describe_value(quad.object, labels);
+  value["member"] = quad.subject.name();
+  value["graph"] = name_or_null(quad.graph);
+  return value;
+}
+
 Described describe_fields(const merge::Plan& plan, const NodeLabels& labels) {
-  const auto with_source = [&](const rdf::Quad& quad) {
-    Described value = describe_value(quad.object, labels);
-    value["member"] = quad.subject.name();
-    value["graph"] = name_or_null(quad.graph);
-    return value;
-  };
-  return list_of(contests_of(plan), [&](const FieldContest& contest) -> Described {
+  const auto with_source = [&](const rdf::Quad& quad) { return describe_sourced(quad, labels); };
+  return list_of(contests_of(plan, labels), [&](const FieldContest& contest) -> Described {
+    const auto keepers = keepers_in(contest, labels);
+    const auto with_keepers = [&](const rdf::Quad& quad) {
+      Described value = with_source(quad);
+      const auto graphs = keepers.find(labels.shown(quad.object).value());
+      if (graphs != keepers.end()) value["stays_in"] = list_of(graphs->second, name_or_null);
+      return value;
+    };
     return {{"field", contest.field.name()},
             {"chosen", list_of(contest.chosen, with_source)},
-            {"beaten", list_of(contest.beaten, with_source)}};
+            {"beaten", list_of(contest.beaten, with_keepers)},
+            {"kept", list_of(contest.kept, with_source)}};
+  });
+}
+
+Described describe_gathered(const merge::Plan& plan, const NodeLabels& labels) {
+  const auto with_source = [&](const rdf::Quad& quad) { return describe_sourced(quad, labels); };
+  return list_of(gathered_properties(plan), [&](const rdf::Quads& quads) -> Described {
+    return {{"resource", quads.front().subject.name()},
+            {"field", quads.front().predicate.name()},
+            {"values", list_of(quads, with_source)}};
   });
 }
 
@@ -78,6 +97,9 @@ void describe_change(const merge::Plan& plan, const NodeLabels& labels, Describe
   const auto line = [](const rdf::Quad& quad) { return rdf::text_of(quad); };
   described["records"] = describe_records(plan, labels);
   described["links"] = list_of(moved_links(plan), describe_link);
+  described["gathered"] = describe_gathered(plan, labels);
+  described["graphs"] = {{"written", list_of(written_graphs(plan), name_or_null)},
+                         {"left_out", list_of(plan.left_out, name_or_null)}};
   described["add"] = list_of(plan.change.add, line);
   described["remove"] = list_of(plan.change.removals(), line);
   described["moves"] = list_of(plan.change.moves, [&](const rdf::Move& move) -> Described {
@@ -136,7 +158,7 @@ Described describe(const state::Review& review) {
   return described;
 }
 
-Described describe(const state::Job& job) {
+Described describe(const state::Job& job, Detail detail) {
   Described described = {{"id", id_or_null(job.id)},
                          {"kind", job.kind},
                          {"state", state::kJobStatuses(job.status)},
@@ -145,6 +167,8 @@ Described describe(const state::Job& job) {
                          {"held", 0},
                          {"failed", 0}};
   described.update(Described(job.counts));
+  described.update(Described::parse(job.findings));
+  if (detail == Detail::Summary) described.erase("graphs");
   described.update(Described::parse(job.options));
   described["trigger"] = job.trigger;
   described["created"] = time_or_null(job.created);

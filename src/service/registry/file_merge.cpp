@@ -67,11 +67,11 @@ void merge_in_order(store::MemoryStore& store, const merge::Profile& profile, co
 
 }  // namespace
 
-void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile,
+void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile, Findings& findings,
                      const std::function<void(const state::Entry&)>& visit,
                      const std::function<void(size_t, size_t)>& progress) {
   constexpr size_t kBatchSize = 256;
-  std::vector<merge::Group> groups = merge::find_groups(store.list_keys(profile), profile.check);
+  std::vector<merge::Group> groups = findings.groups_in(store.list_keys(profile));
   const size_t total = groups.size();
   merge::Worklist worklist(std::move(groups));
   std::map<std::string, state::Entry> held;  // A later round may yet merge them.

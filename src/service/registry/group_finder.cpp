@@ -25,7 +25,7 @@ std::vector<merge::Group> GroupFinder::from_listing(const std::vector<std::strin
   std::unordered_set<std::string> keys;
   for (const std::string& text : texts)
     keys.insert(merge::key_of(text, profile.check).value_or(""));
-  auto groups = merge::find_groups(registry_.store.list_keys(profile), profile.check);
+  auto groups = merge::find_groups(registry_.store.list_keys(profile).keys, profile.check);
   std::erase_if(groups, [&](const merge::Group& group) { return !keys.contains(group.key); });
   return groups;
 }

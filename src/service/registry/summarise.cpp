@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "labels.hpp"
 #include "reconciler/service/registry/describe.hpp"
 
@@ -16,30 +18,57 @@ std::string escaped(std::string_view text) {
   return quoted.substr(1, quoted.size() - 2);
 }
 
+std::string readable(const rdf::Term& value, const NodeLabels& labels) {
+  const rdf::Term shown = labels.shown(value);
+  if (shown.is_literal()) return fmt::format("\"{}\"", escaped(shown.value()));
+  return escaped(last_part(shown).empty() ? shown.value() : last_part(shown));
+}
+
 std::vector<std::string> readable_values(const rdf::Quads& quads, const NodeLabels& labels) {
   std::vector<std::string> texts;
-  for (const rdf::Quad& quad : quads) {
-    const rdf::Term label = labels.of(quad.object);
-    const rdf::Term& shown = label ? label : quad.object;
-    texts.push_back(shown.is_literal() ? fmt::format("\"{}\"", escaped(shown.value()))
-                                       : escaped(last_part(shown)));
-  }
+  for (const rdf::Quad& quad : quads) texts.push_back(readable(quad.object, labels));
   merge::sort_unique(texts);
   return texts;
 }
 
-std::string summarise_fields(const merge::Plan& plan) {
-  const NodeLabels labels(plan);
+std::string summarise_fields(const merge::Plan& plan, const NodeLabels& labels) {
   std::string text;
-  for (const FieldContest& contest : contests_of(plan)) {
+  for (const FieldContest& contest : contests_of(plan, labels)) {
     const auto chosen = readable_values(contest.chosen, labels);
+    std::map<std::string, std::set<std::string>> keepers;
+    for (const rdf::Quad& quad : contest.kept)
+      keepers[readable(quad.object, labels)].insert(graph_text(quad.graph));
     auto beaten = readable_values(contest.beaten, labels);
     std::erase_if(beaten, [&](const std::string& value) {
-      return std::binary_search(chosen.begin(), chosen.end(), value);
+      return std::binary_search(chosen.begin(), chosen.end(), value) || keepers.contains(value);
     });
     text += fmt::format("  {:<18} {}", escaped(last_part(contest.field)), fmt::join(chosen, ", "));
     if (!beaten.empty()) text += fmt::format("   (drops {})", fmt::join(beaten, ", "));
+    for (const auto& [value, graphs] : keepers) {
+      text += fmt::format("   ({} stays in {})", value, fmt::join(graphs, ", "));
+    }
     text += '\n';
+  }
+  return text;
+}
+
+std::string summarise_gathered(const merge::Plan& plan, const NodeLabels& labels) {
+  constexpr size_t kMostShown = 10;
+  std::string text;
+  for (const rdf::Quads& quads : gathered_properties(plan)) {
+    rdf::Terms values;
+    for (const rdf::Quad& quad : quads) values.push_back(quad.object);
+    merge::sort_unique(values);
+    std::vector<std::string> shown;
+    for (size_t index = 0; index < std::min(values.size(), kMostShown); ++index) {
+      shown.push_back(readable(values[index], labels));
+    }
+    if (values.size() > kMostShown) shown.emplace_back("...");
+    const rdf::Term& resource = quads.front().subject;
+    text += fmt::format("  {:<18} {}   (grows to {} value{}{})\n",
+                        escaped(last_part(quads.front().predicate)), fmt::join(shown, ", "),
+                        values.size(), values.size() == 1 ? "" : "s",
+                        resource == plan.master() ? "" : " on " + rdf::text_of(resource));
   }
   return text;
 }
@@ -75,7 +104,8 @@ std::string summarise(const state::Entry& entry) {
       text += fmt::format("  {:<18} {}\n", member == plan.master() ? "master" : "retired",
                           rdf::text_of(member));
     }
-    text += summarise_fields(plan);
+    const NodeLabels labels(plan);
+    text += summarise_fields(plan, labels) + summarise_gathered(plan, labels);
   }
   if (!entry.note.message.empty()) text += fmt::format("  {}\n", entry.note.message);
   return text + fmt::format("  quads added: {}, removed: {}; links moved: {}\n",

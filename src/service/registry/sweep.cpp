@@ -17,9 +17,8 @@ namespace {
 using state::Kind;
 using state::Status;
 
-std::vector<merge::Group> all_groups(Registry& registry) {
-  const merge::Profile& profile = registry.options.profile;
-  return merge::find_groups(registry.store.list_keys(profile), profile.check);
+std::vector<merge::Group> all_groups(Registry& registry, Findings& findings) {
+  return findings.groups_in(registry.store.list_keys(registry.options.profile));
 }
 
 class Sweep {
@@ -37,8 +36,9 @@ class Sweep {
     begin();
     state::Entries late = move_late_links();
     std::vector<merge::Group> groups;
-    run_.patiently([&] { groups = all_groups(registry_); });
+    run_.patiently([&] { groups = all_groups(registry_, findings_); });
     state::Job& job = run_.job;
+    findings_.publish(job, /*with_graphs=*/false);
     job.total = groups.size();
     job.counts["groups"] = job.total + job.counts["merged"] + job.counts["failed"];
     merge::Worklist worklist(std::move(groups));
@@ -51,6 +51,7 @@ class Sweep {
       merge_batch(std::move(groups), worklist);
     }
     job.done = job.total;
+    if (options_.dry_run) findings_.publish(job, /*with_graphs=*/true);
     // A group that failed was not weighed, so its review must not pass for outdated.
     if (options_.dry_run || job.counts["failed"] > 0) return;
     for (const Kind kind : {Kind::Merge, Kind::LateLinks}) {
@@ -82,7 +83,8 @@ class Sweep {
   Tasks find_late_links() {
     state::Journal& journal = registry_.state.journal;
     rdf::Terms aliases;
-    if (journal.has_merges()) run_.patiently([&] { aliases = registry_.store.aliases_in_use(); });
+    if (journal.has_merges())
+      run_.patiently([&] { aliases = registry_.store.aliases_in_use(registry_.options.profile); });
     merge::sort_unique(aliases);
     std::map<rdf::Term, rdf::Terms> persons;
     Tasks nodes;
@@ -118,6 +120,7 @@ class Sweep {
     for (auto next = tasks.begin(); next != tasks.end(); run_.checkpoint()) {
       const auto end = next + std::min<size_t>(batches_.batch_size(), tasks.end() - next);
       for (state::Entry& entry : batches_.run({std::exchange(next, end), end})) {
+        if (options_.dry_run) findings_.note(entry);
         const std::string name = count_name(entry);
         ++run_.job.counts[name];
         if (name == "late_links")
@@ -135,6 +138,7 @@ class Sweep {
     const Tasks upcoming = tasks_for(worklist.upcoming(batch_size_), pattern_);
     for (const state::Entry& entry :
          batches_.run(tasks_for(std::move(groups), pattern_), upcoming)) {
+      if (options_.dry_run) findings_.note(entry);
       const std::string name = count_name(entry);
       ++run_.job.counts[name];
       if (name == "merged") {
@@ -150,6 +154,7 @@ class Sweep {
   SweepOptions options_;
   Task pattern_;
   JobBatches batches_;
+  Findings findings_{registry_.options.profile};
   size_t batch_size_ = batches_.batch_size();  ///< Settled one batch ahead, for reading ahead.
   /// How each unmerged key was counted, in case a later round takes it again.
   std::map<std::string, std::string> unmerged_;
@@ -194,8 +199,8 @@ state::Job keep_as_job(Registry& registry, std::optional<state::Entry> entry) {
 }
 
 Report report(Registry& registry) {
-  Report counts;
-  for (const merge::Group& group : all_groups(registry)) {
+  Report counts{Findings(registry.options.profile)};
+  for (const merge::Group& group : all_groups(registry, counts.findings)) {
     ++counts.duplicates;
     const Standing standing = standing_of(registry.state.reviews, group);
     if (standing != Standing::Open)

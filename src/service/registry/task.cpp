@@ -17,7 +17,13 @@ void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& 
   std::erase_if(resources, [&](const rdf::Term& resource) {
     return snapshot.knows(resource) || !seen.insert(resource).second;
   });
-  snapshot.learn(resources, store.mentioning(resources));
+  snapshot.learn(resources, store.mentioning(resources), [&](const rdf::Terms& graphs) {
+    return store.excluded_among(snapshot.profile(), graphs);
+  });
+}
+
+merge::Moment this_second() {
+  return merge::Moment(std::chrono::seconds(state::now() / state::kSecond));
 }
 
 Entry held_entry(Entry entry, const merge::Snapshot& snapshot, const merge::Group& group,
@@ -35,7 +41,7 @@ std::optional<Entry> plan_merge_task(const merge::Snapshot& snapshot, const Task
   if (auto hold = task.review != 0 ? std::nullopt : merge::reason_to_hold(snapshot, *group)) {
     return held_entry(std::move(entry), snapshot, *group, task, std::move(*hold));
   }
-  entry.plan = merge::plan_merge(snapshot, *group, task.choices);
+  entry.plan = merge::plan_merge(snapshot, *group, this_second(), task.choices);
   return entry;
 }
 
@@ -53,15 +59,16 @@ std::optional<Entry> plan_late_task(const merge::Snapshot& snapshot, const Task&
   if (snapshot.about(living).empty()) return std::nullopt;
   Entry entry = entry_for(task);
   if (task.kind == Kind::LateNode) {
-    entry.plan = merge::plan_late_node(snapshot, {task.group.members.back(), living});
+    entry.plan =
+        merge::plan_late_node(snapshot, {task.group.members.back(), living}, this_second());
     return entry;
   }
   const merge::Group group{main_key_of(snapshot, living), task.group.members};
   if (auto doubt =
-          task.review != 0 ? std::nullopt : merge::reason_to_doubt(snapshot, group.members)) {
+          task.review != 0 ? std::nullopt : merge::reason_to_hold_late(snapshot, group.members)) {
     return held_entry(std::move(entry), snapshot, group, task, std::move(*doubt));
   }
-  entry.plan = merge::plan_late_merge(snapshot, group, task.choices);
+  entry.plan = merge::plan_late_merge(snapshot, group, this_second(), task.choices);
   return entry;
 }
 
@@ -120,7 +127,9 @@ Entry entry_for(const Task& task) {
 }
 
 std::optional<Entry> plan_task(const merge::Snapshot& snapshot, const Task& task) {
-  if (task.kind == Kind::Undo) return plan_undo_task(snapshot, task);
+  if (task.kind == Kind::Undo) {
+    return plan_undo_task(snapshot.unfiltered(merge::resources_of(task.undoes->plan)), task);
+  }
   auto entry =
       task.kind == Kind::Merge ? plan_merge_task(snapshot, task) : plan_late_task(snapshot, task);
   if (entry && entry->status == Status::Planned && entry->plan.change.empty()) return std::nullopt;

@@ -1,7 +1,8 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 
+#include "graphs.hpp"
 #include "reconciler/base/percent.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
@@ -12,38 +13,26 @@ namespace {
 
 using KeyedPersons = std::vector<merge::KeyedPerson>;
 
-/// A triple pattern in any graph that the profile does not exclude.
-std::string in_graph(const merge::Profile& profile, std::string_view graph,
-                     std::string_view subject, const rdf::Term& predicate,
-                     std::string_view object) {
-  std::string text =
-      fmt::format("GRAPH {} {{ {} {} {} }} ", graph, subject, sparql(predicate), object);
-  for (const std::string_view excluded : profile.excluded.patterns) {
-    text += excluded.ends_with('*')
-                ? fmt::format("FILTER(!STRSTARTS(STR({}), {})) ", graph,
-                              sparql_string(excluded.substr(0, excluded.size() - 1)))
-                : fmt::format("FILTER(STR({}) != {}) ", graph, sparql_string(excluded));
+/// Writes the patterns that lead from a person to a key.
+struct KeyPath {
+  const merge::Profile& profile;
+  GraphFilter filter = {};
+
+  std::string step(std::string_view graph, std::string_view subject, const rdf::Term& predicate,
+                   std::string_view object) const {
+    return fmt::format("GRAPH {} {{ {} {} {} }} {}", graph, subject, sparql(predicate), object,
+                       filter.on(graph));
   }
-  return text;
-}
-
-std::string carries_key(const merge::Profile& profile, std::string_view subject) {
-  return in_graph(profile, "?g1", subject, profile.key_value, "?key");
-}
-
-std::string has_key(const merge::Profile& profile) {
-  if (!profile.key_link) return carries_key(profile, "?person");
-  return carries_key(profile, "?node") +
-         in_graph(profile, "?g2", "?person", profile.key_link, "?node");
-}
-
-std::string is_person(const merge::Profile& profile) {
-  return in_graph(profile, "?g3", "?person", rdf::kType, sparql(profile.type));
-}
-
-std::string person_with_key(const merge::Profile& profile) {
-  return has_key(profile) + is_person(profile);
-}
+  std::string carries_key(std::string_view subject) const {
+    return step("?g1", subject, profile.key_value, "?key");
+  }
+  std::string links_node() const { return step("?g2", "?person", profile.key_link, "?node"); }
+  std::string has_key() const {
+    return profile.key_link ? carries_key("?node") + links_node() : carries_key("?person");
+  }
+  std::string is_person() const { return step("?g3", "?person", rdf::kType, sparql(profile.type)); }
+  std::string person_with_key() const { return has_key() + is_person(); }
+};
 
 /// A merged person has the type, link and key in many graphs, whose combinations are of no
 /// interest.
@@ -60,16 +49,75 @@ KeyedPersons keyed_persons(const Rows& rows) {
   return persons;
 }
 
-/// Virtuoso copies a whole bundle for each pair that it adds, so many pairs need more bundles.
-int bundle_digits(SparqlClient& client, const std::string& about_as_many) {
-  constexpr int64_t kManyPairs = 100'000;
+size_t number_in(const rdf::Term& literal) {
+  size_t number = 0;
+  std::from_chars(literal.value().begin(), literal.value().end(), number);
+  return number;
+}
+
+/// The graphs in which some steps of the path occur.
+struct GraphSurvey {
+  rdf::Terms left_out;
+  GraphFilter filter;       ///< Keeps those out.
+  size_t most_matches = 0;  ///< Of any one step.
+};
+
+/// A filter costs time for every row, so a listing gets one only for what the store really has.
+GraphSurvey survey_graphs(SparqlStore& store, SparqlClient& client, const merge::Profile& profile,
+                          const std::vector<std::string>& triples) {
+  std::vector<std::string> branches;
+  branches.reserve(triples.size());
+  for (const std::string& triple : triples) {
+    branches.push_back(
+        fmt::format("{{ {{ SELECT ?g (COUNT(*) AS ?count) WHERE {{ GRAPH ?g {{ {} }} }} GROUP BY "
+                    "?g }} BIND({} AS ?step) }}",
+                    triple, branches.size()));
+  }
   const Rows rows =
-      select_whole(client, {"count"},
-                   fmt::format("{{ SELECT (COUNT(*) AS ?count) WHERE {{ {} }} }}", about_as_many));
-  const std::string_view text = rows.cells.empty() ? "" : rows.cells.front().value();
-  int64_t count = 0;
-  std::from_chars(text.begin(), text.end(), count);
-  return count > kManyPairs ? 3 : 2;
+      select_whole(client, {"g", "count", "step"}, fmt::to_string(fmt::join(branches, " UNION ")));
+  GraphSurvey survey;
+  rdf::Terms graphs;
+  rdf::TermMap<size_t> matches;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    if (!rows[index][0]) continue;  // Some stores count no rows as one group.
+    graphs.push_back(rows[index][0]);
+    survey.most_matches =
+        std::max(survey.most_matches, matches[rows[index][2]] += number_in(rows[index][1]));
+  }
+  merge::sort_unique(graphs);
+  const rdf::TermSet excluded = store.excluded_among(profile, graphs).graphs;
+  std::erase_if(graphs, [&](const rdf::Term& graph) { return !excluded.contains(graph); });
+  survey.left_out = std::move(graphs);
+  survey.filter = GraphFilter(profile, survey.left_out);
+  return survey;
+}
+
+std::string typed_triple(const merge::Profile& profile) {
+  return fmt::format("?s {} {}", sparql(rdf::kType), sparql(profile.type));
+}
+
+size_t count_persons(SparqlClient& client, const KeyPath& path) {
+  const Rows rows = select_whole(client, {"count"},
+                                 fmt::format("{{ SELECT (COUNT(*) AS ?count) WHERE {{ {{ SELECT "
+                                             "DISTINCT ?person WHERE {{ {} }} }} }} }}",
+                                             path.is_person()));
+  return rows.cells.empty() ? 0 : number_in(rows.cells.front());
+}
+
+void seek_clues(SparqlClient& client, const merge::Profile& profile, Listing& listing) {
+  const auto some = [&](const std::string& variable, const std::string& pattern, int most) {
+    return select_whole(client, {variable},
+                        fmt::format("{{ SELECT DISTINCT ?{} WHERE {{ {} }} LIMIT {} }}", variable,
+                                    pattern, most))
+        .cells;
+  };
+  // Where the default graph is the union of all, it also has the persons that were left out.
+  listing.is_in_default_graph =
+      listing.left_out.empty() && !some("s", typed_triple(profile), 1).empty();
+  listing.other_classes = some("class",
+                               fmt::format("GRAPH ?g {{ ?s {} ?o }} GRAPH ?h {{ ?s a ?class }}",
+                                           sparql(profile.key_field())),
+                               10);
 }
 
 /// Lists pairs in long rows, one for each start of a hash, which is quicker than a row each.
@@ -102,10 +150,11 @@ std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::str
   return persons;
 }
 
-/// Every ?person and ?key of `pattern`. `about_as_many` is a pattern that is quick to count.
-KeyedPersons list_pairs(SparqlClient& client, const std::string& pattern,
-                        const std::string& about_as_many) {
-  for (int digits = bundle_digits(client, about_as_many); digits >= 2; --digits) {
+/// Every ?person and ?key of `pattern`.
+KeyedPersons list_pairs(SparqlClient& client, const std::string& pattern, size_t about_as_many) {
+  // Virtuoso copies a whole bundle for each pair that it adds, so many pairs need more bundles.
+  constexpr size_t kManyPairs = 100'000;
+  for (int digits = about_as_many > kManyPairs ? 3 : 2; digits >= 2; --digits) {
     if (auto persons = list_in_bundles(client, pattern, digits)) return std::move(*persons);
   }
   return keyed_persons(select_whole(client, {"person", "key"}, pattern));
@@ -114,30 +163,47 @@ KeyedPersons list_pairs(SparqlClient& client, const std::string& pattern,
 }  // namespace
 
 rdf::Terms SparqlStore::list_persons(const merge::Profile& profile) {
-  const std::string typed = is_person(profile);
+  const GraphSurvey survey = survey_graphs(*this, *client_, profile, {typed_triple(profile)});
+  const std::string typed = KeyPath{profile, survey.filter}.is_person();
   rdf::Terms persons;
   for (auto& [no_key, person] :
-       list_pairs(*client_, each_pair_once(typed + "BIND(\"\" AS ?key)"), typed))
+       list_pairs(*client_, each_pair_once(typed + "BIND(\"\" AS ?key)"), survey.most_matches))
     persons.push_back(std::move(person));
   return persons;
 }
 
-KeyedPersons SparqlStore::list_keys(const merge::Profile& profile) {
-  return list_pairs(*client_, each_pair_once(person_with_key(profile)),
-                    carries_key(profile, "?node"));
+Listing SparqlStore::list_keys(const merge::Profile& profile) {
+  std::vector<std::string> triples = {typed_triple(profile)};
+  for (const rdf::Term& predicate : {profile.key_link, profile.key_value}) {
+    if (predicate) triples.push_back(fmt::format("?s {} ?o", sparql(predicate)));
+  }
+  GraphSurvey survey = survey_graphs(*this, *client_, profile, triples);
+  const KeyPath path{profile, survey.filter};
+  Listing listing{.left_out = std::move(survey.left_out)};
+  client_->in_parallel(2, [&](size_t part) {
+    if (part == 0) {
+      listing.keys =
+          list_pairs(*client_, each_pair_once(path.person_with_key()), survey.most_matches);
+    } else {
+      listing.persons = count_persons(*client_, path);
+    }
+  });
+  if (listing.persons == 0) seek_clues(*client_, profile, listing);
+  return listing;
 }
 
 KeyedPersons SparqlStore::find_keys(const merge::Profile& profile, const rdf::Terms& literals) {
   return keyed_persons(select_whole(*client_, {"person", "key"}, literals, [&](auto terms) {
-    return each_pair_once(restricted("?key", terms, person_with_key(profile)));
+    return each_pair_once(restricted("?key", terms, KeyPath{profile}.person_with_key()));
   }));
 }
 
 KeyedPersons SparqlStore::keys_of(const merge::Profile& profile, const rdf::Terms& resources) {
+  const KeyPath path{profile};
   return keyed_persons(select_whole(*client_, {"person", "key"}, resources, [&](auto terms) {
-    std::string pattern = restricted("?person", terms, has_key(profile));
+    std::string pattern = restricted("?person", terms, path.has_key());
     if (profile.key_link) {
-      pattern += " UNION " + restricted("?person", terms, carries_key(profile, "?person"));
+      pattern += " UNION " + restricted("?person", terms, path.carries_key("?person"));
     }
     return each_pair_once(pattern);
   }));

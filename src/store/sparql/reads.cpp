@@ -117,13 +117,4 @@ rdf::QuadSet SparqlStore::present(const rdf::Quads& quads) {
   return found;
 }
 
-rdf::Terms SparqlStore::aliases_in_use() {
-  const std::string pattern = fmt::format(
-      "{{ SELECT DISTINCT ?alias WHERE {{ GRAPH ?a {{ ?alias {0} ?successor }} "
-      "{{ GRAPH ?g {{ ?alias ?p ?o }} FILTER(?p != {0}) }} UNION {{ GRAPH ?g {{ ?s ?p ?alias }} }} "
-      "}} }}",
-      sparql(rdf::kSameAs));
-  return select_whole(*client_, {"alias"}, pattern).cells;
-}
-
 }  // namespace reconciler::store

@@ -26,6 +26,8 @@ const REASONS = new Map([
   ["decided-before", "An earlier decision applies"],
   ["missing-key", "Alike, and one has no number"],
   ["mistyped-key", "Alike, and one number looks mistyped"],
+  ["bis-number", "Alike, and one has a BIS number"],
+  ["tombstoned", "Every record is marked as deleted"],
   ["doubtful", "A doubtful pair in the single view"],
   ["approval", "Approval needed"],
   ["undone", "The merge was undone"],

@@ -13,6 +13,7 @@ import {
 } from "../lib/vocabulary.js";
 import { fateLegend, value } from "./comparison.js";
 import { linkButton } from "./controls.js";
+import { planGraphsCard, wholeGraph } from "./graphs.js";
 import { badge, card, dotted, notice, rowLink, scroller, table } from "./layout.js";
 import {
   droppedValues,
@@ -50,9 +51,9 @@ export function entryTitle(entry) {
 function entrySummary(entry) {
   if (!entry.master && entry.reason) return reasonLabel(entry.reason);
   const contested = entry.fields
-    .filter((contest) => droppedValues(contest).length > 0)
+    .filter((contest) => droppedValues(contest).length + contest.kept.length > 0)
     .map((contest) => fieldLabel(contest.field).toLowerCase())
-    .filter((label) => label !== "uuid");
+    .filter((label) => label !== "uuid" && label !== "modified");
   return dotted(
     counted(entry.members.length, "record"),
     contested.length > 0 && `differ in ${contested.join(", ")}`,
@@ -118,8 +119,43 @@ function droppedCard(entry) {
     badge(number(rows.length)),
     rows.length
       ? table(["Field", "Value", "Graph"], rows.slice(0, MOST_LINES))
-      : h("p", "card-note", "None: the records agree."),
+      : h("p", "card-note", "None."),
     cutNote(rows),
+  );
+}
+
+/** @param {Entry} entry */
+function keptCard({ fields }) {
+  const rows = fields.flatMap(({ field, kept }) =>
+    kept.map((term) => [namedField(field), value(termText(term)), wholeGraph(term.graph)]),
+  );
+  return (
+    rows.length > 0 &&
+    card(
+      "Values that stay in some graph",
+      badge(number(rows.length)),
+      table(["Field", "Value", "Stays in"], rows.slice(0, MOST_LINES)),
+      cutNote(rows),
+    )
+  );
+}
+
+/** @param {Entry} entry */
+function gatheredCard({ gathered = [] }) {
+  const rows = gathered.map(({ resource, field, values }) => [
+    namedField(field),
+    [...new Map(values.map((term) => [term.value, termText(term)])).values()]
+      .slice(0, MOST_LINES)
+      .map((text) => h("div", "", value(text))),
+    h("span", "muted", namedResource(resource)),
+  ]);
+  return (
+    rows.length > 0 &&
+    card(
+      "Properties that gain values",
+      badge(number(rows.length)),
+      table(["Property", "Values afterwards", "Of"], rows),
+    )
   );
 }
 
@@ -181,6 +217,9 @@ export function entryDetails(entry) {
         scroller("Records side by side", personComparison(entry, { plan: entry })),
       ),
     merges && h("div", "halves", droppedCard(entry), linksCard(entry)),
+    keptCard(entry),
+    gatheredCard(entry),
+    planGraphsCard(entry),
     statementsCard(entry),
   ];
 }

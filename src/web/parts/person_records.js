@@ -39,14 +39,14 @@ function namedTerm(term) {
 }
 
 /**
- * The values that lose, and that no winning value spells the same.
+ * The values that lose, that no graph keeps, and that no winning value spells the same.
  * @param {Contest} contest
  */
 export function droppedValues({ field, chosen, beaten }) {
   const spelling = (/** @type {string} */ text) =>
     isKeyField(field) ? significantDigits(text) : text;
   const keptSpellings = new Set(chosen.map(termText).map(spelling));
-  return beaten.filter((term) => !keptSpellings.has(spelling(termText(term))));
+  return beaten.filter((term) => !term.stays_in && !keptSpellings.has(spelling(termText(term))));
 }
 
 /**
@@ -130,7 +130,7 @@ export function personComparison(group, { plan, leftOut = [], wrap = (values) =>
       h(
         "p",
         "card-note",
-        "An unmarked value that differs stays: a graph without the number gets no values from the others.",
+        "An unmarked value that differs stays: a graph without the number gets no values from other organisations.",
       ),
     unshown > 0 && h("p", "card-note", `And ${number(unshown)} more records.`),
   ];

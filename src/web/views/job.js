@@ -1,9 +1,10 @@
 import { get, getLines, withQuery } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { duration, moment, number, words } from "../lib/format.js";
+import { counted, duration, moment, number, words } from "../lib/format.js";
 import { refresh } from "../lib/navigation.js";
 import { withNumbersNoted } from "../lib/vocabulary.js";
 import { entryTable } from "../parts/entry.js";
+import { jobGraphsCard } from "../parts/graphs.js";
 import { jobActions, STRATEGIES } from "../parts/job_actions.js";
 import {
   isActive,
@@ -26,6 +27,8 @@ function jobFacts(job) {
     `Job ${job.id}`,
     moment(job.started ?? job.created),
     typeof took === "number" && `took ${duration(took / 1000)}`,
+    job.keys !== undefined &&
+      `saw ${counted(job.persons ?? 0, "person")} and ${counted(job.keys, "key")}`,
     strategy && `keeps ${strategy.toLowerCase()}`,
     job.dry_run && "changes nothing",
   );
@@ -37,7 +40,9 @@ function jobFigures(job) {
   return [
     isActive(job) && h("div", "card padded", progressBar(job)),
     job.error && notice("bad", "The job failed", job.error),
+    job.warning && notice("warn", "Nothing was found to compare", job.warning),
     stats(counts),
+    jobGraphsCard(job),
   ];
 }
 

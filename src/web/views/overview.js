@@ -25,8 +25,8 @@ const lastEnded = (/** @type {Job[]} */ jobs) => jobs.find((job) => !isActive(jo
  * @param {Element} failure
  */
 function duplicatesNow(failure) {
-  const count = get("report").then(({ duplicates }) => {
-    fill(failure);
+  const count = get("report").then(({ duplicates, warning }) => {
+    fill(failure, warning && notice("warn", "Nothing was found to compare", warning));
     return number(duplicates);
   });
   return later(count, h("span", "spinner"), (message) => {

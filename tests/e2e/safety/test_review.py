@@ -29,7 +29,7 @@ def test_a_held_group_is_listed_once_with_its_reason_and_records(deploy):
             for record in review["records"]] == [(url("a"), url("gent"), "Proefmans"),
                                                  (url("b"), url("aalst"), "Voorbeeld")]
     assert ok(site.post(f"/reconciliate/{KEY}"), 409)["review"] == review["id"]
-    assert ok(site.get("/report")) == {"duplicates": 1, "held": 1, "rejected": 0}
+    assert ok(site.get("/report")).items() >= {"duplicates": 1, "held": 1, "rejected": 0}.items()
     assert site.dump() == site.before
 
 

@@ -64,7 +64,7 @@ def test_a_merge_undone_on_its_own_is_not_redone_until_that_is_withdrawn(deploy)
     assert ok(site.post(f"/reconciliate/{KEY}"), 409)["reason"] == "rejected"
     site.edit(site.before)
     assert site.dump() == site.before
-    assert ok(site.get("/report")) == {"duplicates": 1, "held": 0, "rejected": 1}
+    assert ok(site.get("/report")).items() >= {"duplicates": 1, "held": 0, "rejected": 1}.items()
 
     [decision] = site.reviews("?state=rejected")
     ok(site.delete(f"/reviews/{decision['id']}"), 204)

@@ -42,7 +42,8 @@ def differences(a: Traits, b: Traits) -> tuple[int, bool]:
         b = b._replace(given=b.family, family=b.given)
     differ = [a.given and b.given and not alike(a.given, b.given, short_forms=True),
               a.family and b.family and not alike(a.family, b.family),
-              a.born and b.born and not a.born & b.born,
+              a.born and b.born and not any(x.startswith(y) or y.startswith(x)
+                                            for x in a.born for y in b.born),
               a.gender and b.gender and not a.gender & b.gender]
     return sum(map(bool, differ)), alike(a.family, b.family)
 
@@ -50,6 +51,8 @@ def differences(a: Traits, b: Traits) -> tuple[int, bool]:
 def reason_to_hold(registry: Registry, key: str, members: set[str]) -> str | None:
     if len(members) > LARGEST_GROUP:
         return "too-large"
+    if members <= registry.tombstoned:
+        return "tombstoned"
     if len(registry.rrns(members)) > 1:
         return "several-keys"
     everyone = [traits(registry, member) for member in sorted(members)]

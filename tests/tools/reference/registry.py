@@ -4,29 +4,56 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from tests.tools.quads import Quad
-from tests.tools.vocabulary import DATE, IDENTIFIER, NOTATION, PERSON, SAME_AS, TYPE, bare, lexical
+from tests.tools.reference.graphs import in_copies
+from tests.tools.vocabulary import (DATE, DELETED, FORMER_TYPE, IDENTIFIER, MODIFIED, NOTATION,
+                                    PERSON, SAME_AS, TOMBSTONE, TYPE, UUID, bare, lexical)
+
+BIRTH_DATE = re.compile(r"(?!0000)\d{4}(-\d\d){0,2}")
+
+
+def checks_out(key: str, century: str) -> bool:
+    if not re.fullmatch(r"\d\d([024]\d|[135][012])([012]\d|3[01])(?!000)\d{5}", key):
+        return False
+    return 97 - int(century + key[:9]) % 97 == int(key[9:])
 
 
 def is_rrn(key: str) -> bool:
-    return bool(re.fullmatch(r"\d{11}", key)) and any(
-        97 - int(century + key[:9]) % 97 == int(key[9:]) for century in ("", "2"))
+    return checks_out(key, "") or checks_out(key, "2")
 
 
 def key_of(term: str) -> str | None:
     key = re.sub(r"[\s./-]", "", lexical(term))
     if len(set(key)) < 2 or not re.search(r"\d", key):
         return None
-    return key.zfill(11) if len(key) >= 8 and is_rrn(key.zfill(11)) else key
+    return key.zfill(11) if len(key) >= 8 and checks_out(key.zfill(11), "2") else key
 
 
 class Registry:
     def __init__(self, quads: Iterable[Quad]) -> None:
+        everything = set(quads)
         self.about: defaultdict[str, set[Quad]] = defaultdict(set)
         self.toward: defaultdict[str, set[Quad]] = defaultdict(set)
-        self.add(quads)
+        self.untouched = in_copies(everything)
+        self.linkers_in_copies: defaultdict[str, set[str]] = defaultdict(set)
+        for s, p, o, _ in self.untouched:
+            if p != SAME_AS:
+                self.linkers_in_copies[o].add(s)
+        self.add(everything - self.untouched)
+        self.tombstoned = {s for s, p, _, _ in self.toward[TOMBSTONE] if p == TYPE}
+        tombstones = set(filter(self.belongs_to_tombstone, everything - self.untouched))
+        self.remove(tombstones)
+        self.untouched |= tombstones
+
+    def belongs_to_tombstone(self, quad: Quad) -> bool:
+        s, p, o, g = quad
+        if p == MODIFIED:
+            return TOMBSTONE in self.objects(s, TYPE, g)
+        if p == UUID:
+            return self.objects(s, TYPE, g) == [TOMBSTONE]
+        return p in (DELETED, FORMER_TYPE) or (p, o) == (TYPE, TOMBSTONE)
 
     def quads(self) -> set[Quad]:
-        return {quad for quads in self.about.values() for quad in quads}
+        return {quad for quads in self.about.values() for quad in quads} | self.untouched
 
     def add(self, quads: Iterable[Quad]) -> None:
         for quad in quads:
@@ -57,8 +84,9 @@ class Registry:
         return any(p in predicates for _, p, _, _ in self.toward[node])
 
     def dates(self, node: str, graphs: Collection[str] | None = None) -> set[str]:
-        return {text[:10] for text in self.texts(node, DATE, graphs)
-                if re.match(r"\d{4}-\d\d-\d\d", text)}
+        """Each up to its first part that is unknown."""
+        return {text[:10].split("-00")[0] for text in self.texts(node, DATE, graphs)
+                if BIRTH_DATE.fullmatch(text[:10])}
 
     def keys(self, node: str, graph: str | None = None) -> set[str]:
         return set(filter(None, map(key_of, self.objects(node, NOTATION, graph))))

@@ -12,7 +12,8 @@ enum class Detail { Summary, Whole };
 /// A summary leaves out the records, links and quads.
 nlohmann::ordered_json describe(const state::Entry& entry, Detail detail = Detail::Whole);
 nlohmann::ordered_json describe(const state::Review& review);
-nlohmann::ordered_json describe(const state::Job& job);
+/// A summary, which anyone may see, leaves out the graphs.
+nlohmann::ordered_json describe(const state::Job& job, Detail detail = Detail::Summary);
 nlohmann::ordered_json describe(const state::QueueItem& item);
 
 /// One line of JSON, in which bytes that are not UTF-8 become U+FFFD.

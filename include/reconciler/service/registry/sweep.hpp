@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reconciler/service/registry/findings.hpp"
 #include "reconciler/service/registry/registry.hpp"
 
 namespace reconciler::service {
@@ -22,6 +23,7 @@ std::optional<state::Entry> reconcile_key(Registry& registry, const std::string&
 state::Job keep_as_job(Registry& registry, std::optional<state::Entry> entry);
 
 struct Report {
+  Findings findings;
   int64_t duplicates = 0;
   int64_t held = 0;
   int64_t rejected = 0;

@@ -1,0 +1,102 @@
+#include "graphs.hpp"
+
+#include <fmt/ranges.h>
+
+#include "reconciler/merge/tombstone.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
+#include "syntax.hpp"
+#include "whole.hpp"
+
+namespace reconciler::store {
+namespace {
+
+std::string listed(const rdf::Terms& terms) {
+  std::vector<std::string> texts;
+  for (const rdf::Term& term : terms) texts.push_back(sparql(term));
+  return fmt::to_string(fmt::join(texts, ", "));
+}
+
+std::string has_type(std::string_view resource, const rdf::Term& type) {
+  return fmt::format("GRAPH {0}_typed {{ {0} a {1} }}", resource, sparql(type));
+}
+
+std::string name_test(std::string_view graph, std::string_view pattern) {
+  if (pattern.starts_with('*')) {
+    return fmt::format("!STRENDS(STR({}), {})", graph, sparql_string(pattern.substr(1)));
+  }
+  if (!pattern.ends_with('*')) return fmt::format("STR({}) != {}", graph, sparql_string(pattern));
+  pattern.remove_suffix(1);
+  return fmt::format("!STRSTARTS(STR({}), {})", graph, sparql_string(pattern));
+}
+
+}  // namespace
+
+GraphFilter::GraphFilter(const merge::Profile& profile, const rdf::Terms& excluded) {
+  // A store compares IRIs more quickly than their texts, but a proxy is slow to read a long list.
+  constexpr size_t kMostNamed = 20;
+  for (const rdf::Term& graph : excluded) {
+    if (profile.excluded.match(graph)) {
+      named_.push_back(graph);
+    } else {
+      types_ = profile.excluded_types;
+    }
+  }
+  if (named_.size() <= kMostNamed && std::ranges::all_of(named_, &rdf::Term::is_iri)) return;
+  for (const std::string& pattern : profile.excluded.patterns) {
+    const merge::GraphPatterns one{{pattern}};
+    if (std::ranges::any_of(named_, [&](const rdf::Term& it) { return one.match(it); })) {
+      patterns_.push_back(pattern);
+    }
+  }
+  named_.clear();
+}
+
+std::string GraphFilter::on(std::string_view graph) const {
+  std::string text;
+  if (!named_.empty()) text = fmt::format("FILTER({} NOT IN ({})) ", graph, listed(named_));
+  for (const std::string& pattern : patterns_)
+    text += fmt::format("FILTER({}) ", name_test(graph, pattern));
+  for (const rdf::Term& type : types_)
+    text += fmt::format("FILTER NOT EXISTS {{ {} }} ", has_type(graph, type));
+  return text;
+}
+
+TypedResources SparqlStore::typed_among(const rdf::Terms& resources, const rdf::Terms& types) {
+  // Most stores have few of a type or none, and asking for them all takes a much shorter query.
+  constexpr size_t kFew = 100;
+  TypedResources typed{.are_all = true};
+  for (const rdf::Term& type : types) {
+    const std::string pattern = has_type("?s", type);
+    Rows rows = select_whole(*client_, {"s"},
+                             fmt::format("{{ SELECT ?s WHERE {{ {} }} LIMIT {} }}", pattern, kFew));
+    if (rows.size() == kFew) {
+      typed.are_all = false;
+      rows = select_whole(*client_, {"s"}, resources,
+                          [&](auto terms) { return restricted("?s", terms, pattern); });
+    }
+    typed.resources.insert(typed.resources.end(), rows.cells.begin(), rows.cells.end());
+  }
+  return typed;
+}
+
+rdf::Terms SparqlStore::aliases_in_use(const merge::Profile& profile) {
+  const merge::Epitaph epitaph(profile);
+  const Rows rows = select_whole(
+      *client_, {"alias", "g"},
+      fmt::format("{{ SELECT DISTINCT ?alias ?g WHERE {{ GRAPH ?a {{ ?alias {} ?successor }} "
+                  "{{ GRAPH ?g {{ ?alias ?p ?o }} FILTER(?p NOT IN ({})) FILTER(?p != {} || ?o NOT "
+                  "IN ({})) }} "
+                  "UNION {{ GRAPH ?g {{ ?s ?p ?alias }} }} }} }}",
+                  sparql(rdf::kSameAs), listed(epitaph.predicates), sparql(rdf::kType),
+                  listed(epitaph.objects)));
+  rdf::TermSet graphs;
+  for (size_t index = 0; index < rows.size(); ++index) graphs.insert(rows[index][1]);
+  const rdf::TermSet excluded = excluded_among(profile, {graphs.begin(), graphs.end()}).graphs;
+  rdf::Terms aliases;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    if (!excluded.contains(rows[index][1])) aliases.push_back(rows[index][0]);
+  }
+  return aliases;
+}
+
+}  // namespace reconciler::store
