@@ -1,4 +1,4 @@
-"""Times `reconciler dedupe` against polars, over HTTP, and on awkward tables."""
+"""Times `reconciler dedupe` against polars, over HTTP, on awkward tables and on a workbook."""
 import csv
 import filecmp
 import json
@@ -18,6 +18,7 @@ from tests.tools.make_occurrences import write_occurrences
 from tests.tools.program import Server, find_binary, wait_until
 
 PEER = Path(__file__).parent / "peers" / "polars_dedupe.py"
+WORKBOOK_PEER = PEER.with_name("polars_workbook.py")
 ACTIONS = {"flag": ["--action", "flag"], "remove": ["--action", "remove"],
            "remove-strict": ["--action", "remove", "--duplicates", "strict"],
            "report": ["--action", "report"]}
@@ -170,6 +171,28 @@ def wide(trial: Trial) -> Iterator[Row]:
     return beside_usual(trial, f"{WIDE_COLUMNS:,} columns", table, None)
 
 
+def workbook(trial: Trial) -> Iterator[Row]:
+    """LibreOffice saves the usual table, so its dates and numbers are typed."""
+    table = occurrences(trial)
+
+    def make(folder: Path) -> None:
+        time_command(["soffice", f"-env:UserInstallation={trial.new_folder().as_uri()}",
+                      "--headless", "--infilter=CSV:44,34,76", "--convert-to", "xlsx",
+                      "--outdir", folder, table.path])
+
+    book, output = trial.input("workbook", make) / "table.xlsx", trial.scratch / "answer"
+    ours = time_writing([find_binary(), "dedupe", book, *ACTIONS["report"], "-o", output], output)
+    check(table, "report", output)
+    peer = None
+    if trial.peer_python:
+        peer = time_writing([trial.peer_python, WORKBOOK_PEER, book], output, to_stdout=True)
+        require(int(output.read_text()) == table.records, "polars read other rows")
+    yield timed("Report, from a workbook", ours, COMMAND_LINE, peer, "polars, only reading", 1)
+    flagged = trial.scratch / "flagged.xlsx"
+    ours = time_writing([find_binary(), "dedupe", book, "-o", flagged], flagged)
+    yield timed("Flag, from a workbook to a workbook", ours, COMMAND_LINE)
+
+
 FEW = {"small": [USUAL_ROWS // 10], "usual": [USUAL_ROWS]}
 SIZES = {**FEW, "large": [10 * USUAL_ROWS]}
 
@@ -178,4 +201,5 @@ AREA = Area("Tables", {
     "http": Benchmark(over_http, SIZES),
     "identical": Benchmark(identical, FEW),
     "wide": Benchmark(wide, FEW),
+    "workbook": Benchmark(workbook, {"small": [10_000], "usual": [100_000]}),
 }, occurrences, most_growth=12)
