@@ -94,6 +94,7 @@ std::span<const OptionHelp> option_help() { return kOptionHelp; }
 Options parse_options(const std::map<std::string, std::string>& given) {
   Options options;
   for (const auto& [name, value] : given) set_option(options, name, value);
+  if (!options.compares_letters()) options.reading.most_searched_bytes = size_t{4} << 20;
   return options;
 }
 

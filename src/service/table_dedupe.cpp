@@ -50,10 +50,9 @@ match::Settings settings_for_table(match::Settings settings, const match::Record
 TableDedupe::TableDedupe(const InputFile& file, dedupe::Options options, std::string name,
                          const match::Settings& matching)
     : options_(std::move(options)), reader_(file, std::move(name), options_.reading) {
-  if (options_.folding.letter_case || options_.folding.accents) reader_.require_utf8();
+  if (options_.compares_letters()) reader_.require_utf8();
   std::vector<std::string> warnings;
   findings_ = dedupe::find_duplicates(reader_, options_, [&](const std::vector<size_t>& compared) {
-    reader_.require_utf8();  // The matcher would overlook the letters of another encoding.
     const table::Table table(reader_.source());
     if (table.size() == 0) return std::vector<uint32_t>();
     match::Records records;

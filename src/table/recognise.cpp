@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "delimited.hpp"
+#include "json.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/table/columns.hpp"
 #include "reconciler/table/delimiter.hpp"
@@ -34,13 +35,15 @@ Sample best_sample(std::string_view text, char newline) {
 }
 
 // Read as cells, the records would lose their meaning without any fault showing.
-void refuse_json_below_text(const Reader& reader, const Sample& sample) {
+void refuse_json_below_text(const Reader& reader, std::string_view text, const Sample& sample) {
+  constexpr std::string_view kProblem = "JSON starts here; remove the text above it";
+  if (recognise_json(reader, text)) reader.fail(text.data(), kProblem);
   const auto is_json = [](const Shape& row) {
     return row.text.starts_with("{\"") || row.text.starts_with("[{\"");
   };
   const auto json = std::ranges::find_if(sample.rows, is_json);
   if (json == sample.rows.end() || sample.rows.front().width == sample.usual_width) return;
-  reader.fail(json->text.data(), "JSON starts here; remove the text above it");
+  reader.fail(json->text.data(), kProblem);
 }
 
 bool is_delimiter(char c) { return kDelimiters.find(c) != std::string_view::npos; }
@@ -116,7 +119,7 @@ Layout recognise_delimited(const Reader& reader, std::string_view text,
     if (sample.unclosed_quote) reader.fail(sample.unclosed_quote, "a quote is not closed");
     throw Error(Fault::BadInput, "{} is empty: a table needs a header", reader.name());
   }
-  refuse_json_below_text(reader, sample);
+  refuse_json_below_text(reader, text, sample);
   const HeaderPlace place =
       options.header ? HeaderPlace{sample.rows[0].text.data()} : find_header(reader, sample);
   const auto is_above = [&](const Shape& row) { return row.text.data() < place.start; };

@@ -86,7 +86,8 @@ FORMS = {
         darwin_core_archive(as_text(SHOWN[1:]).encode("cp1252"), 'encoding="windows-1252"'),
     "the sheet 'Leden' of a workbook": people_workbook(),
     "the sheet 'Mac' of a workbook":
-        people_workbook({"Empty": [], "Mac": [HEADER, *PEOPLE]}, date_1904=True),
+        people_workbook({"Empty": [], "Notes": [["Read me"]], "Mac": [HEADER, *PEOPLE]},
+                        date_1904=True),
     "the sheet 'Leden' of a workbook in 'a.xlsx' of a zip archive":
         zipped({"a.xlsx": people_workbook(constant_memory=True)}),
 }
@@ -172,6 +173,12 @@ def test_kept_rows_stay_in_their_encoding(dedupe, encoding, mark):
     kept = mark + "naam;stad\r\nZoë;Liège\r\n"
     file = (kept + "Zoe;Liege\r\n").encode(encoding)
     assert dedupe(file, "--action", "remove", "--fold", "accents").stdout == kept.encode(encoding)
+
+
+def test_a_first_accent_far_down_is_folded_and_kept(dedupe):
+    kept = b"name\n" + b"x" * (5 << 20) + b"\nZo\xeb\n"
+    assert dedupe(kept + b"Zoe\n", "--action", "remove", "--fold", "accents").stdout == kept
+    assert dedupe(kept + b"Zo\xeb\n", "--action", "remove").stdout == kept
 
 
 def test_accents_are_not_folded_in_text_of_mixed_encodings(run):

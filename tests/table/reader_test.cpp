@@ -115,6 +115,7 @@ TEST(Reader, NamesTheLineOrTheCauseOfAFault) {
   EXPECT_THAT(reading("[{\"a\":1},]"), FailsWith("a comma follows the last record"));
   EXPECT_THAT(reading("# x\n{\"a\":1,\"b\":1}\n{\"a\":2,\"b\":2}"),
               FailsWith("line 2: JSON starts"));
+  EXPECT_THAT(reading("```json\n[\n {\"a\":1}\n]\n```"), FailsWith("line 2: JSON starts"));
   EXPECT_THAT(reading("[{\"a\":1}] x"), FailsWith("after the JSON array"));
   EXPECT_THAT(reading(R"({"a.b":1,"a":{"b":2}})"), FailsWith("'a.b' twice"));
   EXPECT_THAT(reading("{\"a\":" + std::string(99, '[') + std::string(99, ']') + "}"),

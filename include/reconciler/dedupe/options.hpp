@@ -28,6 +28,11 @@ struct Options {
   table::ReadOptions reading;
   size_t most_rows = 4'000'000'000;
   bool needs_ids = true;  ///< Removing without a report can save their memory.
+
+  /// If not, the duplicates are the same whichever encoding the bytes are taken for.
+  bool compares_letters() const {
+    return sought == Sought::Fuzzy || folding.letter_case || folding.accents || folding.spacing;
+  }
 };
 
 using table::OptionHelp;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,6 +19,8 @@ struct ReadOptions {
   std::optional<size_t> header;  ///< Its line, or `kNoHeader`.
   std::optional<size_t> footer;  ///< The number of closing lines that are no records.
   bool has_quoting = true;       ///< Only with a `delimiter` can it be false.
+  /// Text that is ASCII up to here is taken for UTF-8. Work on bytes alone can save a pass so.
+  size_t most_searched_bytes = SIZE_MAX;
   size_t most_inflated_bytes = size_t{2} << 30;
   size_t block_bytes = size_t{1} << 20;  ///< The unit of work for one thread.
 

@@ -71,12 +71,6 @@ class ColumnStyles {
   std::vector<const NumberStyle*> styles_;
 };
 
-struct SheetRow {
-  size_t number;  ///< From 1, or 0 if the sheet leaves it out.
-  size_t bytes;
-  size_t width;  ///< Up to the last cell that is filled.
-};
-
 /// Rows as CSV, still without line ends and empty cells at their ends.
 struct SheetRun {
   std::string text;
@@ -193,24 +187,6 @@ class RunReader {
   SheetRun& run_;
 };
 
-/// Fills the rows up to one width, as a spreadsheet does when it saves CSV.
-void write_sheet_rows(const InputFile& text, const std::vector<SheetRow>& rows, const Sink& sink) {
-  constexpr size_t kPieceBytes = size_t{1} << 18;
-  if (rows.empty()) return;
-  const size_t width = std::ranges::max(rows, {}, &SheetRow::width).width;
-  std::string piece;
-  size_t at = 0, lines = 0;
-  for (const SheetRow& row : rows) {
-    piece.append(row.number - std::exchange(lines, row.number) - 1, '\n');
-    piece += text.bytes().substr(std::exchange(at, at + row.bytes), row.bytes);
-    piece.append(width - row.width, ',') += '\n';
-    if (piece.size() < kPieceBytes && &row != &rows.back()) continue;
-    sink(piece);
-    text.release(text.bytes().substr(0, at));
-    piece.clear();
-  }
-}
-
 }  // namespace
 
 SharedStrings::SharedStrings(const InputFile& xml, std::string_view name) {
@@ -226,43 +202,62 @@ SharedStrings::SharedStrings(const InputFile& xml, std::string_view name) {
       ends.push_back(text.size());
     }
     size_t start = 0;
-    for (const size_t end : ends)
-      cells_.emplace_back(text.data() + std::exchange(start, end), text.data() + end);
+    for (const size_t end : ends) {
+      cells_.emplace_back(text.data() + start, end - start);
+      start = end;
+    }
   }
 }
 
-std::vector<NumberStyle> write_sheet_as_csv(const InputFile& xml, const SheetContext& context,
-                                            const Sink& sink) {
+Sheet::Sheet(const InputFile& xml, const SheetContext& context)
+    : text_(context.name, [&](const Sink& spool) {
+        read_rows(xml, context, limited(spool, context.most_bytes, context.name));
+      }) {}
+
+void Sheet::read_rows(const InputFile& xml, const SheetContext& context, const Sink& sink) {
   const auto runs = cut_xml(xml.bytes(), "sheetData", "row", context.name);
   xml.release(xml.bytes());
-  std::vector<SheetRow> filled_rows;
   ColumnStyles styles;
   size_t number = 0;
-  const auto number_rows = [&](const SheetRun& run) {
+  const auto read = [&](size_t index, SheetRun& run) {
+    RunReader(context, run).read(runs[index]);
+    xml.release(runs[index]);
+  };
+  in_order<SheetRun>(runs.size(), read, [&](size_t, const SheetRun& run) {
     for (const SheetRow& row : run.rows) {
       const size_t previous = std::exchange(number, row.number != 0 ? row.number : number + 1);
       if (number <= previous || number > kMaxSheetRows) {
         throw Error(Fault::BadInput, "{}: row {} is out of place", context.name, number);
       }
-      if (row.width > 0) filled_rows.push_back({number, row.bytes, row.width});
+      if (row.width > 0) rows_.push_back({number, row.bytes, row.width});
     }
-  };
-  const InputFile text(context.name, [&](const Sink& spool) {
-    const Sink keep = limited(spool, context.most_bytes, context.name);
-    in_order<SheetRun>(
-        runs.size(),
-        [&](size_t index, SheetRun& run) {
-          RunReader(context, run).read(runs[index]);
-          xml.release(runs[index]);
-        },
-        [&](size_t, const SheetRun& run) {
-          number_rows(run);
-          styles.add(run.styles);
-          keep(run.text);
-        });
+    styles.add(run.styles);
+    sink(run.text);
   });
-  write_sheet_rows(text, filled_rows, limited(sink, context.most_bytes, context.name));
-  return styles.all();
+  styles_ = styles.all();
+}
+
+size_t Sheet::width() const {
+  return rows_.empty() ? 0 : std::ranges::max(rows_, {}, &SheetRow::width).width;
+}
+
+void Sheet::write_csv(const Sink& sink) const {
+  constexpr size_t kPieceBytes = size_t{1} << 18;
+  const size_t columns = width();
+  std::string piece;
+  size_t at = 0, lines = 0;
+  for (const SheetRow& row : rows_) {
+    piece.append(row.number - lines - 1, '\n');
+    piece += text_.bytes().substr(at, row.bytes);
+    piece.append(columns - row.width, ',') += '\n';
+    lines = row.number;
+    at += row.bytes;
+    if (piece.size() < kPieceBytes) continue;
+    sink(piece);
+    text_.release(text_.bytes().substr(0, at));
+    piece.clear();
+  }
+  sink(piece);
 }
 
 }  // namespace reconciler::table

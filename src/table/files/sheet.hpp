@@ -34,9 +34,31 @@ struct SheetContext {
   size_t most_bytes = 0;
 };
 
-/// Writes a sheet as CSV, with a line for each row and as many cells in all. Text is always quoted
-/// and nothing else is, so a cell keeps its type. Returns each column's style.
-std::vector<NumberStyle> write_sheet_as_csv(const InputFile& xml, const SheetContext& context,
-                                            const Sink& sink);
+struct SheetRow {
+  size_t number;  ///< From 1, or 0 if the sheet leaves it out.
+  size_t bytes;
+  size_t width;  ///< Up to the last cell that is filled.
+};
+
+/// A sheet's cells, in a temporary file.
+class Sheet {
+ public:
+  Sheet(const InputFile& xml, const SheetContext& context);
+
+  /// Up to the last column that is filled.
+  size_t width() const;
+  /// For each column, the one that all its numbers have.
+  const std::vector<NumberStyle>& styles() const { return styles_; }
+  /// With a line for each row, and as many cells in all, as a spreadsheet saves it. Text is always
+  /// quoted and nothing else is, so a cell keeps its type.
+  void write_csv(const Sink& sink) const;
+
+ private:
+  void read_rows(const InputFile& xml, const SheetContext& context, const Sink& sink);
+
+  std::vector<SheetRow> rows_;  ///< Without the empty ones.
+  std::vector<NumberStyle> styles_;
+  InputFile text_;
+};
 
 }  // namespace reconciler::table

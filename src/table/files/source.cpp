@@ -3,12 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "darwin_core.hpp"
 #include "encoding.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/base/parallel.hpp"
 #include "reconciler/text/fold.hpp"
 #include "workbook.hpp"
 
@@ -156,18 +154,13 @@ void Source::decode() {
 
 // Up to there all encodings agree, and an accent may first come after a million rows.
 std::string_view Source::first_part_beyond_ascii() const {
-  constexpr size_t kStep = size_t{4} << 20, kPartBytes = size_t{8} << 10;
-  std::atomic<size_t> first = text_.size();
-  parallel_for(text_.size() / kStep + 1, [&](size_t step) {
-    const size_t start = step * kStep, end = std::min(start + kStep, text_.size());
-    for (size_t at = start; at < end && at < first; at += kPartBytes / 2) {
-      if (text::is_ascii(text_.substr(at, kPartBytes / 2))) continue;
-      for (size_t known = first; at < known && !first.compare_exchange_weak(known, at);) {
-      }
-    }
-    if (step > 0 && end <= first) release(text_.substr(start, kStep));
-  });
-  return first < text_.size() ? text_.substr(first, kPartBytes) : text_.substr(0, 64);
+  constexpr size_t kReleasedBytes = size_t{16} << 20, kPartBytes = size_t{8} << 10;
+  const size_t searched = std::min(text_.size(), options_.most_searched_bytes);
+  for (size_t at = 0; at < searched; at += kPartBytes / 2) {
+    if (!text::is_ascii(text_.substr(at, kPartBytes / 2))) return text_.substr(at, kPartBytes);
+    if (at > 0 && at % kReleasedBytes == 0) release(text_.substr(0, at));
+  }
+  return text_.substr(0, 64);
 }
 
 void Source::replace_text(const Producer& produce) {

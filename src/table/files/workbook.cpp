@@ -99,8 +99,10 @@ std::vector<NumberFormat> read_formats(const Zip& archive, const std::string& fi
 /// Those to try, in order.
 std::vector<SheetEntry> choose_sheets(std::vector<SheetEntry> sheets, const std::string& wanted,
                                       const Origin& origin, std::string_view name) {
+  constexpr size_t kMostTried = 8;  // Each may take as long as the limit on its size allows.
   if (wanted.empty()) {
     std::erase_if(sheets, [](const SheetEntry& sheet) { return !sheet.is_shown; });
+    sheets.resize(std::min(sheets.size(), kMostTried));
     return sheets;
   }
   if (const auto found = find_column(origin.sheets, wanted)) return {sheets[*found]};
@@ -140,22 +142,23 @@ void write_workbook_as_csv(const Zip& archive, const ReadOptions& options, Origi
                        archive.name()};
   };
 
-  bool is_empty = true;
-  for (const SheetEntry& sheet : choose_sheets(sheets, options.sheet, origin, archive.name())) {
-    origin.sheet = sheet.name;
-    context.name = fmt::format("{}, sheet '{}'", archive.name(), sheet.name);
+  std::unique_ptr<Sheet> best;
+  for (const SheetEntry& entry : choose_sheets(sheets, options.sheet, origin, archive.name())) {
+    context.name = fmt::format("{}, sheet '{}'", archive.name(), entry.name);
     std::optional<InputFile> xml;
-    const Producer inflate = [&](const Sink& spool) { archive.inflate(sheet.file, spool); };
+    const Producer inflate = [&](const Sink& spool) { archive.inflate(entry.file, spool); };
     parallel_for(2, [&](size_t task) {
       if (task == 0) xml.emplace(context.name, inflate);
       if (task == 1) read_strings();
     });
-    origin.styles = write_sheet_as_csv(*xml, context, [&](std::string_view text) {
-      is_empty = false;
-      sink(text);
-    });
-    if (!is_empty) break;
+    auto sheet = std::make_unique<Sheet>(*xml, context);
+    if (best && sheet->width() <= best->width()) continue;
+    best = std::move(sheet);
+    origin.sheet = entry.name;
+    origin.styles = best->styles();
+    if (best->width() > 1) break;  // A single column before a table holds notes.
   }
+  if (best) best->write_csv(limited(sink, options.most_inflated_bytes, archive.name()));
   if (sheets.size() < 2 || !options.sheet.empty()) return;
   origin.warnings.push_back(
       fmt::format("Only the sheet '{}' was read; set sheet to choose among: {}", origin.sheet,
