@@ -353,3 +353,18 @@ def test_persons_in_the_default_graph_are_named_as_the_cause(serve, oxigraph):
     oxigraph.update(f"INSERT DATA {{ {iri('a')} {TYPE} {PERSON} }}")
     assert "default graph" in serve("--endpoint", oxigraph.endpoint).get("/report").json["warning"]
     oxigraph.update(f"DELETE DATA {{ {iri('a')} {TYPE} {PERSON} }}")
+
+
+@pytest.mark.parametrize("site", ["virtuoso", "mu-auth"], indirect=True)
+def test_the_time_of_a_merge_survives_beside_the_same_moment_in_other_spellings(site):
+    now = datetime.now(timezone.utc)
+    moments = [now + timedelta(seconds=second) for second in range(120)]
+    texts = [text for moment in moments for text in (
+        f"{moment:%FT%T}", f"{moment:%FT%T}.000Z", f"{moment + timedelta(hours=1):%FT%T}+01:00")]
+    others = {(iri(f"form{n}"), MODIFIED, typed(text, "dateTime"), MANDAAT)
+              for n, text in enumerate(texts)}
+    served = site(quads.read(CASES / "one-value-each.trig") | others)
+    job = served.sweep()
+    assert job["merged"] == len(values(served.dump(), "a", MODIFIED)) == 1
+    served.undo(job)
+    assert served.dump() == served.before

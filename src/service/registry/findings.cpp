@@ -117,8 +117,8 @@ nlohmann::ordered_json Findings::describe_graphs() const {
                        {"removed", writes.removed}});
   }
   rdf::Terms graphs(left_out_.begin(), left_out_.end());
-  std::ranges::stable_partition(graphs,
-                                [&](const rdf::Term& it) { return profile_.excluded.match(it); });
+  std::stable_partition(graphs.begin(), graphs.end(),
+                        [&](const rdf::Term& it) { return profile_.excluded.match(it); });
   graphs.resize(std::min(graphs.size(), kMostLeftOut));
   auto left_out = nlohmann::ordered_json::array();
   for (const rdf::Term& graph : graphs) left_out.push_back(graph.name());
