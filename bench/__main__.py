@@ -38,8 +38,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--scale", nargs="+", choices=["small", "usual", "large"], default=["usual"])
     add("--size", nargs="+", type=int, help="humans or rows, in place of a scale")
     add("--seed", type=int, default=random.randrange(1_000_000), help="new by default")
-    add("--peer-python", help="a Python that has polars and Splink; without it they are left out")
+    add("--peer-python", help="a Python with polars, Splink and scikit-learn, for the peers")
     add("--data", type=Path, help="the folder of public files, with nicknames.csv for Splink")
+    add("--sets", type=Path, help="a folder of labelled sets, to measure accuracy on")
     add("--inputs", type=Path, help="a folder that keeps the inputs for other runs with this seed")
     add("--prepare", action="store_true", help="only make the main inputs")
     add("--results", type=Path, default=ROOT / "build" / "bench.jsonl", help="where rows gather")
@@ -99,7 +100,7 @@ def measure(options: argparse.Namespace, inputs: Path) -> bool:
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="bench-")))
             trial = Trial(size, store, options.seed, inputs, scratch, stack, options.peer_python,
-                          options.data)
+                          options.data, options.sets)
             if options.prepare:
                 AREAS[key].prepare(trial)
             else:

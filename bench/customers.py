@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from bench import single_view
+from bench import accuracy, companies, single_view
 from bench.harness import (COMMAND_LINE, Area, Benchmark, Measurement, Row, Trial, require,
-                           time_writing, timed)
+                           time_command, time_writing, timed)
 from tests.tools.make_customers import COLUMNS, write_customers
 from tests.tools.program import find_binary
 from tests.tools.score import read_clusters, score
@@ -16,9 +16,9 @@ USUAL_ROWS = 1_000_000
 NAME = "customers.csv"
 PEER = Path(__file__).parent / "peers" / "splink_match.py"
 # Each file with the peer's model for it, and the least F1 that we accept.
-PUBLIC = [("febrl3", "febrl", .999), ("febrl4", "febrl", .999), ("fake_1000", "fake", .973),
-          ("historical_50k", "historical", .930)]
-CUSTOMERS_F1 = .975
+PUBLIC = [("febrl3", "febrl", .999), ("febrl4", "febrl", .999), ("fake_1000", "fake", .985),
+          ("historical_50k", "historical", .965)]
+CUSTOMERS_F1 = .985
 
 
 def customers(trial: Trial) -> Path:
@@ -46,7 +46,7 @@ def beside_splink(trial: Trial, work: str, path: Path, model: str, least_f1: flo
     peer = time_writing([trial.peer_python, PEER, model, path, theirs,
                          trial.public_data / "nicknames.csv"], theirs)
     their_f1 = score(truth, read_clusters(theirs)).f1
-    time, memory, errors = (0.1, 0.5, 1) if has_targets else (None, None, None)
+    time, memory, errors = (round(1 / 7, 3), 0.5, 1) if has_targets else (None, None, None)
     yield row(work, ours.seconds, peer.seconds, time, "s", "Splink", peak_mb=ours.peak_mb)
     yield row(f"{work}, memory", ours.peak_mb or 0, peer.peak_mb, memory, "MB", "Splink")
     yield row(f"{work}, 1 − F1", 1 - f1, 1 - their_f1, errors, "", "Splink")
@@ -100,6 +100,39 @@ def common_name(trial: Trial) -> Iterator[Row]:
               interface=COMMAND_LINE)
 
 
+def copies(trial: Trial) -> Iterator[Row]:
+    """The first row comes again, once for each ten rows."""
+    usual = customers(trial)
+
+    def make(folder: Path) -> None:
+        text = usual.read_text()
+        cells = text.splitlines()[1].partition(",")[2]
+        (folder / NAME).write_text(
+            text + "".join(f"copy{number},{cells}\n" for number in range(trial.size // 10)))
+
+    ours, output = matched(trial, trial.input("copies", make) / NAME)
+    without, usual_output = matched(trial, usual)
+    work, before = "Match, a tenth more as copies of one row", read_clusters(usual_output)
+    yield timed(work, ours, COMMAND_LINE, without, "without them", 1.5)
+    after = {record: cluster for record, cluster in read_clusters(output).items()
+             if record in before}
+    yield Row(f"{work}, F1 against the others' clusters without them", score(before, after).f1,
+              target=1, unit="", interface=COMMAND_LINE, at_least=True)
+
+
+def removal(trial: Trial) -> Iterator[Row]:
+    """A person is lost when none of their rows is left."""
+    truth = read_clusters(customers(trial).with_suffix(".truth.csv"))
+    people, output = set(truth.values()), trial.scratch / "unique.csv"
+    keys = {"": COLUMNS[1:], " by name and email": ["first_name", "last_name", "email"]}
+    for work, key in keys.items():
+        time_command([find_binary(), "dedupe", customers(trial), "--duplicates", "fuzzy",
+                      "--action", "remove", "--key", ",".join(key)], output)
+        left = {truth[row["id"]] for row in accuracy.read_rows(output)}
+        yield Row(f"Fuzzy removal{work}, people lost", 1000 * len(people - left) / len(people),
+                  target=3, unit=accuracy.LOST, interface=COMMAND_LINE)
+
+
 ViewPart = Callable[[Path, Path], Iterator[Row]]
 
 
@@ -121,7 +154,11 @@ MATCHING = Area("Matching", {
     "match": Benchmark(match, {**FEW, "large": [10 * USUAL_ROWS]}),
     "formats": Benchmark(formats, FEW),
     "common-name": Benchmark(common_name, FEW),
+    "copies": Benchmark(copies, {"usual": [USUAL_ROWS // 10, USUAL_ROWS]}),
+    "companies": Benchmark(companies.companies, {"usual": [10_000, 100_000]}),
+    "removal": Benchmark(removal, {"usual": [20_000]}),
     "public": Benchmark(public, {"small": FEW["small"]}),
+    "sets": Benchmark(accuracy.labelled_sets, {"small": FEW["small"]}),
 }, customers)
 
 SINGLE_VIEW = Area("Single view", {

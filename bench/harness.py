@@ -154,6 +154,7 @@ class Trial:
     stack: ExitStack
     peer_python: str | None
     public_data: Path | None
+    labelled_sets: Path | None
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
