@@ -13,25 +13,36 @@ struct DedupeCall {
   std::string input;
   std::string output = "-";
   std::string config;
+  std::string labels;
   std::map<std::string, std::string> options;
 };
+
+service::MatchSettings fuzzy_settings(const DedupeCall& call, const dedupe::Options& options) {
+  if (options.sought != dedupe::Sought::Fuzzy) {
+    if (!call.labels.empty()) throw Error(Fault::WrongCall, "--labels needs --duplicates fuzzy");
+    return {};
+  }
+  auto settings = service::MatchSettings::read(config::Section::load(call.config));
+  if (!call.labels.empty()) settings.labels = call.labels;
+  return settings;
+}
 
 void run_dedupe(const DedupeCall& call) {
   dedupe::Options options = dedupe::parse_options(call.options);
   options.needs_ids = options.action != dedupe::Action::Remove;
-  std::error_code missing;
-  if (options.action == dedupe::Action::Report &&
-      std::filesystem::equivalent(call.input, call.output, missing)) {
-    throw Error(Fault::WrongCall, "The report would replace the table; give -o another file");
-  }
-  if (std::filesystem::equivalent(call.config, call.output, missing)) {
-    throw Error(Fault::WrongCall, "The result would replace the settings; give -o another file");
-  }
+  const service::MatchSettings matching = fuzzy_settings(call, options);
+  const auto refuse_replacing = [&](const std::filesystem::path& read, const char* what) {
+    std::error_code missing;
+    if (!std::filesystem::equivalent(read, call.output, missing)) return;
+    throw Error(Fault::WrongCall, "The {}; give -o another file", what);
+  };
+  if (options.action == dedupe::Action::Report)
+    refuse_replacing(call.input, "report would replace the table");
+  if (options.action == dedupe::Action::Extract)
+    refuse_replacing(call.input, "groups would replace the table");
+  refuse_replacing(call.config, "result would replace the settings");
+  refuse_replacing(matching.labels, "result would replace the labels");
   const table::Form form = result_form(call.output, options.action != dedupe::Action::Report);
-  const match::Settings matching =
-      options.sought == dedupe::Sought::Fuzzy
-          ? match::read_settings(config::Section::load(call.config).section("match"))
-          : match::Settings();
   const InputFile input(call.input);
   const service::TableDedupe result(input, options, input.name(), matching);
   table::refuse_replacing_part(result.reader().origin(), call.input, call.output);
@@ -64,6 +75,10 @@ void add_dedupe_command(CLI::App& app) {
   add_named_options(*command, dedupe::option_help(), call->options);
   add_named_options(*command, table::kReadOptions, call->options);
   command->add_option("--config", call->config, "Settings, of which a fuzzy search reads [match]")
+      ->type_name("FILE");
+  command
+      ->add_option("--labels", call->labels,
+                   "Fuzzy: pairs to obey and learn from, as first,second,same")
       ->type_name("FILE");
   command->footer(
       "Example:\n"

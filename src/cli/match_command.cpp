@@ -5,8 +5,10 @@
 #include "progress.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/base/output_file.hpp"
+#include "reconciler/golden/accounts.hpp"
 #include "reconciler/golden/formats.hpp"
 #include "reconciler/match/accuracy.hpp"
+#include "reconciler/service/steering.hpp"
 #include "table_options.hpp"
 
 namespace reconciler::cli {
@@ -16,17 +18,20 @@ struct MatchCall {
   std::vector<std::string> inputs;
   std::string output = "-";
   std::string format = "clusters";
-  std::string config, id, nicknames, model, save_model, truth;
+  std::string config, id, nicknames, model, save_model, truth, labels;
   std::map<std::string, std::string> reading;
-  std::vector<std::string> roles, explain;
+  std::vector<std::string> roles, never_differ, explain;
+  std::optional<double> threshold;
   bool one_per_source = false;
   bool trace = false;
   size_t threads = core_count();
 };
 
-match::Settings match_settings(const MatchCall& call) {
-  match::Settings settings =
-      match::read_settings(config::Section::load(call.config).section("match"));
+service::MatchSettings match_settings(const MatchCall& call) {
+  auto all = service::MatchSettings::read(config::Section::load(call.config));
+  all.steer(call.threshold, call.never_differ);
+  if (!call.labels.empty()) all.labels = call.labels;
+  match::Settings& settings = all.matcher;
   settings.one_per_source |= call.one_per_source;
   for (const std::string& assignment : call.roles) {
     const size_t equals = assignment.rfind('=');
@@ -47,7 +52,7 @@ match::Settings match_settings(const MatchCall& call) {
   }
   if (call.trace && call.format != "documents")
     throw Error(Fault::WrongCall, "--trace needs --format documents");
-  return settings;
+  return all;
 }
 
 /// A misspelt column or source would otherwise change the result without a word.
@@ -55,6 +60,7 @@ void check_match_names(const match::Settings& settings, const match::Records& re
   if (records.size() == 0) return;
   for (const auto& [column, role] : settings.roles) records.require(column);
   for (const auto& [column, selector] : settings.master.selectors) records.require(column);
+  for (const match::Rule& rule : settings.never_differ) records.require(rule.column);
   if (!settings.master.recency_column.empty()) records.require(settings.master.recency_column);
   if (const auto& rule = settings.distance_rule) {
     for (const auto& [column, weight] : rule->weights) records.require(column);
@@ -76,52 +82,75 @@ match::Model load_match_model(const std::string& path, const match::Records& rec
   if (records.size() > 0 && std::ranges::none_of(model.roles(), is_used)) {
     throw Error(Fault::BadInput, "The model in {} was learned from other columns", path);
   }
+  if (model.is_outdated()) {
+    fmt::print(stderr,
+               "Warning: {} is of an earlier version. Its roles and nicknames are used, but not "
+               "its weights; learn it again for the best result\n",
+               path);
+  }
   return model;
 }
 
-match::Matching find_matches(const MatchCall& call, const match::Settings& settings,
-                             const match::Records& records) {
+/// A matching, with what it was made from.
+struct Matched {
+  const MatchInput& input;
+  const match::Settings& settings;
+  match::Run run;
+  match::Matching matching;
+  golden::Names names{input.records(), matching.model.id_columns()};
+  match::Report report = match::report(input.records(), matching, settings);
+};
+
+Matched find_matches(const MatchCall& call, const service::MatchSettings& settings,
+                     const MatchInput& input) {
+  std::optional<match::Model> model;
+  if (!call.model.empty()) model = load_match_model(call.model, input.records());
   std::optional<ProgressBar> bar;
   std::string shown;
   const auto progress = [&](std::string_view stage, double done) {
     if (stage != shown) bar.emplace(shown = stage);
     bar->update(static_cast<size_t>(done * 1000), 1000);
   };
-  const match::Run run{.progress = progress, .threads = call.threads};
-  if (call.model.empty()) return match::match(records, settings, run);
-  const match::Model model = load_match_model(call.model, records);
-  return {model, match::cluster(records, model, settings, run)};
+  match::Run run{.progress = progress, .threads = call.threads};
+  match::Matching matching = service::match_labelled(input.records(), settings, model, run);
+  run.progress = nullptr;
+  return {input, settings.matcher, std::move(run), std::move(matching)};
 }
 
-void write_matches(const MatchCall& call, const MatchInput& input, const golden::Names& names,
-                   const match::Settings& settings, const match::Matching& matching,
-                   const table::Sink& sink) {
+void write_matches(const MatchCall& call, const Matched& matched, const table::Sink& sink) {
+  const auto& [input, settings, run, matching, names, report] = matched;
   const auto& [model, clustering] = matching;
   const match::Records& records = input.records();
   if (!call.explain.empty()) {
     const uint32_t first = names.find(call.explain[0]), second = names.find(call.explain[1]);
-    return golden::write_explanation(match::Comparer(records, model).explain(first, second),
-                                     model.is_distance_rule(),
-                                     clustering.cluster[first] == clustering.cluster[second], sink);
+    const auto judgement = match::judge(records, matching, settings, run, first, second);
+    return sink(golden::judgement_text(judgement, model, names));
   }
   if (call.format == "clusters") {
     if (input.tables().size() > 1) return golden::write_joined_clusters(records, clustering, sink);
     return golden::write_clusters(input.tables()[0], records, clustering, sink);
   }
   if (call.format == "doubtful") return golden::write_doubtful(names, clustering, sink);
+  if (call.format == "pairs") return golden::write_pairs(names, clustering, sink);
+  if (call.format == "report") return sink(golden::report_text(report, matching, settings, names));
   const golden::MasterBuilder masters(records, settings.master, model.id_columns());
   if (call.format == "golden") return golden::write_golden(names, clustering, masters, sink);
   golden::write_documents(names, clustering, masters, call.trace, sink);
 }
 
-void report_matches(const match::Matching& matching, const std::vector<uint32_t>& truth) {
-  const auto& [model, clustering] = matching;
+void summarise_matches(const Matched& matched, const std::vector<uint32_t>& truth) {
+  const auto& [model, clustering] = matched.matching;
   std::vector<std::string> roles;
   for (const auto& [column, role] : model.roles())
     roles.push_back(fmt::format("{}={}", column, name_of(role)));
   fmt::print(stderr, "Roles: {}\n", fmt::join(roles, ", "));
+  if (const match::Run& run = matched.run; !run.together.empty() || !run.apart.empty()) {
+    fmt::print(stderr, "Labels: {} same, {} different\n", run.together.size(), run.apart.size());
+  }
   fmt::print(stderr, "Records: {}, entities: {}, doubtful pairs: {}\n", clustering.cluster.size(),
              clustering.cluster_count, clustering.doubtful.size());
+  for (const std::string& warning : matched.report.warnings)
+    fmt::print(stderr, "Warning: {}\n", warning);
   if (truth.empty()) return;
   const auto [precision, recall, f1] = match::measure_accuracy(truth, clustering.cluster);
   fmt::print(stderr, "Precision {:.4f}, recall {:.4f}, F1 {:.4f}\n", precision, recall, f1);
@@ -132,7 +161,7 @@ bool keeps_rows(const MatchCall& call) {
 }
 
 /// Only one file's clusters hold all that it held, so only they may take its place.
-void refuse_replacing_match_input(const MatchCall& call) {
+void refuse_replacing_match_input(const MatchCall& call, const std::string& labels) {
   const auto refuse = [](const std::string& read, const std::string& written, const char* option) {
     std::error_code missing;
     if (!std::filesystem::equivalent(read, written, missing)) return;
@@ -143,7 +172,7 @@ void refuse_replacing_match_input(const MatchCall& call) {
     if (!keeps_rows(call)) refuse(input, call.output, "-o");
     refuse(input, call.save_model, "--save-model");
   }
-  for (const std::string& other : {call.truth, call.config, call.nicknames}) {
+  for (const std::string& other : {call.truth, call.config, call.nicknames, labels}) {
     refuse(other, call.output, "-o");
     refuse(other, call.save_model, "--save-model");
   }
@@ -151,31 +180,30 @@ void refuse_replacing_match_input(const MatchCall& call) {
 }
 
 void run_match(const MatchCall& call) {
-  const match::Settings settings = match_settings(call);
-  refuse_replacing_match_input(call);
-  const table::Form form =
-      result_form(call.output, call.explain.empty() && call.format != "documents");
+  const service::MatchSettings settings = match_settings(call);
+  refuse_replacing_match_input(call, settings.labels);
+  const bool is_table =
+      call.explain.empty() && call.format != "documents" && call.format != "report";
+  const table::Form form = result_form(call.output, is_table);
   const MatchInput input(call.inputs, table::parse_read_options(call.reading));
   const table::Reader& first = input.tables()[0].reader();
   table::refuse_replacing_part(first.origin(), call.inputs[0], call.output);
-  check_match_names(settings, input.records());
+  check_match_names(settings.matcher, input.records());
   OutputFile output(call.output);
-  const match::Matching matching = find_matches(call, settings, input.records());
-  const golden::Names names(input.records(), matching.model.id_columns());
-  const auto truth = call.truth.empty() ? std::vector<uint32_t>() : read_truth(call.truth, names);
-  const auto write = [&](const table::Sink& text) {
-    write_matches(call, input, names, settings, matching, text);
-  };
+  const Matched matched = find_matches(call, settings, input);
+  const auto truth =
+      call.truth.empty() ? std::vector<uint32_t>() : read_truth(call.truth, matched.names);
+  const auto write = [&](const table::Sink& text) { write_matches(call, matched, text); };
   const auto sink = [&](std::string_view bytes) { output.write(bytes); };
   keeps_rows(call) ? table::write_back(first, form, write, sink)
                    : table::write_made(form, write, sink);
   if (!call.save_model.empty()) {
     OutputFile saved(call.save_model);
-    saved.write(matching.model.save());
+    saved.write(matched.matching.model.save());
     saved.commit();
   }
   output.commit();
-  report_matches(matching, truth);
+  summarise_matches(matched, truth);
 }
 
 }  // namespace
@@ -193,14 +221,22 @@ void add_match_command(CLI::App& app) {
   option("-o,--output", call->output, "FILE", "Where to write; by default standard output");
   auto* format = option("--format", call->format, "FORMAT",
                         "Rows with their cluster (the default), one row or document for each "
-                        "entity, or the pairs to review")
-                     ->check(CLI::IsMember({"clusters", "golden", "documents", "doubtful"}));
+                        "entity, scored pairs, only the doubtful ones, or a report to read")
+                     ->check(CLI::IsMember(
+                         {"clusters", "golden", "documents", "pairs", "doubtful", "report"}));
   command->add_flag("--trace", call->trace, "In documents, name the sources of each value");
   option("--explain", call->explain, "ID,ID", "Compare two records field by field instead")
       ->expected(2)
       ->delimiter(',')
       ->allow_extra_args(false)
       ->excludes(format);
+  option("--threshold", call->threshold, "P", "The probability from which records are joined");
+  option("--never-differ", call->never_differ, "A,B:year",
+         "Never join records that differ in these columns")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  option("--labels", call->labels, "FILE",
+         "Pairs to obey and learn from: a table of first,second,same");
   command->add_flag("--one-per-source", call->one_per_source,
                     "No file holds the same entity twice");
   option("--config", call->config, "FILE", "Settings, of which [match] is read");
@@ -221,7 +257,8 @@ void add_match_command(CLI::App& app) {
   command->footer(
       "Examples:\n"
       "  reconciler match people.csv -o clusters.csv\n"
-      "  reconciler match crm.csv shop.jsonl --one-per-source --format golden");
+      "  reconciler match crm.csv shop.jsonl --one-per-source --format golden\n"
+      "  reconciler match people.csv --never-differ dob:year --labels judged.csv --format report");
   command->callback([call] { run_match(*call); });
 }
 

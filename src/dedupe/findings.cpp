@@ -74,6 +74,34 @@ size_t Findings::count(Kind kind) const {
   return duplicates;
 }
 
+std::vector<uint32_t> Findings::group_numbers() const {
+  std::vector<RowNumber> kept(rows.size());
+  std::vector<bool> has_duplicates(rows.size());
+  // An original can be another kind's duplicate, but it always ranks before its own.
+  for (RowNumber rank = 0; rank < rows.size(); ++rank) {
+    const RowNumber row = ranked(rank);
+    const Grouping* grouping = grouping_of(row);
+    kept[row] = grouping != nullptr ? kept[grouping->originals[row]] : row;
+    has_duplicates[kept[row]] = grouping != nullptr;
+  }
+  std::vector<uint32_t> numbers(rows.size());
+  uint32_t last = 0;
+  for (RowNumber row = 0; row < rows.size(); ++row) {
+    if (has_duplicates[kept[row]] && numbers[kept[row]] == 0) numbers[kept[row]] = ++last;
+    numbers[row] = numbers[kept[row]];
+  }
+  return numbers;
+}
+
+std::vector<std::vector<RowNumber>> Findings::groups() const {
+  const std::vector<uint32_t> numbers = group_numbers();
+  std::vector<std::vector<RowNumber>> members(numbers.empty() ? 0 : std::ranges::max(numbers));
+  for (RowNumber rank = 0; rank < rows.size(); ++rank) {
+    if (const uint32_t number = numbers[ranked(rank)]) members[number - 1].push_back(ranked(rank));
+  }
+  return members;
+}
+
 Findings find_duplicates(const table::Reader& reader, const Options& options,
                          const Clusterer& clusterer) {
   const Plan plan = make_plan(reader.layout(), options);
@@ -91,7 +119,10 @@ Findings find_duplicates(const table::Reader& reader, const Options& options,
   });
   verify_groups(reader, findings.rows, plan.comparisons, findings.groupings);
   if (options.sought == Sought::Fuzzy) {
-    findings.groupings.push_back(group_by_label(clusterer(plan.fuzzy_columns)));
+    Likeness likeness = clusterer(plan.fuzzy_columns);
+    findings.groupings.push_back(group_by_label(likeness.labels));
+    findings.confidence = std::move(likeness.confidence);
+    findings.doubts = std::move(likeness.doubts);
   }
 
   if (options.keep == Keep::First) return findings;

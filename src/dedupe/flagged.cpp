@@ -1,12 +1,14 @@
-// Writes the table with three more columns.
+// Writes the table with the columns that mark its duplicates.
 
 #include <fmt/format.h>
 
 #include <limits>
+#include <utility>
 
 #include "plan.hpp"
 #include "reconciler/base/in_order.hpp"
 #include "reconciler/dedupe/output.hpp"
+#include "unique.hpp"
 
 namespace reconciler::dedupe {
 namespace {
@@ -26,7 +28,7 @@ class EarlierRows {
     std::vector<Group> groups;
     std::vector<RowNumber> group_of(previous_.size(), kNoRow);
     for (RowNumber rank = 0; rank < previous_.size(); ++rank) {
-      const RowNumber row = findings.order.empty() ? rank : findings.order[rank];
+      const RowNumber row = findings.ranked(rank);
       const RowNumber original = grouping.originals[row];
       if (original == row) continue;
       if (group_of[original] == kNoRow) {
@@ -77,18 +79,27 @@ class EarlierRows {
   std::vector<RowNumber> previous_;
 };
 
+std::vector<table::NewColumn> flag_columns(bool with_groups) {
+  std::vector<table::NewColumn> columns = {
+      {kFlagColumns[0], true}, {kFlagColumns[1], true}, {kFlagColumns[2]}};
+  if (with_groups) columns.push_back({kGroupColumn, true});
+  return columns;
+}
+
 class FlagWriter {
  public:
-  FlagWriter(const table::Reader& reader, const Findings& findings)
+  FlagWriter(const table::Reader& reader, const Findings& findings, bool with_groups)
       : reader_(reader),
         findings_(findings),
-        appender_(reader, {{kFlagColumns[0], true}, {kFlagColumns[1], true}, {kFlagColumns[2]}}),
+        appender_(reader, flag_columns(with_groups)),
         earlier_(findings.groupings.size()) {
     parallel_for(earlier_.size(),
                  [&](size_t i) { earlier_[i] = EarlierRows(findings, findings.groupings[i]); });
+    if (with_groups) group_numbers_ = findings.group_numbers();
   }
 
-  void write(const table::Sink& sink) const {
+  /// Every row, with all that stands between them.
+  void write_all(const table::Sink& sink) const {
     std::string head;
     appender_.head(head);
     sink(head);
@@ -100,7 +111,35 @@ class FlagWriter {
     sink({end_before(findings_.rows.size()), reader_.bytes().end()});
   }
 
+  /// Only the members of groups, one group after the other.
+  void write_groups(const table::Sink& sink) const {
+    constexpr size_t kPieceBytes = size_t{1} << 18;
+    const table::Layout& layout = reader_.layout();
+    const bool is_array = layout.format == table::Format::JsonArray;
+    const std::string_view rest(end_before(std::min<size_t>(findings_.rows.size(), 1)),
+                                reader_.bytes().end());
+    const std::string line_end = rest.starts_with("\r\n") ? "\r\n" : std::string(1, layout.newline);
+    std::string out, separator = layout.header.empty() ? "" : line_end;
+    appender_.head(out);
+    List list;
+    for (const std::vector<RowNumber>& group : findings_.groups()) {
+      for (const RowNumber row : group) {
+        append_row(out += std::exchange(separator, is_array ? ",\n" : line_end), row, list);
+        if (out.size() >= kPieceBytes) sink(std::exchange(out, {}));
+      }
+    }
+    sink(out);
+    sink(is_array ? std::string_view(end_before(findings_.rows.size()), reader_.bytes().end())
+                  : separator);
+  }
+
  private:
+  /// The `duplicateOf` that was written last, which the next row often has too.
+  struct List {
+    std::pair<const Grouping*, RowNumber> ending{};
+    std::string text;
+  };
+
   /// Blocks, cut further so that short rows with long lists do not make one piece huge.
   std::vector<RowNumber> piece_starts() const {
     constexpr RowNumber kPieceRows = 8192;
@@ -117,37 +156,49 @@ class FlagWriter {
 
   void format(RowNumber first, RowNumber end, std::string& out) const {
     out.clear();
-    std::string list;
-    std::pair<const Grouping*, RowNumber> listed{};
+    List list;
     for (RowNumber row = first; row < end; ++row) {
-      std::array<std::string_view, 3> values{"0", "", ""};
-      if (const Grouping* grouping = findings_.grouping_of(row)) {
-        const EarlierRows& earlier = earlier_[grouping - findings_.groupings.data()];
-        if (const std::pair wanted(grouping, earlier.last_before(row)); wanted != listed) {
-          list.clear();
-          earlier.append_list(list, wanted.second);
-          listed = wanted;
-        }
-        values = {"1", std::string_view("0123").substr(static_cast<size_t>(grouping->kind), 1),
-                  list};
-      }
-      const std::string_view text = findings_.rows.text(row);
-      out += std::string_view(end_before(row), text.begin());
-      appender_.row(out, text, findings_.rows.places[row].width, values);
+      append_row(out += std::string_view(end_before(row), findings_.rows.text(row).begin()), row,
+                 list);
     }
     reader_.release({end_before(first), end_before(end)});
+  }
+
+  void append_row(std::string& out, RowNumber row, List& list) const {
+    std::array<std::string_view, 4> values{"0"};
+    if (const Grouping* grouping = findings_.grouping_of(row)) {
+      const EarlierRows& earlier = earlier_[grouping - findings_.groupings.data()];
+      if (const std::pair wanted(grouping, earlier.last_before(row)); wanted != list.ending) {
+        list.text.clear();
+        earlier.append_list(list.text, wanted.second);
+        list.ending = wanted;
+      }
+      values = {"1", std::string_view("0123").substr(static_cast<size_t>(grouping->kind), 1),
+                list.text};
+    }
+    const bool with_group = !group_numbers_.empty();
+    const std::string group =
+        with_group && group_numbers_[row] != 0 ? std::to_string(group_numbers_[row]) : "";
+    values.back() = group;
+    appender_.row(out, findings_.rows.text(row), findings_.rows.places[row].width,
+                  std::span(values).first(kFlagColumns.size() + (with_group ? 1 : 0)));
   }
 
   const table::Reader& reader_;
   const Findings& findings_;
   table::Appender appender_;
   std::vector<EarlierRows> earlier_;
+  std::vector<uint32_t> group_numbers_;  ///< Empty if they are not written.
 };
 
 }  // namespace
 
-void write_flagged(const table::Reader& reader, const Findings& findings, const table::Sink& sink) {
-  FlagWriter(reader, findings).write(sink);
+void write_table(const table::Reader& reader, const Findings& findings, Action action,
+                 const table::Sink& sink) {
+  if (action == Action::Remove) return write_unique(reader, findings, sink);
+  const FlagWriter writer(reader, findings, /*with_groups=*/action != Action::Flag);
+  if (action == Action::Extract) return writer.write_groups(sink);
+  writer.write_all(sink);
 }
 
 }  // namespace reconciler::dedupe

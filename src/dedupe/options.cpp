@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "reconciler/base/error.hpp"
 #include "reconciler/table/layout.hpp"
@@ -12,7 +13,9 @@ namespace reconciler::dedupe {
 namespace {
 
 constexpr auto kOptionHelp = std::to_array<OptionHelp>({
-    {"action", "flag|remove|report", "Add three columns (default), drop rows, or only count"},
+    {"action", "flag|group|extract|remove|report",
+     "Mark duplicates (default), also number their groups, write only the groups, drop duplicates, "
+     "or only count"},
     {"duplicates", "all|strict|partial|fuzzy", "The kinds to seek; all is strict and partial"},
     {"key", "A,B", "The columns that partial duplicates share; by default Darwin Core's"},
     {"id", "COLUMN", "The column that names a row; by default id, else occurrenceID"},
@@ -20,6 +23,10 @@ constexpr auto kOptionHelp = std::to_array<OptionHelp>({
     {"blanks", "skip|match", "Whether a row with an empty key cell can be a partial duplicate"},
     {"fold", "case,accents,spacing", "Differences to overlook"},
     {"keep", "first|last|max:COLUMN", "The row of each group that is no duplicate"},
+    {"threshold", "P", "Fuzzy: the probability from which rows are duplicates"},
+    {"never-differ", "A,B:year", "Fuzzy: columns in which duplicates never differ"},
+    {"same", "3-8,4-9", "Fuzzy: pairs of record numbers that are duplicates"},
+    {"different", "3-8,4-9", "Fuzzy: pairs of record numbers that are not"},
 });
 
 std::string lowered(std::string_view value) { return text::fold(value, {.letter_case = true}); }
@@ -61,9 +68,38 @@ text::Folding parse_folding(std::string_view list) {
   return {.letter_case = chosen[0], .accents = chosen[1], .spacing = chosen[2]};
 }
 
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+double parse_threshold(std::string_view value) {
+  const auto threshold = parse_number<double>(value);
+  if (threshold) return *threshold;
+  throw Error(Fault::WrongCall, "threshold must be a probability such as 0.95, not '{}'", value);
+}
+
+Steering::Pairs parse_row_pairs(std::string_view name, std::string_view list) {
+  Steering::Pairs pairs;
+  for (const std::string& item : split_list(name, list)) {
+    const size_t dash = item.find('-');
+    const uint32_t first = parse_number<uint32_t>(item.substr(0, dash)).value_or(0);
+    const uint32_t second = parse_number<uint32_t>(item.substr(dash + 1)).value_or(0);
+    if (first == 0 || second == 0 || first == second) {
+      throw Error(Fault::WrongCall, "{} takes two record numbers, from 1, as in 3-8; not '{}'",
+                  name, item);
+    }
+    pairs.emplace_back(first - 1, second - 1);
+  }
+  return pairs;
+}
+
 void set_option(Options& options, const std::string& name, const std::string& value) {
   if (name == "action") {
-    options.action = static_cast<Action>(choose(name, value, {"flag", "remove", "report"}));
+    options.action =
+        static_cast<Action>(choose(name, value, {"flag", "remove", "report", "group", "extract"}));
   } else if (name == "duplicates") {
     options.sought =
         static_cast<Sought>(choose(name, value, {"all", "strict", "partial", "fuzzy"}));
@@ -82,6 +118,14 @@ void set_option(Options& options, const std::string& name, const std::string& va
     options.greatest = value.substr(4);
   } else if (name == "keep") {
     options.keep = static_cast<Keep>(choose(name, value, {"first", "last", "max:COLUMN"}));
+  } else if (name == "threshold") {
+    options.steering.threshold = parse_threshold(value);
+  } else if (name == "never-differ") {
+    options.steering.never_differ = split_list(name, value);
+  } else if (name == "same") {
+    options.steering.same = parse_row_pairs(name, value);
+  } else if (name == "different") {
+    options.steering.different = parse_row_pairs(name, value);
   } else if (!options.reading.set(name, value)) {
     throw Error(Fault::WrongCall, "There is no option '{}'", name);
   }
@@ -94,6 +138,10 @@ std::span<const OptionHelp> option_help() { return kOptionHelp; }
 Options parse_options(const std::map<std::string, std::string>& given) {
   Options options;
   for (const auto& [name, value] : given) set_option(options, name, value);
+  if (options.sought != Sought::Fuzzy && options.steering != Steering()) {
+    throw Error(Fault::WrongCall,
+                "threshold, never-differ, same and different need duplicates to be fuzzy");
+  }
   if (!options.compares_letters()) options.reading.most_searched_bytes = size_t{4} << 20;
   return options;
 }

@@ -40,6 +40,8 @@ std::vector<size_t> compared_columns(const table::Layout& layout, const Options&
   for (const char* name : kFlagColumns) {
     if (const auto column = layout.find(name)) ignored.insert(*column);
   }
+  const auto group = layout.find(kGroupColumn);
+  if (group && layout.find(kFlagColumns[0])) ignored.insert(*group);
   std::vector<size_t> columns;
   for (size_t column = 0; column < layout.columns.size(); ++column) {
     if (!ignored.contains(column)) columns.push_back(column);
@@ -100,8 +102,8 @@ Plan make_plan(const table::Layout& layout, const Options& options) {
   const std::vector<size_t> compared = compared_columns(layout, options);
   std::vector<size_t> key = columns_in_order(layout, options.key);
   if (options.sought == Sought::Fuzzy) {
-    plan.fuzzy_columns = key.empty() ? compared : key;
-    if (id && key.empty()) std::erase(plan.fuzzy_columns, *id);
+    plan.fuzzy_columns = {key.empty() ? compared : key, id};
+    if (id && key.empty()) std::erase(plan.fuzzy_columns.compared, *id);
     return plan;
   }
   if (key.empty() && options.sought != Sought::Strict) key = darwin_core_key(layout, plan);

@@ -10,6 +10,7 @@
 namespace reconciler::dedupe {
 
 constexpr std::array<const char*, 3> kFlagColumns = {"isDuplicate", "duplicateType", "duplicateOf"};
+constexpr const char* kGroupColumn = "duplicateGroup";
 
 /// One way of comparing rows exactly.
 struct Comparison {
@@ -22,7 +23,7 @@ struct Comparison {
 /// The options, applied to the columns of one table.
 struct Plan {
   std::vector<Comparison> comparisons;  ///< At most two: strict, then partial.
-  std::vector<size_t> fuzzy_columns;
+  FuzzyColumns fuzzy_columns;
   std::optional<size_t> id;
   std::optional<size_t> greatest;
   size_t most_rows = 0;

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <utility>
 
 #include "reconciler/base/in_order.hpp"
@@ -65,9 +64,11 @@ class ReportWriter {
     write_strings(findings_.warnings);
     write_duplicates(Kind::Strict, options.most_pairs);
     write_duplicates(Kind::Partial, options.most_pairs);
-    if (findings_.groupings.back().kind == Kind::Fuzzy) {
+    if (findings_.is_fuzzy()) {
       write_duplicates(Kind::Fuzzy, options.most_pairs);
+      write_doubts(options.most_pairs);
     }
+    if (!options.matching.empty()) out_ += R"(,"matching":)" + options.matching;
     if (options.preview_groups > 0) write_preview(options.preview_groups);
     out_ += "}\n";
     sink_(out_);
@@ -93,8 +94,6 @@ class ReportWriter {
     write_array(strings, [&](std::string_view text) { table::append_json_string(out_, text); });
   }
 
-  RowNumber original_of(RowNumber row) const { return findings_.grouping_of(row)->originals[row]; }
-
   void write_duplicates(Kind kind, size_t most_pairs) {
     std::vector<RowNumber> rows;
     for (RowNumber row = 0; row < findings_.rows.size(); ++row) {
@@ -105,6 +104,25 @@ class ReportWriter {
     rows.resize(std::min(rows.size(), most_pairs));
     if (!rows.empty()) write_list("index_pairs", rows, append_pairs);
     if (!rows.empty() && findings_.has_ids) write_list("ids", rows, append_ids);
+    out_ += '}';
+  }
+
+  std::span<const Doubt> first_doubts(size_t count) const {
+    return std::span(findings_.doubts).first(std::min(count, findings_.doubts.size()));
+  }
+
+  void write_doubts(size_t most_pairs) {
+    out_ += fmt::format(R"(,"doubtful":{{"count":{},"pairs":)", findings_.doubts.size());
+    write_array(first_doubts(most_pairs), [&](const Doubt& doubt) {
+      out_ += fmt::format(R"({{"records":[{},{}],"probability":{:.3f})", doubt.first + 1,
+                          doubt.second + 1, doubt.probability);
+      if (findings_.has_ids) {
+        out_ += R"(,"ids":)";
+        write_strings(
+            std::array{findings_.rows.ids[doubt.first], findings_.rows.ids[doubt.second]});
+      }
+      out_ += '}';
+    });
     out_ += '}';
   }
 
@@ -127,39 +145,57 @@ class ReportWriter {
     out_ = "]";
   }
 
-  /// The first groups to have a duplicate, each under the row that stays.
-  std::map<RowNumber, std::vector<RowNumber>> first_groups(size_t count) const {
-    std::map<RowNumber, std::vector<RowNumber>> groups;
-    size_t bytes = 0;
-    for (RowNumber row = 0; row < findings_.rows.size() && bytes < kPreviewBytes; ++row) {
-      RowNumber kept = row;
-      while (findings_.grouping_of(kept) != nullptr) kept = original_of(kept);
-      if (kept == row || (groups.size() == count && !groups.contains(kept))) continue;
-      auto& members = groups.try_emplace(kept, 1, kept).first->second;
-      if (members.size() == kPreviewRows) continue;
-      members.push_back(row);
-      bytes += findings_.rows.text(row).size() + findings_.rows.text(kept).size();
+  /// The first groups; of a fuzzy search, the least sure.
+  std::vector<std::vector<RowNumber>> shown_groups(size_t count) const {
+    std::vector<std::vector<RowNumber>> groups = findings_.groups();
+    if (findings_.is_fuzzy()) {
+      const auto confidence = [&](RowNumber row) { return findings_.confidence[row]; };
+      std::ranges::stable_sort(groups, {}, [&](const std::vector<RowNumber>& group) {
+        return confidence(std::ranges::min(group, {}, confidence));
+      });
     }
+    groups.resize(std::min(groups.size(), count));
+    for (auto& group : groups) group.resize(std::min(group.size(), kPreviewRows));
     return groups;
+  }
+
+  /// Leaves off the sets of rows that come after too many bytes.
+  void write_shown_rows(std::vector<std::vector<RowNumber>> sets) {
+    size_t count = 0;
+    for (size_t bytes = 0; count < sets.size() && bytes < kPreviewBytes; ++count) {
+      for (const RowNumber row : sets[count]) bytes += findings_.rows.text(row).size();
+    }
+    sets.resize(count);
+    const auto cursor = reader_.cursor();
+    write_array(sets, [&](const std::vector<RowNumber>& rows) {
+      write_array(rows, [&](RowNumber row) { write_shown_row(*cursor, row); });
+    });
+  }
+
+  void write_shown_row(table::Cursor& cursor, RowNumber row) {
+    const Grouping* grouping = findings_.grouping_of(row);
+    out_ += fmt::format(R"({{"record":{},"type":{},)", row + 1,
+                        grouping != nullptr ? static_cast<int>(grouping->kind) : 0);
+    if (findings_.is_fuzzy())
+      out_ += fmt::format(R"("confidence":{:.3f},)", findings_.confidence[row]);
+    const auto cells = read_row(cursor, findings_.rows, row).cells();
+    std::vector<std::string_view> padded(cells.begin(), cells.end());
+    padded.resize(reader_.layout().columns.size());
+    out_ += R"("cells":)";
+    write_strings(padded);
+    out_ += '}';
   }
 
   void write_preview(size_t count) {
     out_ += R"(,"columns":)";
     write_strings(reader_.layout().columns);
     out_ += R"(,"groups":)";
-    const auto cursor = reader_.cursor();
-    write_array(first_groups(count), [&](const auto& group) {
-      write_array(group.second, [&](RowNumber row) {
-        const Grouping* grouping = findings_.grouping_of(row);
-        out_ += fmt::format(R"({{"record":{},"type":{},"cells":)", row + 1,
-                            grouping != nullptr ? static_cast<int>(grouping->kind) : 0);
-        const auto cells = read_row(*cursor, findings_.rows, row).cells();
-        std::vector<std::string_view> padded(cells.begin(), cells.end());
-        padded.resize(reader_.layout().columns.size());
-        write_strings(padded);
-        out_ += '}';
-      });
-    });
+    write_shown_rows(shown_groups(count));
+    if (!findings_.is_fuzzy()) return;
+    std::vector<std::vector<RowNumber>> pairs;
+    for (const Doubt& doubt : first_doubts(count)) pairs.push_back({doubt.first, doubt.second});
+    out_ += R"(,"doubtful_rows":)";
+    write_shown_rows(std::move(pairs));
   }
 
   const table::Reader& reader_;
@@ -181,7 +217,12 @@ std::string summary(const Findings& findings) {
   for (const Grouping& grouping : findings.groupings) {
     counts.push_back(fmt::format("{} {}", findings.count(grouping.kind), name_of(grouping.kind)));
   }
-  return fmt::format("{} records: {} duplicates", findings.rows.size(), fmt::join(counts, " and "));
+  std::string text =
+      fmt::format("{} records: {} duplicates", findings.rows.size(), fmt::join(counts, " and "));
+  if (const size_t doubts = findings.doubts.size()) {
+    text += fmt::format(", and {} doubtful {} left apart", doubts, doubts == 1 ? "pair" : "pairs");
+  }
+  return text;
 }
 
 }  // namespace reconciler::dedupe

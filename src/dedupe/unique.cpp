@@ -1,7 +1,6 @@
-// Writes the table without its duplicates.
+#include "unique.hpp"
 
 #include "reconciler/base/in_order.hpp"
-#include "reconciler/dedupe/output.hpp"
 
 namespace reconciler::dedupe {
 namespace {

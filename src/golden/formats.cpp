@@ -90,6 +90,16 @@ struct ClusterColumns {
   std::vector<size_t> replaced;
 };
 
+constexpr std::string_view kPairHeader = "first,second,probability,together";
+
+void append_pair(std::string& out, const Names& names, const match::Clustering& clustering,
+                 const match::ScoredPair& pair) {
+  table::append_cell(out, names.of(pair.first));
+  append_next_cell(out, names.of(pair.second));
+  out += fmt::format(",{},{}", probability_text(pair.probability),
+                     clustering.cluster[pair.first] == clustering.cluster[pair.second]);
+}
+
 void append_origins(std::string& out, const Names& names, const Master& master) {
   out += ",\"origins\":{";
   for (const MasterField& field : master.fields) {
@@ -188,43 +198,33 @@ void write_documents(const Names& names, const match::Clustering& clustering,
 
 void write_doubtful(const Names& names, const match::Clustering& clustering,
                     const table::Sink& sink) {
-  sink("first,second,probability,together\n");
+  sink(std::string(kPairHeader) + '\n');
   write_rendered(clustering.doubtful.size(), sink, [&](std::string& out, size_t index) {
-    const auto [first, second, probability] = clustering.doubtful[index];
-    table::append_cell(out, names.of(first));
-    append_next_cell(out, names.of(second));
-    out += fmt::format(",{},{}\n", probability_text(probability),
-                       clustering.cluster[first] == clustering.cluster[second]);
+    append_pair(out, names, clustering, clustering.doubtful[index]);
+    out += '\n';
   });
 }
 
-void write_explanation(const match::Explanation& explanation, bool is_distance, bool together,
-                       const table::Sink& sink) {
-  std::vector<std::array<std::string, 5>> lines = {
-      {"Field", "First", "Second", "Agreement", is_distance ? "Distance" : "Bits"}};
-  const auto number = [&](double value) {
-    return is_distance ? fmt::format("{:.3f}", value) : fmt::format("{:+.1f}", value);
-  };
-  for (const auto& field : explanation.fields) {
-    lines.push_back(
-        {field.field, field.first, field.second, field.agreement, number(field.weight)});
+void write_pairs(const Names& names, const match::Clustering& clustering, const table::Sink& sink) {
+  const match::Records& records = names.records();
+  std::string header = std::string(kPairHeader) + ",same";
+  for (const std::string& column : records.columns()) {
+    append_next_cell(header, "first." + column);
+    append_next_cell(header, "second." + column);
   }
-  if (!is_distance) {
-    lines.push_back({"Prior odds", "", "", "", number(explanation.prior)});
-    lines.push_back({"May be relatives", "", "", "", number(explanation.relatives)});
-  }
-  lines.push_back({"Total", "", "", "", number(explanation.score)});
-  std::array<size_t, 5> widths = {};
-  for (const auto& line : lines) {
-    for (size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
-  }
-  for (const auto& line : lines) {
-    for (size_t i = 0; i + 1 < widths.size(); ++i)
-      sink(fmt::format("{:<{}}  ", line[i], widths[i]));
-    sink(fmt::format("{:>{}}\n", line.back(), widths.back()));
-  }
-  sink(fmt::format("\nOn their own, they match with probability {:.3f}. They are in {}.\n",
-                   explanation.probability, together ? "one cluster" : "different clusters"));
+  sink(header + '\n');
+  std::vector<match::ScoredPair> pairs = clustering.doubtful;
+  const auto links = pairs.insert(pairs.end(), clustering.links.begin(), clustering.links.end());
+  std::ranges::stable_sort(links, pairs.end(), {}, &match::ScoredPair::probability);
+  write_rendered(pairs.size(), sink, [&](std::string& out, size_t index) {
+    append_pair(out, names, clustering, pairs[index]);
+    out += ',';
+    for (size_t column = 0; column < records.columns().size(); ++column) {
+      append_next_cell(out, records.cell(pairs[index].first, column));
+      append_next_cell(out, records.cell(pairs[index].second, column));
+    }
+    out += '\n';
+  });
 }
 
 }  // namespace reconciler::golden

@@ -1,5 +1,7 @@
 #include "reconciler/golden/names.hpp"
 
+#include <unordered_map>
+
 #include "reconciler/base/error.hpp"
 
 namespace reconciler::golden {
@@ -26,17 +28,33 @@ std::string Names::of(uint32_t row) const {
              : records_.sources()[records_.source(row)] + ":" + id_of(row);
 }
 
-uint32_t Names::find(std::string_view name) const {
-  std::vector<uint32_t> found;
+std::vector<std::vector<uint32_t>> Names::rows_named(
+    std::span<const std::string_view> names) const {
+  std::unordered_map<std::string_view, std::vector<uint32_t>> found;
+  for (const std::string_view name : names) found[name];
   for (uint32_t row = 0; row < records_.size(); ++row) {
-    if (id_of(row) == name || of(row) == name) found.push_back(row);
+    const auto note = [&](const std::string& name) {
+      if (const auto entry = found.find(name); entry != found.end()) entry->second.push_back(row);
+    };
+    note(id_of(row));
+    if (records_.sources().size() > 1) note(of(row));
   }
-  if (found.empty()) throw Error(Fault::WrongCall, "No record has the id \"{}\"", name);
-  if (found.size() > 1) {
-    throw Error(Fault::WrongCall,
-                "Several records have the id \"{}\"; with several files, write SOURCE:ID", name);
-  }
-  return found[0];
+  std::vector<std::vector<uint32_t>> rows;
+  rows.reserve(names.size());
+  for (const std::string_view name : names) rows.push_back(found[name]);
+  return rows;
+}
+
+uint32_t Names::find(std::string_view name) const {
+  const std::vector<uint32_t> rows = rows_named({&name, 1})[0];
+  if (rows.size() != 1) throw Error(Fault::WrongCall, "{}", naming_problem(name, rows));
+  return rows[0];
+}
+
+std::string naming_problem(std::string_view name, std::span<const uint32_t> rows) {
+  if (rows.empty()) return fmt::format("No record has the id \"{}\"", name);
+  return fmt::format("Several records have the id \"{}\"; with several files, write SOURCE:ID",
+                     name);
 }
 
 }  // namespace reconciler::golden

@@ -61,7 +61,7 @@ service::TableRequest table_request_of(const Request& request) {
     }
   }
   result.options.needs_ids =
-      result.wants_link || result.email || result.options.action == dedupe::Action::Flag;
+      result.wants_link || result.email || result.options.action != dedupe::Action::Remove;
   return result;
 }
 

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 
-#include "reconciler/match/matcher.hpp"
+#include "matching.hpp"
+#include "reconciler/base/error.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -23,7 +25,7 @@ bool fits_distance_rule(const match::DistanceRule& rule, const match::Records& r
 
 /// The settings as far as they apply to this table: a service has one set for all uploads.
 match::Settings settings_for_table(match::Settings settings, const match::Records& records,
-                                   const std::vector<size_t>& compared_places,
+                                   const dedupe::FuzzyColumns& places,
                                    std::vector<std::string>& warnings) {
   settings.one_per_source = false;  // The table is one source.
   for (const auto& [column, role] : settings.roles) {
@@ -31,11 +33,18 @@ match::Settings settings_for_table(match::Settings settings, const match::Record
     warnings.push_back(
         fmt::format("The table has no column '{}', which match.roles names", column));
   }
+  for (const match::Rule& rule : settings.never_differ) {
+    if (records.find(rule.column)) continue;
+    warnings.push_back(
+        fmt::format("The table has no column '{}', which match.never_differ names", rule.column));
+  }
   std::set<size_t> compared;
-  for (const size_t place : compared_places) compared.insert(records.columns_of(0)[place]);
+  for (const size_t place : places.compared) compared.insert(records.columns_of(0)[place]);
   for (size_t column = 0; column < records.columns().size(); ++column) {
     if (compared.contains(column)) continue;
-    settings.roles.push_back({records.columns()[column], match::Role::Ignore});
+    const bool is_id = places.id && column == records.columns_of(0)[*places.id];
+    settings.roles.push_back(
+        {records.columns()[column], is_id ? match::Role::Id : match::Role::Ignore});
   }
   if (settings.distance_rule && !fits_distance_rule(*settings.distance_rule, records, compared)) {
     settings.distance_rule.reset();
@@ -45,33 +54,73 @@ match::Settings settings_for_table(match::Settings settings, const match::Record
   return settings;
 }
 
+match::Run run_deciding(const dedupe::Steering& steering, size_t rows) {
+  for (const auto* pairs : {&steering.same, &steering.different}) {
+    for (const auto& [first, second] : *pairs) {
+      if (std::max(first, second) < rows) continue;
+      throw Error(Fault::WrongCall, "There is no record {}; the table has {}",
+                  std::max(first, second) + 1, rows);
+    }
+  }
+  return {.together = steering.same, .apart = steering.different};
+}
+
+dedupe::Likeness likeness_of(match::Clustering clustering) {
+  dedupe::Likeness likeness{std::move(clustering.cluster), std::move(clustering.confidence)};
+  for (const auto& [first, second, probability] : clustering.doubtful) {
+    likeness.doubts.push_back({first, second, probability});
+  }
+  return likeness;
+}
+
 }  // namespace
 
 TableDedupe::TableDedupe(const InputFile& file, dedupe::Options options, std::string name,
-                         const match::Settings& matching)
+                         const MatchSettings& matching)
     : options_(std::move(options)), reader_(file, std::move(name), options_.reading) {
   if (options_.compares_letters()) reader_.require_utf8();
   std::vector<std::string> warnings;
-  findings_ = dedupe::find_duplicates(reader_, options_, [&](const std::vector<size_t>& compared) {
-    const table::Table table(reader_.source());
-    if (table.size() == 0) return std::vector<uint32_t>();
-    match::Records records;
-    records.add(table);
-    const auto settings = settings_for_table(matching, records, compared, warnings);
-    return match::match(records, settings).clustering.cluster;
+  findings_ = dedupe::find_duplicates(reader_, options_, [&](const dedupe::FuzzyColumns& columns) {
+    return find_alike(matching, columns, warnings);
   });
   for (std::string& warning : warnings) warn(std::move(warning));
 }
 
-void TableDedupe::write_table(table::Form form, const table::Sink& sink) const {
-  const auto write =
-      options_.action == dedupe::Action::Remove ? dedupe::write_unique : dedupe::write_flagged;
-  table::write_back(
-      reader_, form, [&](const table::Sink& text) { write(reader_, findings_, text); }, sink);
+dedupe::Likeness TableDedupe::find_alike(MatchSettings settings,
+                                         const dedupe::FuzzyColumns& columns,
+                                         std::vector<std::string>& warnings) {
+  const table::Table table(reader_.source());
+  if (table.size() == 0) return {};
+  match::Records records;
+  records.add(table);
+  const dedupe::Steering& steering = options_.steering;
+  settings.matcher = settings_for_table(std::move(settings.matcher), records, columns, warnings);
+  settings.steer(steering.threshold, steering.never_differ);
+  for (const std::string& rule : steering.never_differ)
+    records.require(match::parse_rule(rule).column);
+
+  match::Run run = run_deciding(steering, table.size());
+  match::Matching matching = match_labelled(records, settings, std::nullopt, run);
+  const match::Report report = match::report(records, matching, settings.matcher);
+  for (std::string warning : report.warnings) {
+    if (warning.ends_with('.')) warning.pop_back();  // As a table's other warnings.
+    warnings.push_back(std::move(warning));
+  }
+  const auto record_number = [](uint32_t row) { return nlohmann::ordered_json(row + 1); };
+  matcher_report_ =
+      describe_report(report, matching.model, settings.matcher, "record", record_number).dump();
+  return likeness_of(std::move(matching.clustering));
 }
 
-void TableDedupe::write_report(const dedupe::ReportOptions& options,
-                               const table::Sink& sink) const {
+void TableDedupe::write_table(table::Form form, const table::Sink& sink) const {
+  const auto write = [&](const table::Sink& text) {
+    dedupe::write_table(reader_, findings_, options_.action, text);
+  };
+  table::write_back(reader_, form, write, sink);
+}
+
+void TableDedupe::write_report(dedupe::ReportOptions options, const table::Sink& sink) const {
+  options.matching = matcher_report_;
   dedupe::write_report(reader_, findings_, options, sink);
 }
 

@@ -57,7 +57,7 @@ TableSettings TableSettings::read(const config::Section& settings, const std::st
     result.max_stored_bytes = *megabytes << 20;
   }
   tables.reject_unread();
-  result.matching = match::read_settings(settings.section("match"));
+  result.matching = MatchSettings::read(settings).matcher;
   result.mail = read_mail_server(settings.section("mail"));
   if (result.mail && public_url.empty()) {
     settings.section("mail").fail("url", "needs server.public_url, for the link in the mail");
@@ -104,8 +104,9 @@ void TableService::mail_report(TableResult& result, const mail::Address& to,
                         .text = report_mail_text(result.table.findings(), link),
                         .attachment_name = "report.json",
                         .attachment_type = "application/json"};
-  result.table.write_report({result.report.first_members, kMailedPairs},
-                            [&](std::string_view piece) { message.attachment += piece; });
+  result.table.write_report(
+      {.first_members = result.report.first_members, .most_pairs = kMailedPairs},
+      [&](std::string_view piece) { message.attachment += piece; });
   try {
     mail::send(*settings_.mail, message);
   } catch (const Error& error) {

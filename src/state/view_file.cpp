@@ -8,7 +8,8 @@ namespace reconciler::state {
 namespace {
 
 // docs/single-view.md describes this format. A released step never changes: add one.
-const sqlite::Format kViewFormat = {0x52454356, {R"(
+const sqlite::Format kViewFormat = {0x52454356,
+                                    {R"(
   CREATE TABLE sources (
     serial INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, id_field TEXT, system TEXT,
     shape INTEGER, document TEXT);
@@ -37,13 +38,20 @@ const sqlite::Format kViewFormat = {0x52454356, {R"(
   INSERT INTO tally VALUES (0, 0);
   CREATE TABLE model (saved TEXT);
   INSERT INTO model VALUES ('');
-)"}};
+)",
+                                     "ALTER TABLE model ADD report TEXT DEFAULT 'null'"}};
 
 std::vector<int64_t> numbers_from(sqlite::Database& database, std::string_view sql,
                                   const sqlite::Arguments& arguments) {
   std::vector<int64_t> numbers;
   database.each(sql, arguments, [&](const sqlite::Row& row) { numbers.push_back(row.number(0)); });
   return numbers;
+}
+
+std::string text_from(sqlite::Database& database, std::string_view sql) {
+  std::string text;
+  database.each(sql, {}, [&](const sqlite::Row& row) { text = row.text(0); });
+  return text;
 }
 
 }  // namespace
@@ -254,15 +262,12 @@ void ViewFile::set_tally(Tally tally) {
   database.execute("UPDATE tally SET sources = ?, changes = ?", {tally.sources, tally.changes});
 }
 
-std::string ViewFile::model() {
-  std::string saved;
-  database.each("SELECT saved FROM model", {},
-                [&](const sqlite::Row& row) { saved = row.text(0); });
-  return saved;
-}
+std::string ViewFile::model() { return text_from(database, "SELECT saved FROM model"); }
 
-void ViewFile::set_model(std::string_view saved) {
-  database.execute("UPDATE model SET saved = ?", {saved});
+std::string ViewFile::report() { return text_from(database, "SELECT report FROM model"); }
+
+void ViewFile::set_model(std::string_view saved, std::string_view report) {
+  database.execute("UPDATE model SET saved = ?, report = ?", {saved, report});
 }
 
 }  // namespace reconciler::state

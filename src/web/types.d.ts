@@ -126,7 +126,11 @@ interface SingleView {
   sources: number;
   masters: number;
   fields: string[];
-  model: { roles: Record<string, string> } | null;
+  model: {
+    roles: Record<string, string>;
+    outdated: boolean;
+    report: { warnings: string[] } | null;
+  } | null;
 }
 interface Master {
   _id: string;
@@ -180,6 +184,12 @@ interface TableColumn {
   role: string;
   examples: string[];
 }
+interface ShownRow {
+  record: number;
+  type: number;
+  confidence?: number;
+  cells: string[];
+}
 interface TableReport {
   records: number;
   warnings: string[];
@@ -188,5 +198,8 @@ interface TableReport {
   partial_duplicates: { count: number };
   fuzzy_duplicates?: { count: number };
   columns: string[];
-  groups: { record: number; type: number; cells: string[] }[][];
+  groups: ShownRow[][];
+  doubtful?: { count: number; pairs: { probability: number }[] };
+  doubtful_rows?: ShownRow[][];
+  matching?: { expected_wrong_joins: number };
 }

@@ -23,6 +23,33 @@ TEST(Dedupe, FlagsEachKindWithTheRowsItRepeats) {
             "a,1,x,0,,\nb,1,y,1,2,a\nb,1,y,1,1,b\nc,1,z,1,2,a|b\nd,2,x,0,,\n");
 }
 
+TEST(Dedupe, EveryMemberHasItsGroupWhateverItsKind) {
+  const std::string grouped =
+      run_dedupe("k,v\n3,x\n1,x\n2,x\n2,y\n1,y\n1,y\n", {{"key", "k"}, {"action", "group"}});
+  EXPECT_EQ(grouped,
+            "k,v,isDuplicate,duplicateType,duplicateOf,duplicateGroup\n"
+            "3,x,0,,,\n1,x,0,,,1\n2,x,0,,,2\n2,y,1,2,3,2\n1,y,1,2,2,1\n1,y,1,1,5,1\n");
+  EXPECT_EQ(run_dedupe(grouped, {{"key", "k"}, {"action", "group"}}), grouped);
+}
+
+TEST(Dedupe, ExtractsOnlyTheGroupsWithTheKeptRowFirst) {
+  const Given extract = {{"action", "extract"}, {"key", "k"}, {"keep", "last"}};
+  EXPECT_EQ(run_dedupe("k;v\r\n1;a\r\n2;b\r\n3;c\r\n\r\n2;d\r\n1;e", extract),
+            "k;v;isDuplicate;duplicateType;duplicateOf;duplicateGroup\r\n"
+            "1;e;0;;;1\r\n1;a;1;2;5;1\r\n2;d;0;;;2\r\n2;b;1;2;4;2\r\n");
+  const std::string kept =
+      R"({"k":1,"isDuplicate":0,"duplicateType":null,"duplicateOf":"","duplicateGroup":1})";
+  const std::string copy =
+      R"({"k":1,"isDuplicate":1,"duplicateType":1,"duplicateOf":"3","duplicateGroup":1})";
+  EXPECT_EQ(run_dedupe(R"([{"k":1}, {"k":2}, {"k":1}])", extract), "[" + kept + ",\n" + copy + "]");
+  EXPECT_EQ(run_dedupe("{\"k\":1}\n{\"k\":2}\n{\"k\":1}", extract), kept + "\n" + copy + "\n");
+  EXPECT_EQ(run_dedupe(R"([{"k":1}, {"k":2}])", extract), "[]");
+}
+
+TEST(Dedupe, AUsersOwnGroupColumnIsCompared) {
+  EXPECT_EQ(removed("k,duplicateGroup\n1,a\n1,b\n"), "k,duplicateGroup\n1,a\n1,b\n");
+}
+
 TEST(Dedupe, ComparesCellsAndNotSpelling) {
   EXPECT_EQ(removed("x,y\n1,23\n12,3\n\"1\",23\r\na,\na\n,a\n"), "x,y\n1,23\n12,3\na,\n,a\n");
 }

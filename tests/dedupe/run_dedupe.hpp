@@ -14,9 +14,11 @@ inline std::string run_dedupe(std::string_view text, const Given& given = {},
   const Findings findings = find_duplicates(reader, options);
   std::string out;
   const auto sink = [&](std::string_view piece) { out += piece; };
-  if (options.action == Action::Flag) write_flagged(reader, findings, sink);
-  if (options.action == Action::Remove) write_unique(reader, findings, sink);
-  if (options.action == Action::Report) write_report(reader, findings, {}, sink);
+  if (options.action == Action::Report) {
+    write_report(reader, findings, {}, sink);
+  } else {
+    write_table(reader, findings, options.action, sink);
+  }
   return out;
 }
 

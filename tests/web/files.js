@@ -40,6 +40,25 @@ export const fileTests = {
     );
   },
 
+  async "only the groups are extracted, and a doubtful pair is shown and left apart"(start) {
+    const { tab, page } = await start();
+    await tab.visit("/files", "Files");
+    const namesakes = "4,Jan,Peeters,,,\n5,Jan,Peeters,1950-01-09,jp@example.org,\n";
+    await upload(page, HEADER + ROWS.join("") + namesakes);
+    await page.getByRole("radio", { name: "Extract" }).check();
+    await page.getByRole("radio", { name: "Very sure" }).check();
+    await tab.press("Find duplicates");
+    await tab.heading("Doubtful pairs");
+    const doubtful = page.getByRole("group", { name: "Doubtful pairs" });
+    assert.deepEqual(await doubtful.getByRole("rowheader").allInnerTexts(), ["4", "5"]);
+    await tab.assertAccessible();
+    const lines = (await tab.download(() => tab.follow("Download the table"))).trim().split("\n");
+    assert.deepEqual(
+      lines.slice(1).map((line) => line[0] + line.at(-1)),
+      ["11", "21"],
+    );
+  },
+
   async "a dropped table is reported on by its key, and a bad one named"(start) {
     const { tab, page } = await start();
     await tab.visit("/files", "Files");

@@ -47,6 +47,20 @@ struct Grouping {
   std::vector<RowNumber> originals;  ///< For each row, the one that its group keeps.
 };
 
+/// Two rows that may be alike. Neither is the other's duplicate.
+struct Doubt {
+  RowNumber first;
+  RowNumber second;
+  float probability;
+};
+
+/// What a fuzzy search finds.
+struct Likeness {
+  std::vector<uint32_t> labels;   ///< For each row; the same for rows that are alike.
+  std::vector<float> confidence;  ///< For each row, that it belongs where it is.
+  std::vector<Doubt> doubts;      ///< The likeliest first.
+};
+
 /// Refers to the reader's bytes.
 struct Findings {
   Rows rows;
@@ -54,6 +68,8 @@ struct Findings {
   std::vector<Grouping> groupings;  ///< The first that makes a row a duplicate gives its kind.
   std::vector<RowNumber> order;  ///< The rows, first the one to keep. Empty for the file's order.
   std::vector<std::string> warnings;
+  std::vector<float> confidence;  ///< Empty unless the search was fuzzy.
+  std::vector<Doubt> doubts;
 
   /// The grouping in which a row is a duplicate, or null.
   const Grouping* grouping_of(RowNumber row) const {
@@ -63,11 +79,22 @@ struct Findings {
     return nullptr;
   }
   size_t count(Kind kind) const;
+  bool is_fuzzy() const { return groupings.back().kind == Kind::Fuzzy; }
+  /// For each row, its group of a kept row and its duplicates, or 0 if it is alone. Groups count
+  /// from 1, in the order of their first rows.
+  std::vector<uint32_t> group_numbers() const;
+  /// The rows of each group, in the order in which they would be kept.
+  std::vector<std::vector<RowNumber>> groups() const;
+  /// The row at this place in `order`.
+  RowNumber ranked(RowNumber rank) const { return order.empty() ? rank : order[rank]; }
 };
 
-/// Given the columns to compare, ascending, returns a label for each row, the same for rows that
-/// are alike.
-using Clusterer = std::function<std::vector<uint32_t>(const std::vector<size_t>& columns)>;
+struct FuzzyColumns {
+  std::vector<size_t> compared;  ///< Ascending.
+  std::optional<size_t> id;
+};
+
+using Clusterer = std::function<Likeness(const FuzzyColumns& columns)>;
 
 /// Reads and checks the whole table, on all cores. `Sought::Fuzzy` needs `clusterer`.
 Findings find_duplicates(const table::Reader& reader, const Options& options,

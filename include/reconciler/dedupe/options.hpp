@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,9 +13,21 @@
 
 namespace reconciler::dedupe {
 
-enum class Action { Flag, Remove, Report };
+enum class Action { Flag, Remove, Report, Group, Extract };
 enum class Sought { All, Strict, Partial, Fuzzy };
 enum class Keep { First, Last, Greatest };
+
+/// What a user adds to the settings of a fuzzy search.
+struct Steering {
+  using Pairs = std::vector<std::pair<uint32_t, uint32_t>>;  ///< Of rows, from 0.
+
+  std::optional<double> threshold;
+  std::vector<std::string> never_differ;
+  Pairs same;
+  Pairs different;
+
+  bool operator==(const Steering&) const = default;
+};
 
 struct Options {
   Action action = Action::Flag;
@@ -26,6 +40,7 @@ struct Options {
   Keep keep = Keep::First;
   std::string greatest;  ///< The column for `Keep::Greatest`.
   table::ReadOptions reading;
+  Steering steering;
   size_t most_rows = 4'000'000'000;
   bool needs_ids = true;  ///< Removing without a report can save their memory.
 

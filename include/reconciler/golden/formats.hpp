@@ -2,7 +2,6 @@
 
 #include "reconciler/golden/master.hpp"
 #include "reconciler/golden/names.hpp"
-#include "reconciler/match/comparer.hpp"
 #include "reconciler/match/matcher.hpp"
 #include "reconciler/table/writing.hpp"
 
@@ -27,7 +26,8 @@ void write_documents(const Names& names, const match::Clustering& clustering,
 void write_doubtful(const Names& names, const match::Clustering& clustering,
                     const table::Sink& sink);
 
-void write_explanation(const match::Explanation& explanation, bool is_distance, bool together,
-                       const table::Sink& sink);
+/// The doubtful pairs, and then those that hold the clusters together, the least sure first. Each
+/// has a blank `same` to make a label of it, and the cells of both records.
+void write_pairs(const Names& names, const match::Clustering& clustering, const table::Sink& sink);
 
 }  // namespace reconciler::golden

@@ -20,7 +20,9 @@ class Names {
   std::string id_of(uint32_t row) const;
   /// The id; with several sources, after "SOURCE:".
   std::string of(uint32_t row) const;
-  /// The row with this name. The source may be left out where that is unambiguous.
+  /// The rows that go by each of these names, or by that id without a source. Reads all rows.
+  std::vector<std::vector<uint32_t>> rows_named(std::span<const std::string_view> names) const;
+  /// The one row with this name. Throws `WrongCall`.
   uint32_t find(std::string_view name) const;
 
  private:
@@ -28,5 +30,8 @@ class Names {
   std::vector<size_t> id_columns_;
   std::vector<uint32_t> first_rows_;  ///< By source.
 };
+
+/// Why these rows, which are not one, leave a name unresolved.
+std::string naming_problem(std::string_view name, std::span<const uint32_t> rows);
 
 }  // namespace reconciler::golden

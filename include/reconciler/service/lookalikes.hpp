@@ -7,8 +7,8 @@
 /// suggested, as reviews.
 namespace reconciler::service {
 
-/// Call it before the jobs start.
-void define_lookalikes(Registry& registry, std::vector<match::NameGroup> nicknames);
+/// Call it before the jobs start. Of the settings it uses the nicknames, threshold and rules.
+void define_lookalikes(Registry& registry, const match::Settings& settings);
 
 /// Returns the job's id. A dry run only counts.
 int64_t submit_lookalikes(Registry& registry, bool dry_run);

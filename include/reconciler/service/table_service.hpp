@@ -21,7 +21,7 @@ struct TableSettings {
   size_t max_rows = 50'000'000;
   uint64_t max_stored_bytes = uint64_t{10} << 30;
   std::optional<mail::Server> mail;
-  match::Settings matching;
+  match::Settings matching;  ///< Without labels, which are about one file.
 };
 
 struct TableRequest {
@@ -35,7 +35,7 @@ struct TableRequest {
 /// An uploaded table that has been read, and perhaps stored and mailed.
 struct TableResult {
   TableResult(const TableRequest& request, const match::Settings& matching)
-      : file(request.upload), table(file, request.options, "The table", matching) {}
+      : file(request.upload), table(file, request.options, "The table", {matching}) {}
 
   InputFile file;
   TableDedupe table;

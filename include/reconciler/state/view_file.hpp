@@ -147,7 +147,9 @@ class ViewFile {
   void set_tally(Tally tally);
   /// Empty before the first source.
   std::string model();
-  void set_model(std::string_view saved);
+  /// What the matcher said of the last regrouping, as JSON; `null` if there is nothing.
+  std::string report();
+  void set_model(std::string_view saved, std::string_view report);
 
   sqlite::Database database;
   SourceTable sources{database};

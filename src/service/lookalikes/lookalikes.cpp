@@ -18,7 +18,6 @@ const std::string kLookalikeJob = "look-alikes";
 const std::string kLookalikeReview = "look-alike";
 constexpr size_t kPersonsPerRead = 2000;
 constexpr size_t kSuggestionsPerTurn = 200;
-constexpr double kWorthSuggesting = 0.1;
 /// A person is compared with at most this many others of their cluster.
 constexpr size_t kMostPartners = 20;
 
@@ -33,10 +32,13 @@ class LookalikeSearch {
   LookalikeSearch(Registry& registry, JobRun& run)
       : registry_(registry), profile_(registry.options.profile), run_(run), persons_(profile_) {}
 
-  void run(const std::vector<match::NameGroup>& nicknames) {
+  void run(const match::Settings& settings) {
     const state::Time start = state::now();
     read_persons();
-    const auto suggestions = find({.roles = persons_.roles(), .nicknames = nicknames});
+    const auto suggestions = find({.roles = persons_.roles(),
+                                   .nicknames = settings.nicknames,
+                                   .threshold = settings.threshold,
+                                   .never_differ = settings.never_differ});
     for (size_t next = 0; next < suggestions.size(); next += kSuggestionsPerTurn) {
       const size_t count = std::min(kSuggestionsPerTurn, suggestions.size() - next);
       run_.patiently([&] { offer(std::span(suggestions).subspan(next, count)); });
@@ -118,9 +120,7 @@ class LookalikeSearch {
     const match::Comparer comparer(persons_.records(), model);
     std::vector<Suggestion> found;
     for (const auto& [partner, keyless] : candidate_pairs(clustering)) {
-      match::Explanation explanation = comparer.explain(partner, keyless);
-      if (explanation.probability < kWorthSuggesting) continue;
-      found.push_back({partner, keyless, std::move(explanation)});
+      found.push_back({partner, keyless, comparer.explain(partner, keyless)});
     }
     std::ranges::stable_sort(found, {}, [](const Suggestion& it) { return -it.explanation.score; });
     std::set<std::string> topics;
@@ -212,9 +212,9 @@ class LookalikeSearch {
 
 }  // namespace
 
-void define_lookalikes(Registry& registry, std::vector<match::NameGroup> nicknames) {
-  registry.jobs.define(kLookalikeJob, [&registry, nicknames = std::move(nicknames)](JobRun& run) {
-    LookalikeSearch(registry, run).run(nicknames);
+void define_lookalikes(Registry& registry, const match::Settings& settings) {
+  registry.jobs.define(kLookalikeJob, [&registry, settings](JobRun& run) {
+    LookalikeSearch(registry, run).run(settings);
   });
 }
 

@@ -149,9 +149,10 @@ Shown describe_view(SingleView& view) {
                      {"fields", view.reader.sources.fields()},
                      {"model", nullptr}};
   if (const auto catalog = view.catalog()) {
-    Shown roles = Shown::object();
-    for (const auto& [column, role] : catalog->model.roles()) roles[column] = match::name_of(role);
-    described["model"] = {{"learned_from", catalog->model.learned_from()}, {"roles", roles}};
+    described["model"] = {{"learned_from", catalog->model.learned_from()},
+                          {"roles", describe_roles(catalog->model)},
+                          {"outdated", catalog->model.is_outdated()},
+                          {"report", Shown::parse(view.reader.report())}};
   }
   return described;
 }

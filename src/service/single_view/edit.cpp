@@ -1,5 +1,10 @@
 #include "edit.hpp"
 
+#include <spdlog/spdlog.h>
+
+#include <nlohmann/json.hpp>
+
+#include "../matching.hpp"
 #include "constraints.hpp"
 #include "reconciler/match/comparer.hpp"
 #include "reconciler/telemetry/metrics.hpp"
@@ -28,8 +33,15 @@ Regrouping regroup(state::ViewFile& file, match::Settings settings,
   }
   match::Run run = run_obeying(file.decisions.list(), batch.members());
   run.progress = [&](std::string_view /*stage*/, double /*done*/) { pause(); };
-  const auto [model, clustering] = match::match(batch.records(), settings, run);
-  return {model, batch.members(), clustering.members(), doubts_in(clustering, batch)};
+  const match::Matching matching = match::match(batch.records(), settings, run);
+  match::Report report = match::report(batch.records(), matching, settings);
+  for (const match::Rule& rule : settings.never_differ) {
+    if (batch.records().find(rule.column)) continue;
+    report.warnings.push_back(
+        fmt::format("No source has a field '{}', which match.never_differ names.", rule.column));
+  }
+  return {matching.model, batch.members(), matching.clustering.members(),
+          doubts_in(matching.clustering, batch), std::move(report)};
 }
 
 Edit::Edit(SingleView& view)
@@ -101,7 +113,15 @@ void Edit::regroup_around(const Serials& sources, const Precedence& precedence) 
 void Edit::adopt(const Regrouping& result, std::vector<Rows> groups,
                  std::shared_ptr<Catalog> catalog) {
   Succession(result.members, std::move(groups)).apply(file.masters);
-  file.set_model(result.model.save());
+  const auto master_of = [&](uint32_t row) {
+    const int64_t master = file.masters.master_of(result.members[row].serial);
+    return master == 0 ? nlohmann::ordered_json() : nlohmann::ordered_json(std::to_string(master));
+  };
+  auto report = describe_report(result.report, result.model, view_.settings, "master", master_of);
+  report["warnings"] = result.report.warnings;
+  for (const std::string& warning : result.report.warnings)
+    spdlog::warn("Single view: {}", warning);
+  file.set_model(result.model.save(), report.dump());
   file.set_tally({.sources = file.tally().sources});
   catalog_ = std::move(catalog);
 }
@@ -139,6 +159,8 @@ void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catal
     if (decision.kind == state::DecisionKind::Pin) catalog_->add_pin(file, decision);
   }
 }
+
+bool Edit::awaits_consent() const { return catalog_ && catalog_->model.is_outdated(); }
 
 void Edit::ask_for_sweep() {
   afterwards([this] {

@@ -2,6 +2,7 @@
 
 #include "catalog.hpp"
 #include "doubts.hpp"
+#include "reconciler/match/report.hpp"
 #include "succession.hpp"
 
 namespace reconciler::service::view {
@@ -12,6 +13,7 @@ struct Regrouping {
   std::vector<Batch::Member> members;
   std::vector<Rows> groups;
   std::vector<Doubt> doubts;
+  match::Report report;
 };
 
 /// Calls `pause` now and then.
@@ -35,10 +37,13 @@ class Edit {
   /// Groups these sources, and the others of their masters, anew.
   void regroup_around(const Serials& sources, const Precedence& precedence = {});
   void regroup_all();
+  /// Whether an earlier version made the masters. Regrouping them all may change many, so only a
+  /// person starts that, who can see its dry run first.
+  bool awaits_consent() const;
   /// Asks for a sweep, unless one that was asked for has yet to end.
   void ask_for_sweep();
 
-  /// From here on, notes what a sweep that reads the file as it is now will miss.
+  /// From here on, notes what a sweep that starts to read the file now may miss.
   void begin_sweep() { view_.missed_by_sweep_.emplace(); }
   void end_sweep() { view_.missed_by_sweep_.reset(); }
   /// Applies a sweep's result to the masters that were not written meanwhile, and places the

@@ -4,12 +4,16 @@
 
 #include "../matching.hpp"
 #include "catalog.hpp"
+#include "constraints.hpp"
 #include "golden.hpp"
 #include "posted.hpp"
 #include "reconciler/service/single_view/reading.hpp"
 
 namespace reconciler::service::view {
 namespace {
+
+/// A record is judged beside at least this many masters, since a rival casts doubt on the best.
+constexpr size_t kFewestRivals = 5;
 
 struct Ranked {
   int64_t master;
@@ -59,6 +63,33 @@ std::vector<Ranked> rank_candidates(state::ViewFile& file, const state::Source& 
   return rank_masters(record, each_of_their_sources, model, limit);
 }
 
+/// What storing the record would do: "match" for the masters that it would join, and "doubtful" for
+/// those that a review would ask about.
+std::map<int64_t, std::string> judge_masters(SingleView& view, const state::Source& record,
+                                             const std::vector<Ranked>& ranked,
+                                             const match::Model& model) {
+  Serials serials;
+  const Batch batch([&](const auto& visit) {
+    visit(state::Source(record));
+    for (const Ranked& it : ranked) view.reader.sources.each_of_master(it.master, visit);
+  });
+  for (const Batch::Member& member : batch.members()) serials.push_back(member.serial);
+  const match::Clustering clustering =
+      match::cluster(batch.records(), model, view.settings,
+                     run_obeying(view.reader.decisions.naming(serials), batch.members()));
+  const uint32_t own = clustering.cluster[batch.row_of(record.serial)];
+  std::map<int64_t, std::string> judgements;
+  for (const Ranked& it : ranked) judgements[it.master] = "different";
+  for (const auto& [first, second, probability] : clustering.doubtful) {
+    if (clustering.cluster[first] == own) judgements[batch[second].master] = "doubtful";
+    if (clustering.cluster[second] == own) judgements[batch[first].master] = "doubtful";
+  }
+  for (uint32_t row = 0; row < batch.size(); ++row) {
+    if (clustering.cluster[row] == own) judgements[batch[row].master] = "match";
+  }
+  return judgements;
+}
+
 }  // namespace
 
 std::vector<std::string> look_up(SingleView& view, std::string_view bytes, size_t limit) {
@@ -69,12 +100,17 @@ std::vector<std::string> look_up(SingleView& view, std::string_view bytes, size_
   std::vector<std::string> masters;
   file.database.transaction([&] {
     const auto rank = [&](const Serials& candidates) {
-      return rank_candidates(file, record, candidates, catalog->model, limit);
+      return rank_candidates(file, record, candidates, catalog->model,
+                             std::max(limit, kFewestRivals));
     };
     auto ranked = rank(catalog->candidates_for(file, record));
     if (ranked.empty()) ranked = rank(catalog->sharing_a_value(record));
+    const auto judgements = judge_masters(view, record, ranked, catalog->model);
+    ranked.resize(std::min(ranked.size(), limit));
     for (const auto& [master, explanation] : ranked) {
-      masters.push_back(Golden(file, catalog->rules, master).json(describe_evidence(explanation)));
+      nlohmann::ordered_json more = describe_evidence(explanation);
+      more["judgement"] = judgements.at(master);
+      masters.push_back(Golden(file, catalog->rules, master).json(more));
     }
   });
   return masters;

@@ -26,33 +26,29 @@ void report_changes(SingleView& view, const Regrouping& result, state::Job& job,
   });
 }
 
-/// Reads, learns and indexes on a connection of its own, so that writes wait only at the end.
-void sweep_snapshot(SingleView& view, JobRun& run) {
+/// Reads, learns and indexes on a connection of its own, so that writes wait only at the end. It
+/// holds no transaction while it learns, which would keep deleted sources from being overwritten.
+void sweep_beside_writes(SingleView& view, JobRun& run) {
   const bool dry_run = run.options().at("dry_run");
   const auto pause = occasional_checkpoint(run);
-  std::optional<Regrouping> result;
-  std::shared_ptr<Catalog> catalog;
-  state::ViewFile snapshot(view.path);
-  snapshot.database.transaction([&] {
-    Edit::run(view, [&](Edit& edit) {
-      run.job.total = 3 * snapshot.tally().sources;  // The first read fixes the snapshot.
-      if (!dry_run) edit.begin_sweep();
-    });
-    if (run.job.total == 0) return;
-    result = regroup(snapshot, view.settings, pause);
-    report_changes(view, *result, run.job, dry_run);
-    run.job.done = run.job.total * 2 / 3;
-    if (dry_run) return;
-    catalog = std::make_shared<Catalog>(result->model, view.settings.master, snapshot, pause);
-  });
-  if (catalog) Edit::run(view, [&](Edit& edit) { edit.finish_sweep(*result, catalog); });
+  if (!dry_run) Edit::run(view, [](Edit& edit) { edit.begin_sweep(); });
+  state::ViewFile file(view.path);
+  run.job.total = 3 * file.tally().sources;
+  if (run.job.total == 0) return;
+  const Regrouping result = regroup(file, view.settings, pause);
+  report_changes(view, result, run.job, dry_run);
+  run.job.done = run.job.total * 2 / 3;
+  if (!dry_run) {
+    const auto catalog = std::make_shared<Catalog>(result.model, view.settings.master, file, pause);
+    Edit::run(view, [&](Edit& edit) { edit.finish_sweep(result, catalog); });
+  }
   run.job.done = run.job.total;
 }
 
 void sweep_view(SingleView& view, JobRun& run) {
   const auto end = [&] { Edit::run(view, [](Edit& edit) { edit.end_sweep(); }); };
   try {
-    sweep_snapshot(view, run);
+    sweep_beside_writes(view, run);
   } catch (...) {
     end();
     throw;
@@ -81,6 +77,11 @@ SingleView::SingleView(Registry& shared, const std::filesystem::path& data_folde
     catalog_ = std::make_shared<Catalog>(*model, settings.master, reader, [] {});
   }
   Edit::run(*this, [&](Edit& edit) {
+    if (edit.awaits_consent()) {
+      spdlog::warn(
+          "An earlier version grouped the single view, and may have joined different people. See "
+          "what would change with POST /sweep?dry-run, and apply it with POST /sweep");
+    }
     if (catalog_ || edit.file.tally().sources == 0) return;
     spdlog::warn("The single view's model cannot be read, so it is learned again");
     edit.regroup_all();

@@ -1,5 +1,7 @@
 // Adding, replacing and deleting sources.
 
+#include <thread>
+
 #include "edit.hpp"
 #include "posted.hpp"
 #include "reconciler/base/error.hpp"
@@ -15,6 +17,7 @@ constexpr int64_t kAlwaysLearnUpTo = 100;
 constexpr int64_t kPlacedShare = 20;
 /// A model is outdated by one change for this many of the sources that it was learned from.
 constexpr int64_t kOutdatingShare = 4;
+constexpr state::Time kPurgePatience = 5 * state::kSecond;
 
 /// Returns whether any is new.
 bool add_fields(state::SourceTable& sources, const std::vector<std::string>& names) {
@@ -67,13 +70,15 @@ void put_posted(Edit& edit, const Posted& posted, Receipt& receipt) {
   const Serials changed = store_posted(edit, posted, receipt);
   if (changed.empty()) return;
   state::ViewFile::Tally tally = edit.file.tally();
+  const bool may_regroup = tally.sources == 0 || !edit.awaits_consent();
   tally.sources += receipt.added;
   tally.changes += std::ssize(changed);
   edit.file.set_tally(tally);
-  if (tally.sources <= kAlwaysLearnUpTo || std::ssize(changed) * kPlacedShare >= tally.sources) {
-    return edit.regroup_all();
-  }
+  const bool is_quicker =
+      tally.sources <= kAlwaysLearnUpTo || std::ssize(changed) * kPlacedShare >= tally.sources;
+  if (may_regroup && is_quicker) return edit.regroup_all();
   for (const Serial serial : changed) edit.place(edit.file.sources.find(serial).value());
+  if (!may_regroup) return;
   const auto learned_from = static_cast<int64_t>(edit.catalog().model.learned_from());
   if (has_new_fields || tally.changes * kOutdatingShare >= learned_from) edit.ask_for_sweep();
 }
@@ -84,6 +89,19 @@ void drop_decisions_on(Edit& edit, Serial source) {
     if (decision.sources != Serials{source} && decision.others != Serials{source}) continue;
     edit.file.decisions.remove(decision.id);
     edit.afterwards([&edit, review = decision.review] { edit.shared.reviews.remove(review); });
+  }
+}
+
+/// Waits for readers such as a sweep, and lets other writes through between its attempts.
+void purge_deleted(SingleView& view) {
+  const state::Time deadline = state::now() + kPurgePatience;
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    try {
+      return Edit::run(
+          view, [](Edit& edit) { edit.afterwards([&edit] { edit.file.database.purge(); }); });
+    } catch (const Error& error) {
+      if (error.fault() != Fault::Unavailable || state::now() >= deadline) throw;
+    }
   }
 }
 
@@ -110,9 +128,7 @@ Receipt put_sources(SingleView& view, const Upload& upload) {
 
 void delete_source(SingleView& view, std::string_view id) {
   // This may repeat a request whose purge a reader prevented, and 404 must mean that it is gone.
-  if (!view.reader.sources.find(id)) {
-    Edit::run(view, [](Edit& edit) { edit.afterwards([&edit] { edit.file.database.purge(); }); });
-  }
+  if (!view.reader.sources.find(id)) purge_deleted(view);
   Edit::run(view, [&](Edit& edit) {
     state::ViewFile& file = edit.file;
     const state::Source source = require_source(file, id);
@@ -130,11 +146,11 @@ void delete_source(SingleView& view, std::string_view id) {
     edit.touch({source.serial});
     edit.afterwards([&edit, serial = source.serial] {
       drop_doubts_on(edit.shared, {serial}, /*decided_too=*/true);
-      edit.file.database.purge();
     });
     if (!others.empty()) edit.regroup_around(others);
   });
   count_sources("deleted", 1);
+  purge_deleted(view);
 }
 
 }  // namespace reconciler::service::view

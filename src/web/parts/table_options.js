@@ -13,8 +13,15 @@ const KINDS = [
 ];
 const ACTIONS = [
   ["flag", "Flag", "Keep every row and mark the duplicates."],
+  ["group", "Group", "Also give each member its group's number."],
+  ["extract", "Extract", "Only the groups, one after the other."],
   ["remove", "Remove", "Keep the first row of each group."],
   ["report", "Report", "Only list them, as JSON."],
+];
+const THRESHOLDS = [
+  ["", "As usual", "Doubtful pairs are listed, and left apart."],
+  ["0.99", "Very sure", "From 99%. More pairs are left to you."],
+  ["0.5", "Likelier than not", "From 50%. Expect some wrong ones."],
 ];
 
 /**
@@ -48,6 +55,7 @@ export function tableOptions(columns, reading) {
   const foldOption = option(fold, "Overlook case, accents and spacing");
   const hint = h("span", "muted");
   const kinds = radios("What counts as a duplicate", "kind", KINDS, "fuzzy");
+  const thresholds = radios("How sure a match must be", "threshold", THRESHOLDS, "");
   const actions = radios("What to do with them", "action", ACTIONS, "flag");
   const chosen = (/** @type {Element} */ group) =>
     group.querySelector(":checked")?.getAttribute("value");
@@ -60,6 +68,7 @@ export function tableOptions(columns, reading) {
     }
     fill(hint, kind === "all" ? "Tick the columns of the key" : "Ticked columns are compared");
     foldOption.hidden = kind === "fuzzy";
+    thresholds.hidden = kind !== "fuzzy";
   }
   kinds.addEventListener("change", applyKind);
   applyKind();
@@ -80,6 +89,7 @@ export function tableOptions(columns, reading) {
       duplicates,
       ...(duplicates === "all" ? { key: namesOf(true) } : { ignore: namesOf(false) }),
       fold: fold.checked && !foldOption.hidden && "case,accents,spacing",
+      threshold: !thresholds.hidden && chosen(thresholds),
       ...reading,
       ...more,
     });
@@ -94,7 +104,7 @@ export function tableOptions(columns, reading) {
     route,
     action: () => chosen(actions),
     element: [
-      h("div", "card padded stack", kinds, actions, foldOption),
+      h("div", "card padded stack", kinds, thresholds, actions, foldOption),
       card("Columns", hint, table(["Column", "Examples", "Role"], rows)),
     ],
   };

@@ -4,24 +4,35 @@ import { isNumberField } from "../lib/documents.js";
 import { h } from "../lib/dom.js";
 import { counted, number } from "../lib/format.js";
 import { noteNumber } from "../lib/mask.js";
+import { likelihood } from "./evidence.js";
 import { badge, card, empty, notice, scroller, stat, stats } from "./layout.js";
 
 const KINDS = ["Original", "Identical", "Same key", "Alike"];
 
-/** @param {TableReport} report */
-function groupsTable({ columns, groups }) {
-  /** @param {TableReport["groups"][number]} rows */
-  const group = (rows) =>
+/** @param {ShownRow} row */
+function kindOf({ type, confidence }) {
+  if (type === 0 || confidence === undefined)
+    return badge(KINDS[type], type === 0 ? "good" : "warn");
+  return likelihood(confidence);
+}
+
+/**
+ * @param {string[]} columns
+ * @param {ShownRow[][]} groups
+ * @param {(row: ShownRow, place: number, group: number) => Child} verdict
+ */
+function groupsTable(columns, groups, verdict) {
+  const group = (/** @type {ShownRow[]} */ rows, /** @type {number} */ index) =>
     h(
       "tbody",
       "",
-      rows.map(({ record, type, cells }) =>
+      rows.map((row, place) =>
         h(
           "tr",
           "",
-          h("th", { scope: "row" }, number(record)),
-          h("td", "", badge(KINDS[type], type === 0 ? "good" : "warn")),
-          cells.map((cell, i) => {
+          h("th", { scope: "row" }, number(row.record)),
+          h("td", "", verdict(row, place, index)),
+          row.cells.map((cell, i) => {
             if (isNumberField(columns[i])) noteNumber(cell);
             return h("td", "", cell && cell !== rows[0].cells[i] ? h("mark", "", cell) : cell);
           }),
@@ -51,6 +62,23 @@ export const duplicatesIn = (report) =>
   report.partial_duplicates.count +
   (report.fuzzy_duplicates?.count ?? 0);
 
+/** @param {TableReport} report */
+function doubtsCard({ columns, doubtful, doubtful_rows: rows }) {
+  if (!doubtful || !rows?.length) return null;
+  const table = groupsTable(
+    columns,
+    rows,
+    (_, place, pair) => place > 0 && likelihood(doubtful.pairs[pair].probability),
+  );
+  return card(
+    rows.length < doubtful.count
+      ? `The likeliest ${counted(rows.length, "doubtful pair")}`
+      : "Doubtful pairs",
+    h("span", "muted", "Both rows stay"),
+    scroller("Doubtful pairs", table),
+  );
+}
+
 /**
  * @param {TableReport} report
  * @param {Child} download
@@ -58,12 +86,15 @@ export const duplicatesIn = (report) =>
 export function tableReport(report, download) {
   const duplicates = duplicatesIn(report);
   const shown = report.groups.reduce((sum, rows) => sum + rows.length - 1, 0);
+  const which = report.matching ? "least sure" : "first";
   const title =
-    shown < duplicates ? `The first ${counted(report.groups.length, "group")}` : "Groups";
+    shown < duplicates ? `The ${which} ${counted(report.groups.length, "group")}` : "Groups";
+  const wrong = Math.round(report.matching?.expected_wrong_joins ?? 0);
   return [
     stats(
       stat("Rows", number(report.records)),
-      stat("Duplicates", number(duplicates)),
+      stat("Duplicates", number(duplicates), wrong > 0 && `About ${number(wrong)} may be wrong`),
+      report.doubtful && stat("Doubtful pairs", number(report.doubtful.count)),
       stat("Rows without them", number(report.records - duplicates)),
     ),
     report.warnings.map((warning) => notice("warn", warning)),
@@ -71,8 +102,9 @@ export function tableReport(report, download) {
       title,
       download,
       duplicates > 0
-        ? scroller("Groups of duplicates", groupsTable(report))
+        ? scroller("Groups of duplicates", groupsTable(report.columns, report.groups, kindOf))
         : empty("check", "No duplicates", "Try fuzzy matching, or compare fewer columns."),
     ),
+    doubtsCard(report),
   ];
 }

@@ -44,15 +44,20 @@ function dropZone(open) {
  */
 async function findDuplicates(file, { route, action }) {
   const wholeReport = route({});
-  const pairs = action() === "report" ? MOST_PAIRS : 0;
+  const pairs = action() === "report" ? MOST_PAIRS : PREVIEW_GROUPS;
   /** @type {TableReport} */
   const report = await post(route({ preview: PREVIEW_GROUPS, pairs }), file);
   // The link names the service as it sees itself, which behind a proxy may not be reachable.
   const link = report.file?.slice(report.file.indexOf("api/v0/"));
   async function saveReport() {
     const whole =
-      duplicatesIn(report) <= pairs
-        ? Response.json({ ...report, columns: undefined, groups: undefined })
+      Math.max(duplicatesIn(report), report.doubtful?.count ?? 0) <= pairs
+        ? Response.json({
+            ...report,
+            columns: undefined,
+            groups: undefined,
+            doubtful_rows: undefined,
+          })
         : await call("POST", wholeReport, file);
     await saveAs(whole, "report.json");
   }

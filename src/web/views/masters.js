@@ -6,7 +6,7 @@ import { currentSearch, goSearching, refresh } from "../lib/navigation.js";
 import { button, field, saveAs, searchBox } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { startJob } from "../parts/job_actions.js";
-import { badge, dotted, empty, heading, rowLink, table } from "../parts/layout.js";
+import { badge, dotted, empty, heading, notice, rowLink, table } from "../parts/layout.js";
 import { PAGE_SIZE, pager } from "../parts/pager.js";
 import { FILE_FORMS, readOptions } from "../parts/read_options.js";
 import { addSource } from "../parts/source_editor.js";
@@ -109,6 +109,13 @@ export async function mastersView({ query }) {
         button("Add a source", () => addSource(view), { kind: "primary", icon: "plus" }),
       ],
     }),
+    view.model?.outdated &&
+      notice(
+        "warn",
+        "An earlier version made these masters",
+        "It may have joined different people. Regroup shows what would change before anything does.",
+      ),
+    view.model?.report?.warnings.map((warning) => notice("warn", warning)),
     view.sources > 0 &&
       searchBox("Search by name or any other value", q, (text) => goSearching("#/masters", text)),
     h(

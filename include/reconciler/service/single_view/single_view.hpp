@@ -38,7 +38,7 @@ class SingleView {
   std::unique_ptr<state::ReviewKind> doubts_;
 
   std::mutex writing_;
-  /// The sources that were written since a running sweep read the file. Nothing if none runs, or
+  /// The sources that were written since a running sweep began to read. Nothing if none runs, or
   /// if everything has been regrouped since.
   std::optional<std::set<Serial>> missed_by_sweep_;
   int64_t last_asked_sweep_ = 0;
