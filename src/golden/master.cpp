@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "reconciler/match/placeholders.hpp"
 #include "reconciler/text/date.hpp"
@@ -11,12 +10,6 @@
 
 namespace reconciler::golden {
 namespace {
-
-auto cells_of(const match::Records& records, size_t column) {
-  return std::views::iota(size_t{0}, records.size()) |
-         std::views::transform(
-             [&records, column](size_t row) { return table::trimmed(records.cell(row, column)); });
-}
 
 /// Leaves the offers of the value with the most votes, however it is capitalised or accented.
 void keep_majority_spellings(std::vector<select::Offer>& offers) {
@@ -46,7 +39,10 @@ auto natural_order(std::string_view id) {
 }  // namespace
 
 text::DateOrder date_order_of(const match::Records& records, size_t column) {
-  return text::evident_date_order(cells_of(records, column)).value_or(text::DateOrder::DayFirst);
+  std::vector<std::string_view> cells(records.size());
+  for (size_t row = 0; row < cells.size(); ++row)
+    cells[row] = table::trimmed(records.cell(row, column));
+  return text::evident_date_order(cells).value_or(text::DateOrder::DayFirst);
 }
 
 MasterBuilder::MasterBuilder(const match::Records& records, const match::MasterRules& rules,

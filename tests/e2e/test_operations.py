@@ -116,8 +116,8 @@ def test_answers_fit_their_schemas(serve):
     server = serve("--load", EXAMPLE)
     document = json.loads(server.get("/openapi.json").text, object_hook=as_json_schema)
 
-    def call(method, route, query="", headers=None, **path):
-        reply = server.request(method, route.format(**path) + query, headers=headers)
+    def call(method, route, query="", headers=None, body=None, **path):
+        reply = server.request(method, route.format(**path) + query, body, headers=headers)
         described = document["paths"][route][method.lower()]["responses"][str(reply.status)]
         if "$ref" in described:
             described = document["components"]["responses"][described["$ref"].split("/")[-1]]
@@ -145,4 +145,9 @@ def test_answers_fit_their_schemas(serve):
     call("POST", "/merges/{id}/undo", id=merge)
     server.wait_for_job("/jobs/" + call("POST", "/jobs/{id}/undo", id=job)["id"])
     call("GET", "/jobs")
+    customers = (EXAMPLE.parent / "customers.csv").read_bytes()
+    call("POST", "/api/v0/dedupe", "?duplicates=fuzzy&preview=5", body=customers)
+    call("POST", "/sources", body=customers)
+    call("GET", "/single-view")
+    call("POST", "/lookup", body=b"".join(customers.splitlines(keepends=True)[:2]))
     call("DELETE", "/history", f"?key={LIES}")

@@ -94,8 +94,8 @@ export function tableReport(report, download) {
     stats(
       stat("Rows", number(report.records)),
       stat("Duplicates", number(duplicates), wrong > 0 && `About ${number(wrong)} may be wrong`),
-      report.doubtful && stat("Doubtful pairs", number(report.doubtful.count)),
       stat("Rows without them", number(report.records - duplicates)),
+      report.doubtful && stat("Doubtful pairs", number(report.doubtful.count)),
     ),
     report.warnings.map((warning) => notice("warn", warning)),
     card(
