@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 #include <map>
 
 #include "reconciler/base/error.hpp"
@@ -103,6 +104,16 @@ std::string pattern_of(std::string_view cell) {
   return pattern;
 }
 
+/// Whether the cell is a whole number that is one apart from the one beside it.
+bool is_in_series(const std::vector<std::string>& cells, size_t column) {
+  const auto follows = [&](size_t right) {
+    if (right == 0 || right >= cells.size()) return false;
+    const long number = std::atol(cells[right].substr(0, 9).c_str());
+    return cells[right] == std::to_string(number) && cells[right - 1] == std::to_string(number - 1);
+  };
+  return follows(column) || follows(column + 1);
+}
+
 /// What the top cell of a column says of its row.
 enum class TopCell { Nothing, Name, PerhapsValue, Value };
 
@@ -123,9 +134,10 @@ TopCell judge_top_cell(SampledRows rows, size_t column) {
     return same > 0 ? TopCell::PerhapsValue : TopCell::Nothing;
   }
   if (alike == 0) return TopCell::Nothing;
-  // Columns are also named after years, and programs number them from 0.
+  // Columns are also named after years, or numbered.
   const bool is_year = top.size() == 4 && (top.starts_with("19") || top.starts_with("20"));
-  const bool may_be_name = is_year || top == std::to_string(column) || alike * 4 < filled;
+  const bool may_be_name =
+      is_year || is_in_series(rows.front().cells, column) || alike * 4 < filled;
   return may_be_name ? TopCell::PerhapsValue : TopCell::Value;
 }
 

@@ -236,7 +236,8 @@ def test_typed_cells_are_spelled_in_one_way_and_keep_their_type(dedupe, cells):
     lambda xml: re.sub('<c r="B2".*?</c>', '<c r="B2" t="inlineStr"><is><r><t>Z</t></r><r><t>oë</t>'
                        '</r><rPh><t>zo-ee</t></rPh></is></c>', xml),
     lambda xml: xml.replace('<c r="A3">', '<c r="A3"><f>A2+1</f>'),
-], ids=["no places", "prefixes", "indented", "rich text", "formula"])
+    lambda xml: re.sub('<c r="D2".*?</c>', '<c r="D2" t="d"><v>1984-03-12T00:00:00</v></c>', xml),
+], ids=["no places", "prefixes", "indented", "rich text", "formula", "strict date"])
 def test_sheets_as_other_programs_write_them(cells, change):
     assert cells(with_sheet_xml(change)) == cells(CLEAN.encode())
 

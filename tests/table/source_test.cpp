@@ -98,9 +98,9 @@ RC_GTEST_PROP(Source, AnyBytesOfOneByteTextComeBackUnchanged, ()) {
 
 RC_GTEST_PROP(Source, CellsSurviveAWorkbookTwice, ()) {
   const auto part = rc::gen::element<std::string>(
-      "0", "1", "7", "-", "+", ".", " ", "e", ":", "=", "\"", ",", "\n", "\r", "<&", "é", "_x000D_",
-      "\x01", "TRUE", "2024-02-29", "1899-12-31", "1900-02-01", " 10:20:30", "25:00:00",
-      "1234567890");
+      "0", "1", "7", "-", "+", ".", " ", "e", ":", "=", "\"", ",", "\n", "\r", "<&", "<r>", "</r>",
+      "é", "_x000D_", "\x01", "TRUE", "2024-02-29", "1899-12-31", "1900-02-01", " 10:20:30",
+      "25:00:00", "1234567890");
   Grid grid{{"key", "cell"}};
   std::string text = "key,cell\n";
   for (int rows = *rc::gen::inRange(0, 20); rows > 0; --rows) {

@@ -165,8 +165,11 @@ class RunReader {
       out += value == "0" || value == "false" ? "FALSE" : "TRUE";
     } else if (cell.type.empty() || cell.type == "n") {
       append_number(cell, value, column);
+    } else if (cell.type == "d" && value.find_first_not_of("0123456789-T:.") == value.npos) {
+      const size_t length = value.ends_with("T00:00:00") ? value.find('T') : value.size();
+      std::ranges::replace_copy(value.substr(0, length), std::back_inserter(out), 'T', ' ');
     } else {
-      append_text_cell(out, stored);  // A formula's text, an error such as #N/A, or an ISO date.
+      append_text_cell(out, stored);  // A formula's text, or an error such as #N/A.
     }
   }
 
@@ -190,6 +193,8 @@ class RunReader {
 }  // namespace
 
 SharedStrings::SharedStrings(const InputFile& xml, std::string_view name) {
+  constexpr size_t kMostBytes = size_t{512} << 20;
+  size_t bytes = 0;
   pugi::xml_document document;
   for (const std::string_view run : cut_xml(xml.bytes(), "sst", "si", name)) {
     parse_xml(run, name, document);
@@ -205,6 +210,10 @@ SharedStrings::SharedStrings(const InputFile& xml, std::string_view name) {
     for (const size_t end : ends) {
       cells_.emplace_back(text.data() + start, end - start);
       start = end;
+    }
+    if ((bytes += text.size() + ends.size() * sizeof(std::string_view)) > kMostBytes) {
+      throw Error(Fault::TooLarge, "The texts of {} take over {} MB; save the sheet as CSV", name,
+                  kMostBytes >> 20);
     }
   }
 }

@@ -79,7 +79,7 @@ Epoch epoch_of(pugi::xml_node workbook) {
 }
 
 std::vector<NumberFormat> read_formats(const Zip& archive, const std::string& file, Epoch epoch) {
-  constexpr size_t kLongestCode = 255;  // Excel's own limit.
+  constexpr size_t kLongestCode = 255, kMostStyles = 1 << 16;  // Excel allows no more.
   pugi::xml_document document;
   const pugi::xml_node styles = file.empty() ? document : load_xml(archive, file, document);
   std::map<unsigned, std::string_view> codes;
@@ -88,6 +88,9 @@ std::vector<NumberFormat> read_formats(const Zip& archive, const std::string& fi
   }
   std::vector<NumberFormat> formats;
   for (const pugi::xml_node style : child_named(styles, "cellXfs")) {
+    if (formats.size() == kMostStyles) {
+      throw Error(Fault::TooLarge, "{} has over {} styles", archive.name(), kMostStyles);
+    }
     const unsigned number = style.attribute("numFmtId").as_uint();
     const std::string code(codes[number].substr(0, kLongestCode));
     formats.emplace_back(NumberStyle{code.empty() ? number : 0, code}, epoch);
