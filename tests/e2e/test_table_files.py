@@ -242,6 +242,12 @@ def test_sheets_as_other_programs_write_them(cells, change):
     assert cells(with_sheet_xml(change)) == cells(CLEAN.encode())
 
 
+def test_a_workbook_with_backslashes_in_its_paths(cells):
+    with zipfile.ZipFile(io.BytesIO(people_workbook())) as archive:
+        files = {name.replace("/", "\\"): archive.read(name) for name in archive.namelist()}
+    assert cells(zipped(files)) == SHOWN
+
+
 def test_a_long_sheet_with_a_title_gaps_and_a_total(dedupe, cells):
     rows = [[n, f"name {n}", n % 7 or ""] for n in range(1, 9000)]
     total = ["Total", "", 9]

@@ -4,6 +4,8 @@
 #include <zip.h>
 #include <zlib.h>
 
+#include <algorithm>
+
 #include "reconciler/base/error.hpp"
 
 namespace reconciler::table {
@@ -30,7 +32,7 @@ void pump(z_stream& stream, std::string_view bytes, const Step& step, const Sink
 
 }  // namespace
 
-Sink limited(Sink sink, size_t most_bytes, std::string name) {
+Sink limited(const Sink& sink, size_t most_bytes, const std::string& name) {
   return [=, size = size_t{0}](std::string_view bytes) mutable {
     if ((size += bytes.size()) > most_bytes) {
       throw Error(Fault::TooLarge, "{} inflates to over the limit of {} MB", name,
@@ -94,14 +96,17 @@ std::vector<std::string> Zip::files() const {
   return names;
 }
 
-bool Zip::has(const std::string& file) const {
-  return zip_name_locate(archive_.get(), file.c_str(), ZIP_FL_NOCASE) >= 0;
+// Some programs on Windows write their paths with backslashes.
+int64_t Zip::locate(std::string file) const {
+  const int64_t index = zip_name_locate(archive_.get(), file.c_str(), ZIP_FL_NOCASE);
+  std::ranges::replace(file, '/', '\\');
+  return index >= 0 ? index : zip_name_locate(archive_.get(), file.c_str(), ZIP_FL_NOCASE);
 }
 
 void Zip::inflate(const std::string& file, const Sink& sink) const {
   if (!has(file)) fail(fmt::format("it lacks {}", file));
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> open(
-      zip_fopen(archive_.get(), file.c_str(), ZIP_FL_NOCASE), zip_fclose);
+      zip_fopen_index(archive_.get(), locate(file), 0), zip_fclose);
   if (!open) fail(zip_strerror(archive_.get()));
   const Sink take = limited(sink, most_bytes_, name_);
   std::vector<char> buffer(kPackingStep);

@@ -12,7 +12,7 @@ struct zip;
 namespace reconciler::table {
 
 /// Passes bytes on, but throws `TooLarge` once there are more than `most_bytes`.
-Sink limited(Sink sink, size_t most_bytes, std::string name);
+Sink limited(const Sink& sink, size_t most_bytes, const std::string& name);
 
 /// Throws `BadInput` for a stream that is damaged or cut off.
 void gunzip(std::string_view bytes, std::string_view name, const Sink& sink);
@@ -30,10 +30,11 @@ class Zip {
   /// Without folders and what operating systems add unasked.
   std::vector<std::string> files() const;
   /// Whatever its case.
-  bool has(const std::string& file) const;
+  bool has(const std::string& file) const { return locate(file) >= 0; }
   void inflate(const std::string& file, const Sink& sink) const;
 
  private:
+  int64_t locate(std::string file) const;
   [[noreturn]] void fail(std::string_view reason) const;
 
   std::string_view bytes_;
