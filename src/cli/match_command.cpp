@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "commands.hpp"
 #include "match_input.hpp"
 #include "progress.hpp"
@@ -55,16 +57,27 @@ service::MatchSettings match_settings(const MatchCall& call) {
   return all;
 }
 
-/// A misspelt column or source would otherwise change the result without a word.
-void check_match_names(const match::Settings& settings, const match::Records& records) {
+/// Spells the settings' columns as the records do. A misspelt column or source would otherwise
+/// change the result without a word.
+void resolve_match_names(match::Settings& settings, const match::Records& records) {
   if (records.size() == 0) return;
-  for (const auto& [column, role] : settings.roles) records.require(column);
-  for (const auto& [column, selector] : settings.master.selectors) records.require(column);
-  for (const match::Rule& rule : settings.never_differ) records.require(rule.column);
-  if (!settings.master.recency_column.empty()) records.require(settings.master.recency_column);
-  if (const auto& rule = settings.distance_rule) {
-    for (const auto& [column, weight] : rule->weights) records.require(column);
-    if (!rule->discriminator.empty()) records.require(rule->discriminator);
+  const auto resolve = [&](std::string& column) {
+    if (!records.find(column)) column = records.columns()[records.require(column)];
+  };
+  const auto resolve_keys = [&](auto& by_column) {
+    for (const auto& [given, value] : std::exchange(by_column, {})) {
+      std::string column = given;
+      resolve(column);
+      by_column[column] = value;
+    }
+  };
+  for (auto& [column, role] : settings.roles) resolve(column);
+  for (match::Rule& rule : settings.never_differ) resolve(rule.column);
+  resolve_keys(settings.master.selectors);
+  if (!settings.master.recency_column.empty()) resolve(settings.master.recency_column);
+  if (auto& rule = settings.distance_rule) {
+    resolve_keys(rule->weights);
+    if (!rule->discriminator.empty()) resolve(rule->discriminator);
   }
   for (const auto& [source, weight] : settings.master.source_weights) {
     if (std::ranges::count(records.sources(), source) > 0) continue;
@@ -180,7 +193,7 @@ void refuse_replacing_match_input(const MatchCall& call, const std::string& labe
 }
 
 void run_match(const MatchCall& call) {
-  const service::MatchSettings settings = match_settings(call);
+  service::MatchSettings settings = match_settings(call);
   refuse_replacing_match_input(call, settings.labels);
   const bool is_table =
       call.explain.empty() && call.format != "documents" && call.format != "report";
@@ -188,7 +201,7 @@ void run_match(const MatchCall& call) {
   const MatchInput input(call.inputs, table::parse_read_options(call.reading));
   const table::Reader& first = input.tables()[0].reader();
   table::refuse_replacing_part(first.origin(), call.inputs[0], call.output);
-  check_match_names(settings.matcher, input.records());
+  resolve_match_names(settings.matcher, input.records());
   OutputFile output(call.output);
   const Matched matched = find_matches(call, settings, input);
   const auto truth =

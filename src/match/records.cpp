@@ -1,7 +1,5 @@
 #include "reconciler/match/records.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -68,8 +66,7 @@ std::optional<size_t> Records::find(std::string_view column) const {
 
 size_t Records::require(std::string_view column) const {
   if (const auto found = find(column)) return *found;
-  throw Error(Fault::WrongCall, "There is no column \"{}\"; the columns are: {}", column,
-              fmt::join(columns_, ", "));
+  return table::require_column(columns_, column, Fault::WrongCall);
 }
 
 std::string_view Records::cell(size_t row, size_t column) const {

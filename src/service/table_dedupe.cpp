@@ -95,9 +95,11 @@ dedupe::Likeness TableDedupe::find_alike(MatchSettings settings,
   records.add(table);
   const dedupe::Steering& steering = options_.steering;
   settings.matcher = settings_for_table(std::move(settings.matcher), records, columns, warnings);
-  settings.steer(steering.threshold, steering.never_differ);
-  for (const std::string& rule : steering.never_differ)
-    records.require(match::parse_rule(rule).column);
+  settings.steer(steering.threshold, {});
+  for (const std::string& given : steering.never_differ) {
+    match::Rule& rule = settings.matcher.never_differ.emplace_back(match::parse_rule(given));
+    rule.column = records.columns()[records.require(rule.column)];
+  }
 
   match::Run run = run_deciding(steering, table.size());
   match::Matching matching = match_labelled(records, settings, std::nullopt, run);

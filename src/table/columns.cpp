@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "reconciler/base/error.hpp"
 #include "reconciler/text/fold.hpp"
 
 namespace reconciler::table {
@@ -48,10 +47,10 @@ std::optional<size_t> find_column_loosely(Columns columns, std::string_view name
   return std::ranges::find(columns, wanted, bare_name) - columns.begin();
 }
 
-size_t require_column(Columns columns, std::string_view name) {
+size_t require_column(Columns columns, std::string_view name, Fault fault) {
   if (const auto column = find_column_loosely(columns, name)) return *column;
   const Columns shown = columns.first(std::min<size_t>(columns.size(), 30));
-  throw Error(Fault::BadInput, "There is no column '{}'. The columns are: {}{}", name,
+  throw Error(fault, "There is no column '{}'. The columns are: {}{}", name,
               fmt::join(distinct_columns(shown), ", "),
               shown.size() < columns.size() ? ", ..." : "");
 }

@@ -115,7 +115,7 @@ bool is_in_series(const std::vector<std::string>& cells, size_t column) {
 }
 
 /// What the top cell of a column says of its row.
-enum class TopCell { Nothing, Name, PerhapsValue, Value };
+enum class TopCell { Nothing, Name, PerhapsValue, Number, Value };
 
 TopCell judge_top_cell(SampledRows rows, size_t column) {
   const std::string& top = rows.front().cells[column];
@@ -138,7 +138,8 @@ TopCell judge_top_cell(SampledRows rows, size_t column) {
   const bool is_year = top.size() == 4 && (top.starts_with("19") || top.starts_with("20"));
   const bool may_be_name =
       is_year || is_in_series(rows.front().cells, column) || alike * 4 < filled;
-  return may_be_name ? TopCell::PerhapsValue : TopCell::Value;
+  if (may_be_name) return TopCell::PerhapsValue;
+  return pattern == "9" || pattern == "9.9" ? TopCell::Number : TopCell::Value;
 }
 
 }  // namespace
@@ -148,9 +149,11 @@ HeaderDoubt doubt_of_header(SampledRows rows) {
   for (size_t column = 0; column < rows.front().extent; ++column) {
     ++count[judge_top_cell(rows, column)];
   }
-  const size_t names = count[TopCell::Name], values = count[TopCell::Value];
-  if (names > 0) return values > names ? HeaderDoubt::MayBeRecord : HeaderDoubt::None;
-  if (values > 0) return HeaderDoubt::Absent;
+  const size_t names = count[TopCell::Name], numbers = count[TopCell::Number];
+  const size_t values = count[TopCell::Value];
+  // Beside a name, numbers can be names too, as in `depth,10,20`.
+  if (values > names || (names == 0 && numbers > 0)) return HeaderDoubt::Absent;
+  if (names > 0) return values + numbers > names ? HeaderDoubt::MayBeRecord : HeaderDoubt::None;
   return count[TopCell::PerhapsValue] > 0 ? HeaderDoubt::MayBeRecord : HeaderDoubt::None;
 }
 

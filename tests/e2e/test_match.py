@@ -180,7 +180,7 @@ def test_households_without_duplicates_yield_next_to_none(run, customers):
 
 @pytest.mark.parametrize("arguments, code, message", [
     (["--role", "dob=birthday"], 2, "the roles are: id, ignore"),
-    (["--role", "surname=family_name"], 2, 'no column "surname"'),
+    (["--role", "surname=family_name"], 2, "no column 'surname'"),
     (["--one-per-source"], 2, "two or more files"),
     (["--explain", "A-001,Z-9"], 2, 'No record has the id "Z-9"'),
     (["--model", BOND], 1, "no saved model"),

@@ -102,7 +102,7 @@ def test_faulty_labels_are_named(run, tmp_path, labels, message):
 @pytest.mark.parametrize("options, message", [
     (["--threshold", "90"], "probability from"),
     (["--threshold", "nan"], "probability from"),
-    (["--never-differ", "born:year"], 'no column "born"'),
+    (["--never-differ", "born:year"], "no column 'born'"),
     (["--labels", "labels.csv", "-o", "labels.csv"], "would replace"),
 ])
 def test_wrong_calls_are_named(run, tmp_path, command, options, message):

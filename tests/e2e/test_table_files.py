@@ -315,3 +315,14 @@ def test_the_round_trip_through_libreoffice(dedupe, serve, run, tmp_path):
     assert [row[3:] for row in shown("export")] == [row[1:] for row in SHOWN] + [
         ["=1+1", "@SUM(1)", "1999-09-09", "00005", "-2+3", "+A1"]]
     assert shown("text")[-1][1] == "'=1+1"
+
+
+def test_match_finds_a_column_as_dedupe_does(run):
+    result = run("match", "-", "--role", "lastName=ignore", input=CLEAN)
+    assert "last_name=ignore" in result.stderr
+
+
+def test_extracted_groups_come_back_in_the_form_of_their_table(dedupe):
+    file = people_workbook({"S": [*PEOPLE, PEOPLE[2], ["Total", 5]]})
+    rows = sheet_of(dedupe(file, "--action", "extract").stdout).values
+    assert [(row[1], row[4], row[7]) for row in rows] == [("Søren", 28195, 0), ("Søren", 28195, 1)]

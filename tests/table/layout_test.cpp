@@ -32,8 +32,8 @@ TEST(Layout, AListWithoutAHeaderLosesNoRow) {
 }
 
 TEST(Layout, AHeaderThatMayBeARecordIsNamed) {
-  for (const char* text :
-       {"An,Gent\nBo,Gent\n", "An,1984\nBo,1990\n", "team,club,1,2\nAn,Gent,5,6\nBo,Lier,7,8\n"}) {
+  for (const char* text : {"An,Gent\nBo,Gent\n", "depth,10,20\n1,5,6\n2,7,8\n",
+                           "An,1984\nBo,1990\n", "team,club,1,2\nAn,Gent,5,6\nBo,Lier,7,8\n"}) {
     EXPECT_THAT(Reader(text, "t").warnings(), ElementsAre(HasSubstr("set header to none"))) << text;
   }
   for (const char* text : {"id,2023,2024\n1,5,6\n2,7,8\n", "q1,q2\n4,5\n3,1\n",

@@ -29,7 +29,7 @@ class Records {
   size_t size() const { return rows_.size(); }
   const std::vector<std::string>& columns() const { return columns_; }
   std::optional<size_t> find(std::string_view column) const;
-  /// Like `find`, but a missing column is an error that lists the columns there are.
+  /// For a name that a user gives, as `table::require_column`.
   size_t require(std::string_view column) const;
   /// Empty if the record's source has no such column.
   std::string_view cell(size_t row, size_t column) const;

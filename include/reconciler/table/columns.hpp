@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "reconciler/base/error.hpp"
+
 /// The names of columns, and how one is found.
 namespace reconciler::table {
 
@@ -27,7 +29,7 @@ std::optional<size_t> find_column(Columns columns, std::string_view name);
 /// fits.
 std::optional<size_t> find_column_loosely(Columns columns, std::string_view name);
 
-/// The same, but throws `BadInput` with the columns that there are.
-size_t require_column(Columns columns, std::string_view name);
+/// The same, but a missing column is an error that lists the columns there are.
+size_t require_column(Columns columns, std::string_view name, Fault fault = Fault::BadInput);
 
 }  // namespace reconciler::table
