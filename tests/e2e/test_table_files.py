@@ -324,5 +324,5 @@ def test_match_finds_a_column_as_dedupe_does(run):
 
 def test_extracted_groups_come_back_in_the_form_of_their_table(dedupe):
     file = people_workbook({"S": [*PEOPLE, PEOPLE[2], ["Total", 5]]})
-    rows = sheet_of(dedupe(file, "--action", "extract").stdout).values
+    rows = sheet_of(dedupe(file, "--action", "extract", "--header", "none").stdout).values
     assert [(row[1], row[4], row[7]) for row in rows] == [("Søren", 28195, 0), ("Søren", 28195, 1)]

@@ -4,7 +4,7 @@ const SCRIPT = `
 import io, sys, xlsxwriter
 file = io.BytesIO()
 with xlsxwriter.Workbook(file) as book:
-    book.add_worksheet("Notes").write_row(0, 0, ["Note", "See the next sheet"])
+    book.add_worksheet("Notes").write_row(0, 0, ["Note", "Read me first"])
     sheet = book.add_worksheet("Members")
     sheet.write_row(0, 0, ["id", "name", "email"])
     for row in (1, 2):
