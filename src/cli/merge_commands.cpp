@@ -37,6 +37,10 @@ void add_merge(CLI::App& app) {
   merge->add_flag("--retake", flags->retake, "Also take the groups of undone jobs")
       ->excludes(files);
   add_registry_options(*merge, *flags)->excludes(files);
+  merge->add_option("--continue", flags->continued, "Go on with a failed or cancelled job")
+      ->type_name("JOB")
+      ->check(CLI::PositiveNumber)
+      ->excludes(files, "--strategy", "--retake", "--dry-run");
   merge->footer(
       "Examples:\n"
       "  reconciler merge persons.trig -o merged.trig\n"
@@ -56,6 +60,7 @@ void add_undo(CLI::App& app) {
   undo->add_flag("--skip-conflicts", flags->skip_conflicts,
                  "Undo the rest where some merges conflict")
       ->needs(job);
+  undo->add_flag("--force", flags->force, "Leave later edits standing, and restore the rest");
   add_registry_options(*undo, *flags);
   undo->footer(
       "Example:\n"

@@ -25,6 +25,8 @@ struct MergeFlags {
   int64_t job = 0;
   int64_t merge = 0;
   bool skip_conflicts = false;
+  bool force = false;
+  int64_t continued = 0;  ///< A job.
 };
 
 void merge_files(const MergeFlags& flags);

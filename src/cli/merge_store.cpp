@@ -16,9 +16,10 @@ namespace {
 
 /// The route that does the same through a server that has the data folder.
 std::string equivalent_route(const MergeFlags& flags) {
-  std::string route = flags.merge != 0 ? fmt::format("/merges/{}/undo", flags.merge)
-                      : flags.job != 0 ? fmt::format("/jobs/{}/undo", flags.job)
-                                       : "/reconciliate";
+  std::string route = flags.merge != 0       ? fmt::format("/merges/{}/undo", flags.merge)
+                      : flags.job != 0       ? fmt::format("/jobs/{}/undo", flags.job)
+                      : flags.continued != 0 ? fmt::format("/jobs/{}/continue", flags.continued)
+                                             : "/reconciliate";
   const auto add = [&](bool wanted, const std::string& parameter) {
     if (wanted) route += (route.find('?') == std::string::npos ? '?' : '&') + parameter;
   };
@@ -26,6 +27,7 @@ std::string equivalent_route(const MergeFlags& flags) {
   add(!flags.strategy.empty(), "strategy=" + flags.strategy);
   add(flags.retake, "retake");
   add(flags.skip_conflicts, "skip-conflicts");
+  add(flags.force, "force");
   return route;
 }
 
@@ -51,6 +53,12 @@ void with_registry(const MergeFlags& flags, const std::function<void(service::Re
   if (!lock) lock.emplace(folder, equivalent_route(flags));
   service::Registry registry(*store, folder, std::move(options));
   work(registry);
+  if (!registry.state.doubts.overruled().empty()) {
+    fmt::print(stderr,
+               "Warning: an earlier update got no answer, and may yet land on what was just "
+               "written. `serve` watches for that, and the next `merge` repairs it; run one of "
+               "them half an hour from now.\n");
+  }
 }
 
 state::Job run_with_bar(service::Registry& registry, int64_t id) {
@@ -91,7 +99,14 @@ void run_and_show(service::Registry& registry, int64_t id, const MergeFlags& fla
     }
   }
   output.commit();
-  if (!job.error.empty()) throw Error(Fault::Store, "Job {} failed. {}", id, job.error);
+  if (!job.error.empty()) {
+    throw Error(Fault::Store, "Job {} failed. {}{}", id, job.error,
+                job.kind != "sweep" || flags.dry_run
+                    ? ""
+                    : fmt::format(". It has merged {} groups and begun {}; `merge --continue {}` "
+                                  "goes on with it",
+                                  job.counts["merged"], job.counts["pending"], id));
+  }
   fmt::print(flags.json ? stderr : stdout, "{}{}",
              service::summarise_findings(nlohmann::ordered_json::parse(job.findings)),
              counts_text(job, flags.dry_run));
@@ -107,6 +122,12 @@ std::string shown(const state::Entry& entry, const MergeFlags& flags) {
 
 void merge_store(const MergeFlags& flags) {
   with_registry(flags, [&](service::Registry& registry) {
+    if (flags.continued != 0) {
+      if (!registry.jobs.defines(registry.jobs.find(flags.continued).kind))
+        throw Error(Fault::Conflict, "Only the server can continue job {}", flags.continued);
+      registry.jobs.resume(flags.continued);
+      return run_and_show(registry, flags.continued, flags);
+    }
     const service::SweepOptions options{flags.dry_run, flags.strategy, flags.retake};
     run_and_show(registry, service::submit_sweep(registry, options, "sweep"), flags);
   });
@@ -114,7 +135,7 @@ void merge_store(const MergeFlags& flags) {
 
 void undo_in_store(const MergeFlags& flags) {
   with_registry(flags, [&](service::Registry& registry) {
-    const service::UndoOptions options{flags.dry_run, flags.skip_conflicts};
+    const service::UndoOptions options{flags.dry_run, flags.skip_conflicts, flags.force};
     if (flags.merge != 0) {
       fmt::print("{}", shown(service::undo_merge(registry, flags.merge, options), flags));
       if (!flags.json) fmt::print("{}\n", flags.dry_run ? "Dry run, nothing changed." : "Undone.");

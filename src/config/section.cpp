@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <map>
 #include <set>
 #include <sstream>
@@ -199,6 +200,13 @@ std::optional<std::string> Section::choice(const Key& key,
   return place_->scalar<std::string>(
       key, fmt::format("one of: {}", fmt::join(choices, ", ")),
       [&](const auto& value) { return std::ranges::find(choices, value) != choices.end(); });
+}
+
+std::optional<std::string> Section::file(const Key& key) const {
+  auto path = text(key);
+  if (path && (std::filesystem::is_directory(*path) || !std::ifstream(*path)))
+    fail(key, "must name a file that can be read");
+  return path;
 }
 
 std::optional<int64_t> Section::integer(const Key& key, int64_t least, int64_t most) const {

@@ -47,6 +47,18 @@ bool needs_tls(const Server& server) {
   return server.tls.value_or(host != "localhost" && host != "127.0.0.1" && host != "[::1]");
 }
 
+void set_encryption(CURL* curl, const Server& server) {
+  const bool insists = needs_tls(server) || server.url.starts_with("smtps://");
+  curl_easy_setopt(curl, CURLOPT_USE_SSL, long{insists ? CURLUSESSL_ALL : CURLUSESSL_TRY});
+  if (!server.ca_file.empty()) {
+    curl_easy_setopt(curl, CURLOPT_CAINFO, server.ca_file.c_str());
+  } else if (!insists) {
+    // Where plain text would do, so does the certificate that a local relay made for itself.
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+  }
+}
+
 Owned<curl_slist> list_of(const std::vector<std::string>& lines) {
   curl_slist* list = nullptr;
   for (const std::string& line : lines) list = curl_slist_append(list, line.c_str());
@@ -106,7 +118,7 @@ void send(const Server& server, const Message& message) {
   curl_easy_setopt(curl, CURLOPT_PROXY, "");
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_TIMEOUT, kTimeoutSeconds);
-  if (needs_tls(server)) curl_easy_setopt(curl, CURLOPT_USE_SSL, long{CURLUSESSL_ALL});
+  set_encryption(curl, server);
   if (!server.user.empty()) {
     curl_easy_setopt(curl, CURLOPT_USERNAME, server.user.c_str());
     curl_easy_setopt(curl, CURLOPT_PASSWORD, server.password.c_str());

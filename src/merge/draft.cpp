@@ -99,6 +99,13 @@ void Draft::work_out_change() {
     subjects.insert({iri, successor});
   }
 
+  for (const auto& [iri, successor] : plan_.retired) {
+    std::ranges::copy_if(
+        snapshot_.about(iri), std::back_inserter(plan_.earlier_links),
+        [&](const rdf::Quad& quad) { return belongs_to_tombstone(snapshot_, quad); });
+  }
+  sort_unique(plan_.earlier_links);
+
   rdf::Quads sources;
   const auto leave_alone = [&](const rdf::Quads& stored) {
     for (const rdf::Quad& quad : stored) {

@@ -2,6 +2,8 @@
 
 #include "draft.hpp"
 #include "nodes.hpp"
+#include "reconciler/merge/tombstone.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
 
 namespace reconciler::merge {
 namespace {
@@ -31,6 +33,58 @@ rdf::QuadSet newly_linked(const Snapshot& snapshot, const Plan& merge) {
   return linked;
 }
 
+rdf::Quads gone_additions(const rdf::QuadSet& stored, const Plan& merge) {
+  rdf::Quads gone;
+  std::copy_if(merge.change.add.begin(), merge.change.add.end(), std::back_inserter(gone),
+               [&](const rdf::Quad& quad) { return !stored.contains(quad); });
+  return gone;
+}
+
+/// The tombstones that retired IRIs have got since. A stack would unlink whoever returns under one.
+rdf::Quads later_tombstones(const Snapshot& snapshot, const Plan& merge) {
+  rdf::Quads quads;
+  for (const auto& [iri, successor] : merge.retired) {
+    std::ranges::copy_if(snapshot.about(iri), std::back_inserter(quads),
+                         [&](const rdf::Quad& it) { return belongs_to_tombstone(snapshot, it); });
+  }
+  if (quads.empty()) return quads;
+  rdf::QuadSet known(merge.change.add.begin(), merge.change.add.end());
+  known.insert(merge.earlier_links.begin(), merge.earlier_links.end());
+  rdf::TermSet graphs;
+  for (const rdf::Quad& quad : merge.change.removals()) {
+    known.insert(quad);
+    graphs.insert(quad.graph);
+  }
+  std::erase_if(quads, [&](const rdf::Quad& quad) {
+    return known.contains(quad) || !graphs.contains(quad.graph);
+  });
+  return quads;
+}
+
+rdf::Quad slot_of(const rdf::Quad& quad) { return {quad.subject, quad.predicate, {}, quad.graph}; }
+
+/// The slots of the merge's additions that somebody has taken over since, by giving them another
+/// value or by deleting their subject; each with those values.
+std::map<rdf::Quad, rdf::Quads> taken_slots(const Snapshot& snapshot, const Plan& merge,
+                                            const rdf::Quads& gone) {
+  rdf::QuadSet ours(merge.change.add.begin(), merge.change.add.end());
+  ours.insert(merge.records.begin(), merge.records.end());
+  for (rdf::Quad& quad : merge.change.removals()) ours.insert(std::move(quad));
+  std::map<rdf::Quad, rdf::Quads> slots;
+  for (const rdf::Quad& addition : gone) {
+    rdf::Quads values;
+    const rdf::Quads& now = snapshot.about(addition.subject);
+    std::copy_if(now.begin(), now.end(), std::back_inserter(values), [&](const rdf::Quad& quad) {
+      return slot_of(quad) == slot_of(addition) && !ours.contains(quad);
+    });
+    const bool is_deleted =
+        is_tombstoned(snapshot, addition.subject) ||
+        (addition.subject == merge.master() ? !snapshot.has_type(merge.master()) : now.empty());
+    if (is_deleted || !values.empty()) slots[slot_of(addition)] = std::move(values);
+  }
+  return slots;
+}
+
 }  // namespace
 
 rdf::Terms resources_of(const Plan& merge) {
@@ -50,12 +104,26 @@ rdf::Terms resources_of(const Plan& merge) {
   return resources;
 }
 
+rdf::Terms edited_subjects(const Snapshot& snapshot, const Plan& merge) {
+  rdf::Terms subjects;
+  for (const rdf::Quad& quad : gone_additions(stored_quads(snapshot, merge), merge))
+    subjects.push_back(quad.subject);
+  return subjects;
+}
+
 rdf::Quads find_conflicts(const Snapshot& snapshot, const Plan& merge) {
-  const rdf::QuadSet stored = stored_quads(snapshot, merge);
-  rdf::Quads gone;
-  std::copy_if(merge.change.add.begin(), merge.change.add.end(), std::back_inserter(gone),
-               [&](const rdf::Quad& quad) { return !stored.contains(quad); });
+  rdf::Quads gone = gone_additions(stored_quads(snapshot, merge), merge);
+  std::erase_if(
+      gone, [&](const rdf::Quad& quad) { return quad.predicate == snapshot.profile().modified; });
+  std::ranges::copy(later_tombstones(snapshot, merge), std::back_inserter(gone));
   return gone;
+}
+
+bool was_never_retired(const Snapshot& snapshot, const rdf::Term& person) {
+  const rdf::Quads& quads = snapshot.about(person);
+  return person.is_iri() && snapshot.has_type(person) &&
+         std::none_of(quads.begin(), quads.end(),
+                      [](const rdf::Quad& quad) { return quad.predicate == rdf::kSameAs; });
 }
 
 rdf::Terms footprint_of(const Plan& merge) {
@@ -70,11 +138,10 @@ rdf::Terms footprint_of(const Plan& merge) {
 
 bool builds_on(const Plan& later, const Plan& merge) {
   const rdf::Terms footprint = footprint_of(merge);
-  rdf::TermMap<rdf::Term> successors;
+  const rdf::TermMap<rdf::Term> successors = successors_in(later);
   for (const auto& [iri, successor] : later.retired) {
     if (successor == merge.master() || std::binary_search(footprint.begin(), footprint.end(), iri))
       return true;
-    successors[iri] = successor;
   }
   const rdf::QuadSet added(merge.change.add.begin(), merge.change.add.end());
   const rdf::Quads moved = later.change.removals();
@@ -86,19 +153,26 @@ bool builds_on(const Plan& later, const Plan& merge) {
   });
 }
 
-rdf::Change plan_undo(const Snapshot& snapshot, const Plan& merge) {
+Plan plan_undo(const Snapshot& snapshot, const Plan& merge) {
   const rdf::QuadSet stored = stored_quads(snapshot, merge);
-  const rdf::QuadSet linked = newly_linked(snapshot, merge);
-  rdf::Change undo;
+  const auto taken = taken_slots(snapshot, merge, gone_additions(stored, merge));
+  const rdf::TermMap<rdf::Term> retired = successors_in(merge);
+  Plan undo{merge.key, merge.members};
+  for (const auto& [slot, values] : taken)
+    undo.later_edits.insert(undo.later_edits.end(), values.begin(), values.end());
   for (const rdf::Quad& quad : merge.change.removals()) {
-    if (!stored.contains(quad)) undo.add.push_back(quad);
+    if (stored.contains(quad)) continue;
+    const bool is_overruled = !retired.contains(quad.subject) && taken.contains(slot_of(quad));
+    (is_overruled ? undo.withheld : undo.change.add).push_back(quad);
   }
-  undo.moves = rdf::trace_moves(undo.add, {stored.begin(), stored.end()});
+  undo.change.moves = rdf::trace_moves(undo.change.add, {stored.begin(), stored.end()});
+  const rdf::QuadSet linked = newly_linked(snapshot, merge);
   for (const rdf::Quad& quad : merge.change.add) {
     const bool needed = linked.contains({.subject = quad.subject, .graph = quad.graph}) &&
                         is_node_core(snapshot, merge.key, quad);
-    if (!needed) undo.remove.push_back(quad);
+    if (!needed && stored.contains(quad)) undo.change.remove.push_back(quad);
   }
+  std::ranges::copy(later_tombstones(snapshot, merge), std::back_inserter(undo.change.remove));
   return undo;
 }
 

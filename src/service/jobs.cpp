@@ -6,6 +6,7 @@
 
 #include "reconciler/base/error.hpp"
 #include "reconciler/telemetry/call.hpp"
+#include "reconciler/telemetry/metrics.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -20,13 +21,29 @@ constexpr size_t kMostQueuedJobs = 100;
 constexpr int64_t kJobsWithPlans = 10;
 constexpr std::chrono::milliseconds kFirstJobPause{250};
 constexpr std::chrono::milliseconds kLongestJobPause{2000};
+constexpr std::chrono::seconds kNoticeableSilence{5};
+
+struct JobMetrics {
+  telemetry::Counter failed{"reconciler_jobs_failed_total", "Jobs that ended as failed"};
+  telemetry::Gauge waiting{"reconciler_job_waiting",
+                           "1 while a job waits for a store that is away"};
+  telemetry::Gauge progress{"reconciler_job_progress_timestamp_seconds",
+                            "When the running job last got on; 0 if none runs"};
+};
+
+const JobMetrics& job_metrics() {
+  static const JobMetrics kMetrics;
+  return kMetrics;
+}
 
 }  // namespace
 
 nlohmann::json JobRun::options() const { return nlohmann::json::parse(job.options); }
 
 void JobRun::checkpoint() {
+  jobs_.add_journals_counts(job);
   jobs_.state_.jobs.update(job);
+  job_metrics().progress.set(static_cast<double>(state::now()) / state::kSecond);
   if (jobs_.watch_) jobs_.watch_(job);
   const std::lock_guard lock(jobs_.mutex_);
   jobs_.latest_ = job;
@@ -37,12 +54,14 @@ void JobRun::patiently(const std::function<void()>& step) {
   std::optional<std::chrono::steady_clock::time_point> deadline;
   for (auto pause = kFirstJobPause;; pause = std::min(pause * 2, kLongestJobPause)) {
     try {
-      return step();
+      step();
+      return jobs_.set_obstacle("");
     } catch (const Error& error) {
       const auto now = std::chrono::steady_clock::now();
       if (error.fault() != Fault::Unavailable || now >= deadline.value_or(now + jobs_.patience_))
         throw;
       if (!deadline) spdlog::warn("Job {} waits: {}", job.id, safe_message(error));
+      jobs_.set_obstacle(safe_message(error));
       deadline = deadline.value_or(now + jobs_.patience_);
     }
     std::unique_lock lock(jobs_.mutex_);
@@ -53,10 +72,14 @@ void JobRun::patiently(const std::function<void()>& step) {
   }
 }
 
+Jobs::Jobs(state::State& state, std::chrono::seconds patience, Silence silence)
+    : state_(state), patience_(patience), silence_(std::move(silence)) {
+  job_metrics();  // They show at 0, or a monitor would miss their first increase.
+}
+
 int64_t Jobs::submit(const std::string& kind, const nlohmann::json& options,
                      const std::string& trigger) {
-  const telemetry::Call& call = telemetry::current_call();
-  state::Job job{0, kind, options.dump(), trigger, call.id, call.session};
+  state::Job job{0, kind, options.dump(), trigger, telemetry::current_call()};
   const std::lock_guard lock(mutex_);
   const auto unfinished = state_.jobs.unfinished();
   for (const state::Job& other : unfinished) {
@@ -72,10 +95,39 @@ int64_t Jobs::submit(const std::string& kind, const nlohmann::json& options,
 }
 
 state::Job Jobs::find(int64_t id) {
+  auto job = state_.jobs.find(id);
+  if (!job) throw Error(Fault::NotFound, "There is no job {}", id);
+  return as_it_stands(std::move(*job));
+}
+
+state::Job Jobs::as_it_stands(state::Job stored) {
+  std::unique_lock lock(mutex_);
+  state::Job job = stored.id == latest_.id ? latest_ : std::move(stored);
+  lock.unlock();
+  add_journals_counts(job);
+  if (job.status == JobStatus::Running && job.waits_for.empty() && silence_) {
+    if (const auto silence = silence_(); silence > kNoticeableSilence) {
+      job.waits_for =
+          fmt::format("The store has not answered for {} s", silence / std::chrono::seconds(1));
+    }
+  }
+  return job;
+}
+
+void Jobs::resume(int64_t id) {
+  state::Job job = find(id);
   const std::lock_guard lock(mutex_);
-  auto job = id == latest_.id ? latest_ : state_.jobs.find(id);
-  if (!job || id == 0) throw Error(Fault::NotFound, "There is no job {}", id);
-  return std::move(*job);
+  const JobStatus status = id == latest_.id ? latest_.status : state_.jobs.find(id)->status;
+  if (status != JobStatus::Failed && status != JobStatus::Cancelled) {
+    throw Error(Fault::Conflict, "Job {} is {}; only a failed or cancelled job can be continued",
+                id, state::kJobStatuses(status));
+  }
+  job.status = JobStatus::Queued;
+  job.finished = 0;
+  job.error.clear();
+  state_.jobs.update(job);
+  if (id == latest_.id) latest_ = {};
+  changed_.notify_all();
 }
 
 void Jobs::cancel(int64_t id) {
@@ -111,7 +163,7 @@ state::Job Jobs::run_now(int64_t id, const std::function<void(const state::Job&)
   latest_ = find(id);
   run(latest_);
   watch_ = nullptr;
-  return latest_;
+  return find(id);
 }
 
 void Jobs::serve() {
@@ -139,14 +191,14 @@ void Jobs::serve() {
 }
 
 void Jobs::run(state::Job job) {
-  const telemetry::CallScope call({job.call, job.session});
+  const telemetry::CallScope call(job.call);
   spdlog::info("Job {} ({}) {}", job.id, job.kind, job.started == 0 ? "starts" : "goes on");
   JobRun run(std::move(job), *this);
   run.job.status = JobStatus::Running;
   run.job.started = state::now();
   try {
     run.checkpoint();
-    state_.journal.forget_plans(run.job.id);
+    state_.journal.retract_plans(run.job.id);
     state_.journal.forget_plans(state_.jobs.newest_after(run.job.kind, kJobsWithPlans));
     kinds_.at(run.job.kind)(run);
   } catch (const JobInterrupted&) {
@@ -165,6 +217,16 @@ void Jobs::run(state::Job job) {
   finish(run, JobStatus::Done, "");
 }
 
+void Jobs::set_obstacle(std::string obstacle) {
+  job_metrics().waiting.set(obstacle.empty() ? 0 : 1);
+  const std::lock_guard lock(mutex_);
+  latest_.waits_for = std::move(obstacle);
+}
+
+void Jobs::add_journals_counts(state::Job& job) {
+  for (const auto& [name, count] : state_.journal.counts_of(job.id)) job.counts[name] = count;
+}
+
 bool Jobs::is_cancelling() {
   const std::lock_guard lock(mutex_);
   return cancelling_;
@@ -175,6 +237,10 @@ void Jobs::finish(JobRun& run, JobStatus status, std::string error) {
   job.status = status;
   job.error = std::move(error);
   job.finished = state::now();
+  set_obstacle("");
+  job_metrics().progress.set(0);
+  if (status == JobStatus::Failed) job_metrics().failed.add();
+  add_journals_counts(job);
   spdlog::log(status == JobStatus::Failed ? spdlog::level::err : spdlog::level::info,
               "Job {} ({}) is {}: {}", job.id, job.kind, state::kJobStatuses(status),
               job.error.empty() ? nlohmann::json(job.counts).dump() : job.error);

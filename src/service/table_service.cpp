@@ -30,7 +30,8 @@ std::optional<mail::Server> read_mail_server(const config::Section& section) {
                       .from = *from,
                       .user = section.text("user").value_or(""),
                       .password = section.text("password").value_or(""),
-                      .tls = section.flag("tls")};
+                      .tls = section.flag("tls"),
+                      .ca_file = section.file("ca_file").value_or("")};
   section.reject_unread();
   if (!url) return std::nullopt;
   if (!mail::is_server_url(*url)) section.fail("url", "must be smtp://HOST or smtps://HOST");

@@ -1,1 +1,2 @@
-reconciler_module(state ROW 3 USES base merge rdf sqlite PRIVATE nlohmann_json::nlohmann_json)
+reconciler_module(state ROW 3 USES base merge rdf sqlite telemetry
+  PRIVATE nlohmann_json::nlohmann_json)

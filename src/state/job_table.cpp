@@ -5,33 +5,29 @@
 #include <nlohmann/json.hpp>
 
 namespace reconciler::state {
-namespace {
-
-// The findings are one member of the stored counts, which older jobs lack.
-constexpr const char* kFindings = "findings";
-
-std::string stored_counts(const Job& job) {
-  nlohmann::json counts(job.counts);
-  counts[kFindings] = job.findings;
-  return counts.dump();
-}
-
-}  // namespace
 
 std::vector<Job> JobTable::select(std::string_view condition, const sqlite::Arguments& arguments) {
   std::vector<Job> jobs;
   database_.each(
       fmt::format("SELECT id, kind, options, cause, call, session, created, status, "
-                  "started, finished, done, total, counts, error FROM jobs WHERE {}",
+                  "started, finished, done, total, counts, error, trail, findings "
+                  "FROM jobs WHERE {}",
                   condition),
       arguments, [&](const sqlite::Row& row) {
-        auto counts = nlohmann::json::parse(row.bytes(12));
-        std::string findings = counts.value(kFindings, "{}");
-        counts.erase(kFindings);
-        jobs.push_back({row.number(0), row.text(1), row.text(2), row.text(3), row.text(4),
-                        row.text(5), row.number(6), kJobStatuses.find(row.bytes(7)).value(),
-                        row.number(8), row.number(9), row.number(10), row.number(11), counts,
-                        row.text(13), std::move(findings)});
+        jobs.push_back({row.number(0),
+                        row.text(1),
+                        row.text(2),
+                        row.text(3),
+                        {.id = row.text(4), .session = row.text(5), .trail = row.text(14)},
+                        row.number(6),
+                        kJobStatuses.find(row.bytes(7)).value(),
+                        row.number(8),
+                        row.number(9),
+                        row.number(10),
+                        row.number(11),
+                        nlohmann::json::parse(row.bytes(12)),
+                        row.text(13),
+                        row.text(15)});
       });
   return jobs;
 }
@@ -40,8 +36,10 @@ void JobTable::add(Job& job) {
   job.created = now();
   database_.transaction([&] {
     job.id = database_.insert(
-        "INSERT INTO jobs (kind, options, cause, call, session, created) VALUES (?, ?, ?, ?, ?, ?)",
-        {job.kind, job.options, job.trigger, job.call, job.session, job.created});
+        "INSERT INTO jobs (kind, options, cause, call, session, trail, created) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        {job.kind, job.options, job.trigger, job.call.id, job.call.session, job.call.trail,
+         job.created});
     update(job);
   });
 }
@@ -49,12 +47,15 @@ void JobTable::add(Job& job) {
 void JobTable::update(const Job& job) {
   database_.execute(
       "UPDATE jobs SET status = ?, started = ?, finished = ?, done = ?, total = ?, counts = ?, "
-      "error = ? WHERE id = ?",
-      {kJobStatuses(job.status), job.started, job.finished, job.done, job.total, stored_counts(job),
-       job.error, job.id});
+      "error = ?, findings = ? WHERE id = ?",
+      {kJobStatuses(job.status), job.started, job.finished, job.done, job.total,
+       nlohmann::json(job.counts).dump(), job.error, job.findings, job.id});
 }
 
-void JobTable::remove(int64_t id) { database_.execute("DELETE FROM jobs WHERE id = ?", {id}); }
+void JobTable::remove(int64_t id) {
+  database_.execute("DELETE FROM tallies WHERE job = ?", {id});
+  database_.execute("DELETE FROM jobs WHERE id = ?", {id});
+}
 
 std::optional<Job> JobTable::find(int64_t id) {
   auto found = select("id = ?", {id});

@@ -8,7 +8,7 @@ namespace reconciler::state {
 namespace {
 
 constexpr std::string_view kChangedNothing = "status IN ('planned', 'held', 'rejected', 'failed')";
-constexpr std::string_view kChangedStore = "status IN ('done', 'incomplete', 'undone')";
+constexpr std::string_view kChangedStore = "status IN ('done', 'incomplete', 'undone', 'reverted')";
 // Long work goes in steps, so that it holds neither memory nor the connection.
 constexpr int64_t kEntriesPerStep = 1000;
 
@@ -34,6 +34,16 @@ Entry entry_in(const sqlite::Row& row) {
 
 }  // namespace
 
+std::string count_name(Kind kind, Status status) {
+  using enum Status;
+  if (status == Held) return "held";
+  if (status == Rejected) return "rejected";
+  if (status == Adding || status == Removing) return "pending";
+  if (status == Failed || status == Incomplete) return "failed";
+  if (status == Abandoned) return "";
+  return kind == Kind::Undo ? "undone" : kind == Kind::Merge ? "merged" : "late_links";
+}
+
 Entries Journal::select(std::string_view condition, const sqlite::Arguments& arguments) {
   Entries entries;
   database_.each(
@@ -50,7 +60,7 @@ void Journal::add(Entry& entry) {
       remove_where(
           fmt::format("key = ? AND +job = ? AND kind = 'merge' AND status != 'planned' AND {}",
                       kChangedNothing),
-          {entry.plan.key, entry.job});
+          {entry.plan.key, entry.job}, &Journal::retract);
     }
     entry.time = now();
     entry.id = database_.insert(
@@ -61,16 +71,37 @@ void Journal::add(Entry& entry) {
          entry.review, entry.undoes, entry.plan.key, entry.note.reason, entry.note.message});
     database_.execute("INSERT INTO plans VALUES (?, ?)",
                       {entry.id, sqlite::Blob{encode(entry.plan)}});
+    const rdf::TermMap<rdf::Term> retired = merge::successors_in(entry.plan);
     for (const rdf::Term& resource : mentioned_by(entry.plan)) {
-      database_.execute("INSERT OR IGNORE INTO mentions VALUES (?, ?)",
-                        {static_cast<int64_t>(resource.hash()), entry.id});
+      const int64_t may_retire = entry.status != Status::Planned && retired.contains(resource);
+      database_.execute("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?)",
+                        {static_cast<int64_t>(resource.hash()), entry.id, may_retire});
     }
+    tally(entry, 1);
   });
 }
 
 void Journal::update(const Entry& entry) {
-  database_.execute("UPDATE entries SET status = ?, reason = ?, message = ? WHERE id = ?",
-                    {kStatuses(entry.status), entry.note.reason, entry.note.message, entry.id});
+  database_.transaction([&] {
+    tally(entry, -1);
+    database_.execute("UPDATE entries SET status = ?, reason = ?, message = ? WHERE id = ?",
+                      {kStatuses(entry.status), entry.note.reason, entry.note.message, entry.id});
+    tally(entry, 1);
+  });
+}
+
+void Journal::tally(const Entry& entry, int64_t amount) {
+  if (entry.job == 0) return;
+  database_.execute(R"(INSERT INTO tallies SELECT job, kind, status, ?1 FROM entries WHERE id = ?2
+                       ON CONFLICT DO UPDATE SET count = count + ?1)",
+                    {amount, entry.id});
+}
+
+void Journal::retract(const Entry& entry) {
+  database_.transaction([&] {
+    tally(entry, -1);
+    remove(entry);
+  });
 }
 
 void Journal::remove(const Entry& entry) {
@@ -83,11 +114,12 @@ void Journal::remove(const Entry& entry) {
   });
 }
 
-void Journal::remove_where(std::string_view condition, const sqlite::Arguments& arguments) {
+void Journal::remove_where(std::string_view condition, const sqlite::Arguments& arguments,
+                           void (Journal::*remove_one)(const Entry&)) {
   const std::string step = fmt::format("{} LIMIT {}", condition, kEntriesPerStep);
   for (Entries entries; !(entries = select(step, arguments)).empty();) {
     database_.transaction([&] {
-      for (const Entry& entry : entries) remove(entry);
+      for (const Entry& entry : entries) (this->*remove_one)(entry);
     });
   }
 }
@@ -97,7 +129,16 @@ std::optional<Entry> Journal::find(int64_t id) {
   return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
+bool Journal::is_in_effect(int64_t id) {
+  return database_.number("SELECT status IN ('done', 'incomplete') FROM entries WHERE id = ?",
+                          {id}) != 0;
+}
+
 Entries Journal::pending() { return select("status IN ('adding', 'removing') ORDER BY id", {}); }
+
+Entries Journal::with_master_deleted() {
+  return select("reason = 'master-deleted' ORDER BY id DESC", {});
+}
 
 Entries Journal::search(const Search& search) {
   std::string condition = fmt::format("{} AND time >= ? AND time < ? AND id < ?", kChangedStore);
@@ -140,6 +181,38 @@ int64_t Journal::count(int64_t job, Kind kind, Status status) {
                           {job, kKinds(kind), kStatuses(status)});
 }
 
+std::map<std::string, int64_t> Journal::counts_of(int64_t job) {
+  std::map<std::string, int64_t> counts;
+  database_.each("SELECT kind, status, count FROM tallies WHERE job = ?", {job},
+                 [&](const sqlite::Row& row) {
+                   const Kind kind = kKinds.find(row.bytes(0)).value();
+                   const Status status = kStatuses.find(row.bytes(1)).value();
+                   counts[count_name(kind, status)] += row.number(2);
+                   if (kind == Kind::Merge && status == Status::Undone)
+                     counts["undone"] += row.number(2);
+                 });
+  counts.erase("");
+  return counts;
+}
+
+rdf::Terms Journal::perhaps_retired(rdf::Terms resources) {
+  constexpr std::string_view kRetiring =
+      "SELECT hash FROM mentions CROSS JOIN entries ON id = entry "
+      "WHERE may_retire AND status IN ('adding', 'removing', 'done', 'incomplete')";
+  // A step through the table costs a fraction of a look-up.
+  if (std::ssize(resources) > std::max(kEntriesPerStep, last_id())) {
+    std::unordered_set<uint64_t> hashes;
+    database_.each(kRetiring, {}, [&](const sqlite::Row& row) { hashes.insert(row.number(0)); });
+    std::erase_if(resources, [&](const rdf::Term& it) { return !hashes.contains(it.hash()); });
+    return resources;
+  }
+  const std::string look_up = fmt::format("SELECT EXISTS ({} AND hash = ?)", kRetiring);
+  std::erase_if(resources, [&](const rdf::Term& resource) {
+    return database_.number(look_up, {static_cast<int64_t>(resource.hash())}) == 0;
+  });
+  return resources;
+}
+
 Entries Journal::mentioning(const rdf::Term& resource, int64_t after) {
   Entries entries =
       select("id IN (SELECT entry FROM mentions WHERE hash = ? AND entry > ?) ORDER BY id",
@@ -172,8 +245,16 @@ void Journal::forget_plans(int64_t job) {
   if (job != 0) remove_where(fmt::format("job = ? AND {}", kChangedNothing), {job});
 }
 
+void Journal::retract_plans(int64_t job) {
+  database_.transaction([&] {
+    forget_plans(job);
+    database_.execute(
+        fmt::format("UPDATE tallies SET count = 0 WHERE job = ? AND {}", kChangedNothing), {job});
+  });
+}
+
 void Journal::expire(Time before) {
-  remove_where(fmt::format("time < ? AND ({} OR status IN ('undone', 'abandoned') OR "
+  remove_where(fmt::format("time < ? AND ({} OR status IN ('undone', 'abandoned', 'reverted') OR "
                            "(kind = 'undo' AND {}))",
                            kChangedNothing, kChangedStore),
                {before});

@@ -45,6 +45,8 @@ void each_list(auto& plan, const auto& visit) {
 void each_optional_list(auto& plan, const auto& visit) {
   visit("gathered", plan.gathered);
   visit("left_out", plan.left_out);
+  visit("later_edits", plan.later_edits);
+  visit("withheld", plan.withheld);
 }
 
 }  // namespace

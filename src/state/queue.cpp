@@ -8,23 +8,29 @@ std::vector<QueueItem> Queue::select(std::string_view condition,
                                      const sqlite::Arguments& arguments) {
   std::vector<QueueItem> items;
   database_.each(
-      fmt::format("SELECT id, resource, call, session, attempts, key, error FROM queue WHERE {}",
-                  condition),
+      fmt::format(
+          "SELECT id, resource, call, session, attempts, key, error, trail FROM queue WHERE {}",
+          condition),
       arguments, [&](const sqlite::Row& row) {
-        items.push_back({row.number(0), rdf::Term::decode(row.bytes(1)), row.text(2), row.text(3),
-                         row.number(4), row.text(5), row.text(6)});
+        items.push_back({row.number(0),
+                         rdf::Term::decode(row.bytes(1)),
+                         {.id = row.text(2), .session = row.text(3), .trail = row.text(7)},
+                         row.number(4),
+                         row.text(5),
+                         row.text(6)});
       });
   return items;
 }
 
-int64_t Queue::add(const rdf::Terms& resources, std::string_view call, std::string_view session) {
+int64_t Queue::add(const rdf::Terms& resources, const telemetry::Call& call) {
   int64_t growth = std::ssize(resources);
   database_.transaction([&] {
     for (const rdf::Term& resource : resources) {
       const sqlite::Blob name{resource.encoded()};
       growth -= database_.number("SELECT due IS NOT NULL FROM queue WHERE resource = ?", {name});
-      database_.execute("REPLACE INTO queue (resource, call, session, due) VALUES (?, ?, ?, ?)",
-                        {name, call, session, now()});
+      database_.execute(
+          "REPLACE INTO queue (resource, call, session, trail, due) VALUES (?, ?, ?, ?, ?)",
+          {name, call.id, call.session, call.trail, now()});
     }
   });
   return growth;

@@ -6,7 +6,8 @@ namespace reconciler::state {
 namespace {
 
 // docs/architecture.md describes this format. A released step never changes: add one.
-const sqlite::Format kStateFormat = {0x5245434A, {R"(
+const sqlite::Format kStateFormat = {0x5245434A,
+                                     {R"(
   CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, status TEXT, time INTEGER, cause TEXT,
     job INTEGER, review INTEGER, undoes INTEGER, key TEXT, reason TEXT, message TEXT,
@@ -40,6 +41,24 @@ const sqlite::Format kStateFormat = {0x5245434A, {R"(
     total INTEGER, counts TEXT, error TEXT);
 
   CREATE TABLE heartbeat (id INTEGER PRIMARY KEY, time INTEGER);
+)",
+                                      R"(
+  ALTER TABLE queue ADD COLUMN trail TEXT;
+  ALTER TABLE jobs ADD COLUMN trail TEXT;
+  ALTER TABLE jobs ADD COLUMN findings TEXT DEFAULT '{}';
+  ALTER TABLE mentions ADD COLUMN may_retire INTEGER DEFAULT 1;
+  CREATE INDEX entries_orphaned ON entries (id) WHERE reason = 'master-deleted';
+
+  CREATE TABLE tallies (
+    job INTEGER, kind TEXT, status TEXT, count INTEGER,
+    PRIMARY KEY (job, kind, status)) WITHOUT ROWID;
+  INSERT INTO tallies SELECT job, kind, status, count(*) FROM entries WHERE job != 0 GROUP BY 1, 2, 3;
+
+  CREATE TABLE doubts (
+    hash INTEGER, inserts INTEGER, until INTEGER, overruled_by INTEGER,
+    PRIMARY KEY (hash, inserts)) WITHOUT ROWID;
+  CREATE INDEX doubts_by_time ON doubts (until);
+  CREATE INDEX doubts_overruled ON doubts (overruled_by) WHERE overruled_by != 0;
 )"}};
 
 }  // namespace

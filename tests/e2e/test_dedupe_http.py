@@ -11,6 +11,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from tests.tools.certificates import private_tls
 from tests.tools.program import request
 
 ROUTE = "/api/v0/dedupe"
@@ -23,12 +24,13 @@ PUBLIC_URL = "https://tables.example"
 class Mailbox:
     """A real SMTP server on a free port."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.mails, self.logins = [], []
         self.controller = Controller(self, hostname="127.0.0.1", port=port,
-                                     authenticator=self.log_in, auth_require_tls=False)
+                                     authenticator=self.log_in, auth_require_tls=False,
+                                     tls_context=tls, require_starttls=bool(tls))
         self.settings = (f'[server]\npublic_url = "{PUBLIC_URL}"\n'
                          f'[mail]\nurl = "smtp://127.0.0.1:{port}"\nfrom = "us@tables.example"\n')
 
@@ -147,6 +149,20 @@ def test_a_mail_that_is_not_sent_is_a_warning(serve, mailbox):
         assert warning in report["warnings"][0] and "file" in report
         assert address not in server.log
     assert mailbox.mails == []
+
+
+def test_starttls_is_used_when_it_is_offered_and_checked_when_it_is_required(serve, tmp_path):
+    context, authority = private_tls(tmp_path)
+    box = Mailbox(context)
+    box.controller.start()
+    try:
+        for settings, is_sent in [("", True), ("tls = true", False),
+                                  (f"tls = true\nca_file = '{authority}'", True)]:
+            report = post(serve(config=box.settings + settings), "email=an@mail.example").json
+            assert (report["warnings"] == []) == is_sent
+    finally:
+        box.controller.stop()
+    assert len(box.mails) == 2
 
 
 def test_mail_needs_a_public_url(run):

@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from tests.tools import virtuoso as account
+from tests.tools.certificates import private_tls
 from tests.tools.check_merge import expect
 from tests.tools.faults import Faults
 from tests.tools.make_persons import make_persons
@@ -73,7 +74,8 @@ def test_the_stacks_headers_are_passed_on(serve, oxigraph, proxy):
     server = serve(env={"MU_SPARQL_ENDPOINT": front.endpoint})
     calls = [(f"/reconciliate/{rrn(0)}", None), ("/delta", delta(pair(1))), ("/reconciliate", None)]
     for number, (path, body) in enumerate(calls):
-        headers = {"mu-call-id": f"call-{number}", "mu-session-id": f"urn:session:{number}"}
+        headers = {"mu-call-id": f"call-{number}", "mu-session-id": f"urn:session:{number}",
+                   "mu-call-id-trail": f'["earlier-{number}",null]'}
         reply = server.post(path, json=body, headers=headers)
         wait_until(lambda: server.get("/queue").json["waiting"] == 0)
         if "Location" in reply.headers:
@@ -85,6 +87,35 @@ def test_the_stacks_headers_are_passed_on(serve, oxigraph, proxy):
         # Two for queries and two for updates, however many requests there are.
         assert len({request.connection for request in front.requests}) <= 4
         front.requests.clear()
+
+
+@pytest.mark.parametrize("trail", ["undefined", '{"a": 1}', '["a"', "[[]]"])
+def test_a_trail_that_would_fail_in_mu_authorization_is_dropped(serve, virtuoso, proxy, trail):
+    virtuoso.load(pair())
+    front = proxy(virtuoso, "mu-auth")
+    server = serve("--endpoint", front.endpoint)
+    assert server.post(f"/reconciliate/{rrn(0)}", headers={"mu-call-id-trail": trail}).status == 204
+    assert not any("mu-call-id-trail" in request.headers for request in front.requests)
+
+
+def test_credentials_do_not_wait_for_a_challenge(run, oxigraph, proxy):
+    oxigraph.load(pairs(60))
+    front = proxy(oxigraph)
+    assert run("merge", "--endpoint", front.endpoint.replace("//", "//an:word@")).returncode == 0
+    assert run("merge", "--endpoint", front.endpoint, env={
+        "RECONCILER_STORE_USER": "an", "RECONCILER_STORE_PASSWORD": "word"}).returncode == 0
+    assert {request.headers["Authorization"] for request in front.requests} == {
+        "Basic " + base64.b64encode(b"an:word").decode()}
+
+
+def test_a_private_authority_is_trusted_only_when_it_is_named(run, oxigraph, proxy, tmp_path):
+    oxigraph.load(pair())
+    context, authority = private_tls(tmp_path)
+    merge = ("merge", "--endpoint", proxy(oxigraph, tls=context).endpoint)
+    assert "certificate" in run(*merge).stderr
+    assert "file that can be read" in run(*merge, env={"RECONCILER_STORE_CA_FILE": "none"}).stderr
+    assert run(*merge, env={"RECONCILER_STORE_CA_FILE": str(authority)}).returncode == 0
+    assert retired(oxigraph.dump()) == {"b0"}
 
 
 def test_digest_credentials(run, virtuoso):

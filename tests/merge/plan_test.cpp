@@ -238,8 +238,8 @@ TEST_F(MergeProperty, AnUndoRestoresTheStore) {
     const Snapshot after = it.snapshot(it.after);
     EXPECT_THAT(find_conflicts(after, it.plan), testing::IsEmpty());
     rdf::Quads differences;
-    std::ranges::set_symmetric_difference(applied(it.after, plan_undo(after, it.plan)), it.before,
-                                          std::back_inserter(differences));
+    std::ranges::set_symmetric_difference(applied(it.after, plan_undo(after, it.plan).change),
+                                          it.before, std::back_inserter(differences));
     EXPECT_THAT(differences, testing::IsEmpty());
   });
 }

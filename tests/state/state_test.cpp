@@ -27,11 +27,11 @@ TEST(Queue, KeepsADeltaThatArrivesWhileItsResourceIsWorkedOn) {
   const test::Scratch folder;
   State state(folder.path() / "state.db");
   const rdf::Terms resources = {rdf::Term::iri("urn:a")};
-  state.queue.add(resources, "first", "");
+  state.queue.add(resources, {"first"});
   const QueueItem taken = state.queue.due(1).at(0);
-  state.queue.add(resources, "second", "");
+  state.queue.add(resources, {"second"});
   state.queue.finish(taken);
-  EXPECT_EQ(state.queue.due(1).at(0).call, "second");
+  EXPECT_EQ(state.queue.due(1).at(0).call.id, "second");
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "../../src/store/sparql/updates.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <random>
 
@@ -26,16 +26,26 @@ TEST(Updates, AreNeverCutBetweenAPersonAndItsIdentifier) {
     quads.insert(quads.end(), own.begin(), own.end());
   }
 
-  const std::vector<rdf::Quads> runs = cut_between_resources(quads, 9);
+  std::shuffle(quads.begin(), quads.end(), random);
   rdf::Quads joined;
-  for (const rdf::Quads& run : runs) {
-    if (!joined.empty()) {
-      EXPECT_NE(owners[joined.back().subject], owners[run.front().subject]);
-    }
-    EXPECT_LE(run.size(), 12);
-    joined.insert(joined.end(), run.begin(), run.end());
+  for (const rdf::Quads& set : linked_sets(quads, 9)) {
+    ASSERT_EQ(set.size(), 4);
+    for (const rdf::Quad& quad : set) EXPECT_EQ(owners[quad.subject], owners[set[0].subject]);
+    joined.insert(joined.end(), set.begin(), set.end());
   }
-  EXPECT_EQ(joined, quads);
+  EXPECT_THAT(joined, testing::UnorderedElementsAreArray(quads));
+  EXPECT_EQ(linked_sets(quads, 3).size(), 400);
+}
+
+TEST(Updates, NameARepeatedSubjectAndPredicateOnce) {
+  const auto quad = [](const char* subject, const char* predicate, const char* object) {
+    return rdf::Quad{rdf::Term::iri(subject), rdf::Term::iri(predicate), rdf::Term::literal(object),
+                     rdf::Term::iri("g:")};
+  };
+  const rdf::Quads quads = {quad("a:", "p:", "1"), quad("a:", "p:", "2"), quad("a:", "q:", "3"),
+                            quad("b:", "q:", "4")};
+  EXPECT_EQ(insert_data(quads).at(0).text,
+            R"(INSERT DATA { GRAPH <g:> { <a:> <p:> "1" , "2" ; <q:> "3" . <b:> <q:> "4" . } })");
 }
 
 TEST(Updates, DeleteOnlyRealDatesAcrossGraphs) {
@@ -44,7 +54,7 @@ TEST(Updates, DeleteOnlyRealDatesAcrossGraphs) {
     const auto in = [&](const char* graph) -> rdf::Quad {
       return {test::ex("birth"), test::ex("date"), date, test::ex(graph)};
     };
-    return delete_data({in("a"), in("b")}, kMostQuadsPerRequest, dates).size();
+    return delete_data(rdf::Quads{in("a"), in("b")}, dates).size();
   };
   EXPECT_EQ(operations_for("1971-04-12", Dates::Together), 1);
   EXPECT_EQ(operations_for("1971-02-30", Dates::Together), 2);

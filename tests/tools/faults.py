@@ -1,4 +1,5 @@
 """What the test proxy records of a request, and the seeded faults that it injects."""
+import contextlib
 import random
 from collections import Counter
 from collections.abc import Callable
@@ -12,7 +13,8 @@ class Request:
     update_number: int  # From 1 among the updates; 0 for a query.
     connection: int  # The caller's port, which tells whether a connection was kept alive.
     headers: Message
-    text: str
+    text: str  # With whole IRIs.
+    size: int  # Of the text as it was sent, without its prefixes.
 
     @property
     def is_update(self) -> bool:
@@ -24,6 +26,20 @@ Hook = Callable[[Request], object]
 
 def at_update(number: int, action: Callable[[], object]) -> Hook:
     return lambda request: request.update_number == number and action()
+
+
+def once(is_moment: Hook, action: Callable[[], object] = lambda: None) -> Hook:
+    """Acts at the first request that fits, and is true for that one alone."""
+    unused = [action]
+
+    def hook(request: Request) -> bool:
+        with contextlib.suppress(IndexError):
+            if is_moment(request):
+                unused.pop()()
+                return True
+        return False
+
+    return hook
 
 
 @dataclass
@@ -39,6 +55,12 @@ class Faults:
     updates_only: bool = False
     refuse: str | None = None  # Every update that mentions this text gets a 500.
     garble: str | None = None  # Spoils every request with this text, so the error quotes it.
+    # The caller of an update that fits gets `late_answer`, and the store gets it at `Proxy.land`.
+    hold_back: Hook | None = None
+    late_answer: int | None = 504  # None closes the connection.
+    slowdown: float = 1  # Multiplies the time that mu-authorization takes.
+    connection_seconds: float = 60  # After that it closes the connection, and goes on working.
+    largest: int | None = None  # A longer request gets a 413.
     before: Hook | None = None  # Called before the store sees a request.
     after: Hook | None = None  # Called when the store is done, before the caller hears of it.
     injected: Counter[str] = field(default_factory=Counter, init=False)
@@ -48,6 +70,10 @@ class Faults:
         return random.Random(f"{self.seed} {request.number}")
 
     def choose(self, request: Request, dice: random.Random) -> str | None:
+        if self.largest and request.size > self.largest:
+            return "too_large"
+        if request.is_update and self.hold_back and self.hold_back(request):
+            return "hold_back"
         if request.is_update and self.refuse and self.refuse in request.text:
             return "refuse"
         if self.garble and self.garble in request.text:

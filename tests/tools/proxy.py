@@ -2,7 +2,9 @@
 
 The flavours "mu-auth" and "sparql-parser" act as the authorization proxies of a semantic.works
 stack do: form posts with sudo only, JSON only, no header of the store, strict syntax, and updates
-turned into plain quads. "transparent" passes requests and replies on as they are.
+turned into plain quads. "mu-auth" also takes the time that the real one does, which grows with the
+square of a request's size, and finishes an update whose connection it has closed. "transparent"
+passes requests and replies on as they are.
 
 As a command it prints its endpoint and serves until interrupted.
 """
@@ -11,6 +13,8 @@ import http.client
 import json
 import random
 import re
+import socket
+import ssl
 import sys
 import threading
 import time
@@ -24,7 +28,8 @@ from tests.tools import program, proxy_updates
 from tests.tools.faults import Faults, Request
 from tests.tools.program import Reply
 from tests.tools.quads import Quad, Source
-from tests.tools.sparql_syntax import Operation, Unsupported, parse_update, tokenize
+from tests.tools.sparql_syntax import (Operation, Unsupported, parse_update, spelt_out,
+                                       split_prologue, tokenize)
 from tests.tools.store import FORM, RESULTS_JSON, Store, StoreError, announce_and_wait
 from tests.tools.virtuoso import Virtuoso
 
@@ -34,6 +39,11 @@ HOP_HEADERS = {"connection", "content-length", "expect", "host", "keep-alive", "
 UPDATE = re.compile(r"\s*(PREFIX\s+\S*\s*<[^>]*>\s*)*(INSERT|DELETE|WITH|CLEAR|DROP)\b", re.I)
 
 
+def mu_auth_seconds(size: int) -> float:
+    """As measured on two cores."""
+    return 0.011 * size / 1000 + 0.0004 * (size / 1000) ** 2
+
+
 class Proxy(Store):
     """Runs inside a `with` block. `faults` may be replaced, and `requests` cleared, at any time.
 
@@ -41,13 +51,17 @@ class Proxy(Store):
     """
 
     def __init__(self, store: Store, flavour: str = "transparent",
-                 faults: Faults | None = None) -> None:
+                 faults: Faults | None = None, tls: ssl.SSLContext | None = None) -> None:
         self.store, self.flavour, self.faults = store, flavour, faults or Faults()
         self.requests: list[Request] = []
+        self.held_back: list[Request] = []
+        self.prologues: set[str] = set()  # mu-authorization keeps each for ever.
         self._split = FLAVOURS[flavour]
         self._lock = threading.Lock()
         self._server = _Server(self)
-        self.endpoint = f"http://127.0.0.1:{self._server.server_port}/sparql"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.endpoint = f"http{'s' * bool(tls)}://127.0.0.1:{self._server.server_port}/sparql"
 
     def __enter__(self) -> "Proxy":
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
@@ -70,6 +84,11 @@ class Proxy(Store):
     def dump(self) -> set[Quad]:
         return self.store.dump()
 
+    def land(self) -> None:
+        """Lets the store have the updates that were held back."""
+        while self.held_back:
+            self._apply(parse_update(self.held_back.pop(0).text))
+
     def handle(self, call: "_Call") -> None:
         faults = self.faults
         with self._lock:
@@ -81,20 +100,36 @@ class Proxy(Store):
             faults.before(request)
         if fault == "delay":
             time.sleep(faults.delay_seconds)
-        reply = None if fault == "drop" else self._answer(call, request, fault, dice)
+        if self.flavour == "mu-auth":
+            self._parse_slowly(call, mu_auth_seconds(request.size) * faults.slowdown, faults)
+        if fault == "hold_back":
+            self.held_back.append(request)
+            reply = _reply(faults.late_answer, "late") if faults.late_answer else None
+        else:
+            reply = None if fault == "drop" else self._answer(call, request, fault, dice)
         if faults.after:
             faults.after(request)
-        call.close_connection |= fault in ("drop", "cut")
+        call.close_connection |= not reply or fault == "cut"
         if reply:
             call.send(reply, cut=fault == "cut")
+
+    @staticmethod
+    def _parse_slowly(call: "_Call", seconds: float, faults: Faults) -> None:
+        time.sleep(min(seconds, faults.connection_seconds))
+        if seconds > faults.connection_seconds:
+            call.connection.shutdown(socket.SHUT_RDWR)
+            time.sleep(seconds - faults.connection_seconds)
 
     def _record(self, call: "_Call") -> Request:
         fields = call.fields()
         text = fields.get("update", fields.get("query", ""))
         is_update = "update" in fields or UPDATE.match(text)
+        prologue, rest = split_prologue(text)
+        self.prologues.add(prologue)
         earlier = next((r.update_number for r in reversed(self.requests) if r.is_update), 0)
         self.requests.append(Request(len(self.requests) + 1, earlier + 1 if is_update else 0,
-                                     call.client_address[1], call.headers, text))
+                                     call.client_address[1], call.headers, spelt_out(text),
+                                     len(rest)))
         return self.requests[-1]
 
     def _answer(self, call: "_Call", request: Request, fault: str | None,
@@ -104,6 +139,8 @@ class Proxy(Store):
                 self._apply(proxy_updates.truncated(parse_update(request.text), dice.random()))
             if fault in ("half_apply", "refuse", "error"):
                 return _reply(dice.choice((500, 502, 503)) if fault == "error" else 500, fault)
+            if fault == "too_large":
+                return _reply(413, fault)
             if fault == "garble":
                 return program.request("POST", self.store.endpoint,
                                        urlencode({"query": request.text + " }"}),
@@ -172,6 +209,9 @@ class _Call(BaseHTTPRequestHandler):
             self.server.proxy.handle(self)
 
     do_GET = do_POST
+
+    def do_HEAD(self) -> None:
+        self.send(_reply(200, ""), cut=False)
 
     def fields(self) -> dict[str, str]:
         text, media_type = self.body.decode(errors="replace"), self.headers.get_content_type()

@@ -15,6 +15,10 @@ TOKEN = re.compile(rf"""(?:{STRING})(?:@[a-zA-Z0-9-]+|\^\^{IRI})?|{IRI}|[?$]\w+"
                    r"""|\d*\.\d+(?:[eE][+-]?\d+)?|\w[\w:-]*|&&|\|\||[<>!]=|\^\^|\S""")
 REFUSED = re.compile(r"""[#"'\\`]|(bif|sql):.*|DEFINE|OPTION|DESCRIBE|WITH|USING"""
                      r"|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD", re.IGNORECASE)
+TERMS_KEPT_AFTER = {".": 0, ";": 1, ",": 2}
+DECLARATION = re.compile(rf"\s*PREFIX\s+(\w+):\s*({IRI})", re.IGNORECASE)
+# Only the names that both proxies and Virtuoso read right.
+PREFIXED = re.compile(rf"{STRING}|{IRI}|(?<![\w?$])(\w+):(\w[\w-]*)")
 
 
 class Unsupported(ValueError):
@@ -32,6 +36,21 @@ class Operation:
         return sorted({term for quad in self.template for term in quad if term[0] in "?$"})
 
 
+def split_prologue(text: str) -> tuple[str, str]:
+    end = 0
+    while declaration := DECLARATION.match(text, end):
+        end = declaration.end()
+    return text[:end], text[end:]
+
+
+def spelt_out(text: str) -> str:
+    """The same request with whole IRIs in place of prefixed names."""
+    prologue, rest = split_prologue(text)
+    spaces = dict(DECLARATION.findall(prologue))
+    return PREFIXED.sub(lambda name: f"{spaces[name[1]][:-1]}{name[2]}>" if name[1] in spaces
+                        else name[0], rest) if spaces else text
+
+
 def tokenize(text: str) -> list[str]:
     tokens = TOKEN.findall(text)
     for token in tokens:
@@ -41,7 +60,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def parse_update(text: str) -> list[Operation]:
-    """Reads INSERT or DELETE, with DATA or a WHERE, over GRAPH blocks of whole triples."""
+    """Reads INSERT or DELETE, with DATA or a WHERE, over GRAPH blocks. It knows no prefixes."""
     tokens = tokenize(text)
     if any(token == "[" or token.startswith("_:") for token in tokens):
         raise Unsupported("blank node in an update")
@@ -103,16 +122,27 @@ def _block(opening: str, rest: Iterator[str]) -> list[str]:
 
 
 def _template(tokens: list[str]) -> list[Quad]:
-    rest = (token for token in tokens if token != ".")
+    rest = iter(tokens)
     quads = []
     for keyword in rest:
+        if keyword == ".":
+            continue
         if keyword.upper() != "GRAPH":
             raise Unsupported(f"expected GRAPH, not {keyword!r}")
         graph = next(rest, "")
-        terms = _block(next(rest, ""), rest)
-        if not terms or len(terms) % 3 or not all(term[0] in "<\"'?$" for term in terms):
-            raise Unsupported("a GRAPH block is empty, or holds more than whole triples")
-        quads += [(s, p, o, graph) for s, p, o in zip(terms[::3], terms[1::3], terms[2::3])]
+        quads += [(s, p, o, graph) for s, p, o in _triples(_block(next(rest, ""), rest))]
     if not quads:
         raise Unsupported("empty block")
     return quads
+
+
+def _triples(tokens: list[str]) -> Iterator[list[str]]:
+    terms: list[str] = []
+    for token in tokens if tokens[-1:] == ["."] else [*tokens, "."]:
+        if token in TERMS_KEPT_AFTER:
+            if len(terms) != 3 or not all(term[0] in "<\"'?$" for term in terms):
+                raise Unsupported("a GRAPH block is empty, or holds more than triples")
+            yield terms
+            terms = terms[:TERMS_KEPT_AFTER[token]]
+        else:
+            terms.append(token)

@@ -38,6 +38,8 @@ class Section {
   std::optional<std::string> text(const Key& key) const;
   /// A text that must be one of `choices`.
   std::optional<std::string> choice(const Key& key, const std::vector<std::string>& choices) const;
+  /// The path of a file that must be readable.
+  std::optional<std::string> file(const Key& key) const;
   std::optional<int64_t> integer(const Key& key, int64_t least, int64_t most) const;
   std::optional<double> number(const Key& key, double least, double most) const;
   std::optional<bool> flag(const Key& key) const;
@@ -52,7 +54,8 @@ class Section {
   /// Throws "<file> line <n>: <section.key> <problem>", or "<VARIABLE> <problem>". For an absent
   /// key the line is the section's. Phrase `problem` as "must be ..." or "is missing".
   [[noreturn]] void fail(const Key& key, std::string_view problem) const;
-  /// Throws for the first key or variable, here or in a section below, that no getter has asked for.
+  /// Throws for the first key or variable, here or in a section below, that no getter has asked
+  /// for.
   void reject_unread() const;
 
  private:

@@ -22,8 +22,10 @@ struct Server {
   Address from;
   std::string user;
   std::string password;
-  /// Whether to insist on encryption. By default, unless the server is on this machine.
+  /// Whether to insist on encryption. By default, unless the server is on this machine. It is used
+  /// whenever it is offered.
   std::optional<bool> tls;
+  std::string ca_file;  ///< Further authorities to trust, in PEM.
 };
 
 bool is_server_url(const std::string& url);

@@ -22,17 +22,28 @@ struct Plan {
   rdf::Quads chosen;
   rdf::Quads beaten;
   std::vector<Retirement> retired;  ///< The other members, then nodes.
-  /// Others' links to a node in a graph that it is copied to. An undo tells later ones from these.
+  /// Others' links to a node in a graph that it is copied to, and tombstones on what is retired. An
+  /// undo tells later ones from these.
   rdf::Quads earlier_links;
   rdf::Change change;
   /// The values, afterwards, of each property that ends with more of them than it had.
   rdf::Quads gathered;
   /// The excluded graphs that go on mentioning a member or a retired node.
   rdf::Terms left_out;
+  /// Of an undo: what others have written over the merge's additions, and which stays.
+  rdf::Quads later_edits;
+  /// Of an undo: what the merge removed and is not put back, since it would undo such an edit.
+  rdf::Quads withheld;
 
   const rdf::Term& master() const { return members.front(); }
   bool operator==(const Plan&) const = default;
 };
+
+inline rdf::TermMap<rdf::Term> successors_in(const Plan& plan) {
+  rdf::TermMap<rdf::Term> successors;
+  for (const auto& [iri, successor] : plan.retired) successors[iri] = successor;
+  return successors;
+}
 
 /// What a person decided, in place of the rules.
 struct Choices {

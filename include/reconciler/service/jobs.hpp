@@ -18,8 +18,8 @@ class JobRun {
   state::Job job;
 
   nlohmann::json options() const;
-  /// Publishes the counts and progress. Call it between steps: if the job has been cancelled or the
-  /// service is stopping, it throws something that only `Jobs` may catch.
+  /// Publishes the progress, and brings the counts up to date. Call it between steps: if the job
+  /// has been cancelled or the service is stopping, it throws something that only `Jobs` may catch.
   void checkpoint();
   /// Runs `step`, and repeats it for a while if the store or the disk is unavailable.
   void patiently(const std::function<void()>& step);
@@ -38,7 +38,10 @@ class Jobs {
   /// It declines by throwing a `Conflict`, whose message anyone may read: that names only ids.
   using Work = std::function<void(JobRun&)>;
 
-  Jobs(state::State& state, std::chrono::seconds patience) : state_(state), patience_(patience) {}
+  /// How long the store has been keeping a request waiting.
+  using Silence = std::function<std::chrono::steady_clock::duration()>;
+
+  Jobs(state::State& state, std::chrono::seconds patience, Silence silence = {});
   ~Jobs() { stop(); }
 
   /// Define every kind before `start`.
@@ -49,6 +52,10 @@ class Jobs {
                  const std::string& trigger);
   /// Throws `NotFound`.
   state::Job find(int64_t id);
+  /// The job with the progress that it has made, and the counts that the journal has by now.
+  state::Job as_it_stands(state::Job stored);
+  /// Queues a job that failed or was cancelled again, under its id. Else throws `Conflict`.
+  void resume(int64_t id);
   /// A running job ends at its next checkpoint; what it has done stays.
   void cancel(int64_t id);
 
@@ -64,10 +71,13 @@ class Jobs {
   void serve();
   void run(state::Job job);
   bool is_cancelling();
+  void set_obstacle(std::string obstacle);
+  void add_journals_counts(state::Job& job);
   void finish(JobRun& run, state::JobStatus status, std::string error);
 
   state::State& state_;
   std::chrono::seconds patience_;
+  Silence silence_;
   std::map<std::string, Work> kinds_;
   std::function<void(const state::Job&)> watch_;
 

@@ -6,6 +6,7 @@
 #include "reconciler/base/names.hpp"
 #include "reconciler/sqlite/database.hpp"
 #include "reconciler/state/time.hpp"
+#include "reconciler/telemetry/call.hpp"
 
 namespace reconciler::state {
 
@@ -19,17 +20,17 @@ struct Job {
   std::string kind;
   std::string options;  ///< A JSON object.
   std::string trigger;
-  std::string call;
-  std::string session;
+  telemetry::Call call;
   Time created = 0;
   JobStatus status = JobStatus::Queued;
   Time started = 0;
   Time finished = 0;
   int64_t done = 0;
   int64_t total = 0;
-  std::map<std::string, int64_t> counts;
+  std::map<std::string, int64_t> counts;  ///< Those that the journal has outrank these.
   std::string error;
   std::string findings = "{}";  ///< A JSON object: what it has seen, beside its counts.
+  std::string waits_for;        ///< What keeps a running job from going on. Not stored.
 
   bool has_ended() const { return status != JobStatus::Queued && status != JobStatus::Running; }
 };

@@ -22,10 +22,14 @@ enum class Status {
   Incomplete,  ///< Every addition is there, but the store keeps some quads that should go.
   Undone,
   Abandoned,  ///< Cut short, and its additions taken back.
+  Reverted,   ///< Done, but the store has since gone back to before it.
 };
-inline constexpr Names<Status, 10> kStatuses = {{"planned", "held", "rejected", "failed", "adding",
+inline constexpr Names<Status, 11> kStatuses = {{"planned", "held", "rejected", "failed", "adding",
                                                  "removing", "done", "incomplete", "undone",
-                                                 "abandoned"}};
+                                                 "abandoned", "reverted"}};
+
+/// The count of a job that such an entry adds to.
+std::string count_name(Kind kind, Status status);
 
 /// What was done about one group, or would be.
 struct Entry {
@@ -42,8 +46,13 @@ struct Entry {
   merge::Plan plan;
 
   bool is_in_effect() const { return status == Status::Done || status == Status::Incomplete; }
+  bool changed_store() const {
+    return is_in_effect() || status == Status::Undone || status == Status::Reverted;
+  }
 };
 using Entries = std::vector<Entry>;
+
+inline std::string count_name(const Entry& entry) { return count_name(entry.kind, entry.status); }
 
 /// Entries that changed the store, newest first. Empty parts match all.
 struct Search {
@@ -72,16 +81,26 @@ class Journal {
   void add(Entry& entry);
   /// Stores the status and note.
   void update(const Entry& entry);
+  /// Removes it as if it had never been.
+  void retract(const Entry& entry);
+  /// Removes it, but its job goes on counting it.
   void remove(const Entry& entry);
 
   std::optional<Entry> find(int64_t id);
+  bool is_in_effect(int64_t id);
   /// Those being written, oldest first.
   Entries pending();
+  /// Those with the reason `master-deleted`, newest first.
+  Entries with_master_deleted();
   Entries search(const Search& search);
   Entries of_job(int64_t job, const Slice& slice);
   /// The same a few at a time, so `visit` may take as long as it likes.
   void each_of_job(int64_t job, Slice slice, const std::function<void(const Entry&)>& visit);
   int64_t count(int64_t job, Kind kind, Status status);
+  /// What has become of a job's entries, by `count_name`.
+  std::map<std::string, int64_t> counts_of(int64_t job);
+  /// Quickly leaves out most of those that no entry has retired or is retiring.
+  rdf::Terms perhaps_retired(rdf::Terms resources);
   /// Oldest first: those in which this is a member, or a retired or succeeding node.
   Entries mentioning(const rdf::Term& resource, int64_t after = 0);
   Entries with_key(std::string_view key);
@@ -92,12 +111,17 @@ class Journal {
 
   /// Removes a job's entries that changed nothing.
   void forget_plans(int64_t job);
+  /// The same for a job that starts again, and so will count them anew.
+  void retract_plans(int64_t job);
   /// Strips entries from before then of all but what resolves a retired IRI.
   void expire(Time before);
 
  private:
   Entries select(std::string_view condition, const sqlite::Arguments& arguments);
-  void remove_where(std::string_view condition, const sqlite::Arguments& arguments);
+  void remove_where(std::string_view condition, const sqlite::Arguments& arguments,
+                    void (Journal::*remove_one)(const Entry&) = &Journal::remove);
+  /// Adds to its job's count of the kind and status with which the entry is stored.
+  void tally(const Entry& entry, int64_t amount);
 
   sqlite::Database& database_;
 };

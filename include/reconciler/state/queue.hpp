@@ -5,6 +5,7 @@
 #include "reconciler/rdf/term.hpp"
 #include "reconciler/sqlite/database.hpp"
 #include "reconciler/state/time.hpp"
+#include "reconciler/telemetry/call.hpp"
 
 namespace reconciler::state {
 
@@ -12,8 +13,7 @@ namespace reconciler::state {
 struct QueueItem {
   int64_t id = 0;
   rdf::Term resource;
-  std::string call;
-  std::string session;
+  telemetry::Call call;
   int64_t attempts = 0;
   std::string key;  ///< Of the last failure, if known.
   std::string error;
@@ -25,7 +25,7 @@ class Queue {
 
   /// A resource that is queued already starts afresh under a new id, so that finishing the old item
   /// does not lose the new delta. Returns how many more are waiting now.
-  int64_t add(const rdf::Terms& resources, std::string_view call, std::string_view session);
+  int64_t add(const rdf::Terms& resources, const telemetry::Call& call);
   std::vector<QueueItem> due(int64_t limit);
   void finish(const QueueItem& item);
   /// Counts a failed attempt. Without a time to retry at, the item is set aside.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reconciler/state/doubts.hpp"
 #include "reconciler/state/job_table.hpp"
 #include "reconciler/state/journal.hpp"
 #include "reconciler/state/queue.hpp"
@@ -22,6 +23,7 @@ class State {
   Reviews reviews{database};
   Queue queue{database};
   JobTable jobs{database};
+  Doubts doubts{database};
 };
 
 }  // namespace reconciler::state

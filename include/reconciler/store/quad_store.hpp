@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "reconciler/merge/group.hpp"
 #include "reconciler/rdf/change.hpp"
 
@@ -60,6 +62,11 @@ class QuadStore : public QuadSource {
   virtual void apply(const rdf::Change& change) = 0;
   /// Applies what an earlier call claimed and did not do, with more care if the store knows how.
   virtual void repeat(const rdf::Change& change) { apply(change); }
+  /// How many updates have had an unknown outcome so far. Such a one may still land, at any time,
+  /// even if the call that made it has repeated it and returned.
+  virtual uint64_t unanswered_updates() const { return 0; }
+  /// How long the oldest request to it has been waiting for an answer.
+  virtual std::chrono::steady_clock::duration silence() const { return {}; }
 
   /// Clears what was removed from any files of ours.
   virtual void purge() {}

@@ -10,8 +10,9 @@ namespace reconciler::store {
 struct SparqlOptions {
   std::string endpoint;
   std::string update_endpoint;  ///< If it is not the same.
-  std::string user;             ///< Sent as basic or digest credentials, whichever is asked for.
+  std::string user;  ///< Sent as digest credentials if the store offers that, else basic.
   std::string password;
+  std::string ca_file;  ///< Further authorities to trust, in PEM.
   std::chrono::seconds timeout{60};
   int attempts = 4;
   size_t connections = 2;
@@ -41,6 +42,8 @@ class SparqlStore : public QuadStore {
   rdf::QuadSet present(const rdf::Quads& quads) override;
   void apply(const rdf::Change& change) override;
   void repeat(const rdf::Change& change) override;
+  uint64_t unanswered_updates() const override;
+  std::chrono::steady_clock::duration silence() const override;
   std::string address() const override;
   void ping() override;
 

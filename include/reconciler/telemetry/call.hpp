@@ -9,9 +9,11 @@ struct Call {
   std::string id;
   std::string session;
   std::string actor;  ///< The caller's name; empty for an anonymous one. Never for a log.
+  std::string trail;  ///< `mu-call-id-trail`: the ids of the calls that led to this one, as JSON.
 };
 
-/// This thread's call. Its id and session are empty, or printable ASCII that is safe in a header.
+/// This thread's call. Its id, session and trail are empty, or printable ASCII that is safe in a
+/// header.
 Call current_call();
 
 /// Makes `call` this thread's for as long as it lives; unsafe or overlong values are dropped.

@@ -67,7 +67,9 @@ Exchange::Exchange(Site& site, Request request, std::string target, std::string 
       request_(std::move(request)),
       target_(std::move(target)),
       peer_(std::move(peer)),
-      call_({request_.header("mu-call-id"), request_.header("mu-session-id")}) {}
+      call_({.id = request_.header("mu-call-id"),
+             .session = request_.header("mu-session-id"),
+             .trail = request_.header("mu-call-id-trail")}) {}
 
 Exchange::~Exchange() {
   count_answer(route_, status_);

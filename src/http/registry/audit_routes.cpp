@@ -88,10 +88,11 @@ void add_audit_routes(Router& router, service::Registry& registry) {
     return Response::json(
         service::describe(service::find_merge(registry.state.journal, id_in(request))));
   });
-  router.add({"POST", "/merges/{id}/undo", Access::Token, {"dry-run"}},
+  router.add({"POST", "/merges/{id}/undo", Access::Token, {"dry-run", "force"}},
              [&](const Request& request) {
-               return Response::json(service::describe(
-                   service::undo_merge(registry, id_in(request), {is_dry_run(request)})));
+               return Response::json(service::describe(service::undo_merge(
+                   registry, id_in(request),
+                   {.dry_run = is_dry_run(request), .force = request.flag("force")})));
              });
   router.add({"GET", "/resolve", Access::Token, {"iri"}},
              [&](const Request& request) { return resolve_iri(registry, request); });

@@ -50,8 +50,7 @@ void add_data_routes(Router& router, service::Registry& registry, service::Delta
              [&registry, &deltas, embedded](const Request& request) {
                store::EmbeddedStore& store = require_embedded(embedded);
                const rdf::Change change{read_posted_rdf(request)};
-               const rdf::Terms resources =
-                   service::triggered_by(change.add, registry.options.profile);
+               const rdf::Terms resources = service::triggered_by(change.add, registry);
                if (!resources.empty()) deltas.require_room();
                store.apply(change);
                if (!resources.empty()) deltas.enqueue(resources);

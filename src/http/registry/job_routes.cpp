@@ -7,10 +7,9 @@ namespace {
 Response list_jobs(service::Registry& registry, const Request& request) {
   auto jobs = registry.state.jobs.list(request.integer("before", 0, INT64_MAX).value_or(INT64_MAX),
                                        page_size(request) + 1);
-  return Response::json(
-      page_of("/jobs", "jobs", std::move(jobs), request, "before", [&](const state::Job& job) {
-        return service::describe(job.has_ended() ? job : registry.jobs.find(job.id));
-      }));
+  return Response::json(page_of(
+      "/jobs", "jobs", std::move(jobs), request, "before",
+      [&](const state::Job& job) { return service::describe(registry.jobs.as_it_stands(job)); }));
 }
 
 Response stream_plan(service::Registry& registry, const Request& request) {
@@ -49,12 +48,17 @@ void add_job_routes(Router& router, service::Registry& registry) {
     registry.jobs.cancel(id_in(request));
     return job_accepted(registry, id_in(request));
   });
-  router.add(
-      {"POST", "/jobs/{id}/undo", Access::Admin, {"dry-run", "skip-conflicts"}},
-      [&](const Request& request) {
-        const service::UndoOptions options{is_dry_run(request), request.flag("skip-conflicts")};
-        return job_accepted(registry, service::submit_undo(registry, id_in(request), options));
-      });
+  router.add({"POST", "/jobs/{id}/continue", Access::Admin}, [&](const Request& request) {
+    registry.jobs.resume(id_in(request));
+    return job_accepted(registry, id_in(request));
+  });
+  router.add({"POST", "/jobs/{id}/undo", Access::Admin, {"dry-run", "skip-conflicts", "force"}},
+             [&](const Request& request) {
+               const service::UndoOptions options{
+                   is_dry_run(request), request.flag("skip-conflicts"), request.flag("force")};
+               return job_accepted(registry,
+                                   service::submit_undo(registry, id_in(request), options));
+             });
 }
 
 }  // namespace reconciler::http

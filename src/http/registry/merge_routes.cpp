@@ -64,8 +64,7 @@ Response show_queue(state::Queue& queue, const Request& request) {
 void add_merge_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas) {
   router.add({.method = "POST", .path = "/delta", .access = Access::Open, .body = kDeltaBody},
              [&](const Request& request) {
-               const auto resources =
-                   service::triggered_by_delta(request.body, registry.options.profile);
+               const auto resources = service::triggered_by_delta(request.body, registry);
                if (resources.empty()) return Response::empty();
                deltas.require_room();
                deltas.enqueue(resources);

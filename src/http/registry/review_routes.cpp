@@ -40,8 +40,8 @@ void add_review_routes(Router& router, service::Registry& registry) {
     service::reject_review(registry, id_in(request));
     return show(request);
   });
-  router.add({"DELETE", "/reviews/{id}"}, [&](const Request& request) {
-    service::withdraw_review(registry, id_in(request));
+  router.add({"DELETE", "/reviews/{id}", Access::Token, {"force"}}, [&](const Request& request) {
+    service::withdraw_review(registry, id_in(request), request.flag("force"));
     return Response::empty();
   });
 }

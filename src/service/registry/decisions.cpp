@@ -35,14 +35,10 @@ Standing standing_with(const state::ReviewOverlap& review, const merge::Group& g
 
 /// A later merge that builds on this one, and stays in effect.
 std::optional<int64_t> find_later_merge(state::Journal& journal, const Task& undo) {
-  const Entry& merged = *undo.undoes;
-  for (const rdf::Term& resource : merge::footprint_of(merged.plan)) {
-    for (const Entry& later : journal.mentioning(resource, merged.id)) {
-      const bool goes_too =
-          undo.stuck && later.job == merged.job && !undo.stuck->contains(later.id);
-      if (later.is_in_effect() && !goes_too && merge::builds_on(later.plan, merged.plan))
-        return later.id;
-    }
+  for (const Entry& later : entries_built_on(journal, *undo.undoes)) {
+    const bool goes_too = (undo.job != 0 && later.job == undo.undoes->job) ||
+                          (undo.force && later.kind != Kind::Merge);
+    if (!goes_too || !undo.stuck || undo.stuck->contains(later.id)) return later.id;
   }
   return std::nullopt;
 }
@@ -58,13 +54,27 @@ void record_undo(state::State& state, const Entry& undo) {
   merged.status = Status::Undone;
   state.journal.update(merged);
   state.reviews.remove_accepted_as(merged.id);
+  if (undo.note.reason == kAfterUndo(AfterUndo::Nothing)) return;
   state::Review review = review_of(merged);
   review.note = {std::string(state::kUndoneReason), fmt::format("Merge {} was undone.", merged.id)};
-  if (undo.note.reason != state::kUndoneReason) review.status = ReviewStatus::Rejected;
+  if (undo.note.reason == kAfterUndo(AfterUndo::Reject)) review.status = ReviewStatus::Rejected;
   state.reviews.add(review);
 }
 
 }  // namespace
+
+state::Entries entries_built_on(state::Journal& journal, const Entry& merged) {
+  std::map<int64_t, Entry, std::greater<>> found;
+  for (const rdf::Term& resource : merge::footprint_of(merged.plan)) {
+    for (Entry& later : journal.mentioning(resource, merged.id)) {
+      if (later.is_in_effect() && merge::builds_on(later.plan, merged.plan))
+        found.emplace(later.id, std::move(later));
+    }
+  }
+  state::Entries entries;
+  for (auto& [id, later] : found) entries.push_back(std::move(later));
+  return entries;
+}
 
 Standing standing_of(state::Reviews& reviews, const merge::Group& group) {
   Standing standing = Standing::Open;
@@ -77,9 +87,10 @@ Standing standing_of(state::Reviews& reviews, const merge::Group& group) {
 void apply_decisions(state::State& state, const Task& task, bool hold_all, Entry& entry) {
   if (task.kind == Kind::Undo) {
     if (const auto later = find_later_merge(state.journal, task)) {
+      const bool is_late = state.journal.find(*later)->kind != Kind::Merge;
       overrule(entry, Status::Failed,
-               {"conflict",
-                fmt::format("Merge {} builds on merge {}; undo it first", *later, entry.undoes)});
+               {"conflict", fmt::format("Merge {} builds on merge {}; undo it first{}", *later,
+                                        entry.undoes, is_late ? ", or both with force" : "")});
     }
     return;
   }

@@ -25,4 +25,7 @@ state::Review review_of(const state::Entry& entry);
 /// Updates reviews, and the merge that it undid, for an entry that has taken effect.
 void record_effects(state::State& state, const state::Entry& entry);
 
+/// The entries in effect that build on this one, newest first.
+state::Entries entries_built_on(state::Journal& journal, const state::Entry& merged);
+
 }  // namespace reconciler::service

@@ -1,6 +1,9 @@
 #include "reconciler/service/registry/delta.hpp"
 
-#include <simdjson.h>
+#include <spdlog/spdlog.h>
+
+#include <mutex>
+#include <nlohmann/json.hpp>
 
 #include "reconciler/base/error.hpp"
 #include "reconciler/merge/snapshot.hpp"
@@ -9,96 +12,199 @@
 namespace reconciler::service {
 namespace {
 
-using JsonValue = simdjson::dom::element;
+/// Parsing may take four times a body's size, so larger ones take turns.
+constexpr size_t kLargestDeltaAtOnce = 256 << 10;
 
-constexpr size_t kDeltaDepth = 64;
-
-bool triggers(std::string_view predicate, std::string_view object, const merge::Profile& profile) {
-  return predicate == profile.key_field().value() || predicate == profile.key_value.value() ||
-         (predicate == rdf::kType.value() && object == profile.type.value());
-}
-
-class DeltaReader {
+/// Sorts the resources of inserted statements.
+class Insertions {
  public:
-  explicit DeltaReader(const merge::Profile& profile) : profile_(profile) {}
+  explicit Insertions(const merge::Profile& profile) : profile_(profile) {}
 
-  rdf::Terms read(JsonValue root) {
-    JsonValue genesis;
-    simdjson::dom::array change_sets;
-    if (root["delta"].get(genesis) == simdjson::SUCCESS) {
-      read_change_set(genesis, "delta", /*is_genesis=*/true);
-    } else if (root.get(change_sets) == simdjson::SUCCESS) {
-      size_t index = 0;
-      for (const JsonValue change_set : change_sets) {
-        read_change_set(change_set, fmt::format("[{}]", index++), /*is_genesis=*/false);
-      }
-    } else {
-      throw Error(Fault::BadInput, "A delta is a list of change sets, or an object with \"delta\"");
+  /// `object` is empty for a literal.
+  void add(std::string_view subject, std::string_view predicate, std::string_view object) {
+    if (predicate == profile_.key_field().value() || predicate == profile_.key_value.value() ||
+        (predicate == rdf::kType.value() && object == profile_.type.value())) {
+      keyed_.insert(rdf::Term::named(subject));
     }
-    merge::sort_unique(subjects_);
-    return std::move(subjects_);
+    if (predicate == rdf::kSameAs.value()) return;  // Ours, if the notifier sends those too.
+    mentioned_.insert(rdf::Term::named(subject));
+    if (!object.empty()) mentioned_.insert(rdf::Term::named(object));
+  }
+
+  rdf::Terms of_concern(state::Journal& journal) const {
+    rdf::Terms resources = journal.perhaps_retired({mentioned_.begin(), mentioned_.end()});
+    resources.insert(resources.end(), keyed_.begin(), keyed_.end());
+    merge::sort_unique(resources);
+    return resources;
   }
 
  private:
-  void read_change_set(JsonValue change_set, const std::string& place, bool is_genesis) {
-    simdjson::dom::array inserts;
-    const auto outcome = change_set["inserts"].get(inserts);
-    if (outcome == simdjson::NO_SUCH_FIELD && change_set["deletes"].is_array()) return;
-    if (outcome != simdjson::SUCCESS) {
-      throw Error(Fault::BadInput, "In the delta, {}.inserts must be a list", place);
+  const merge::Profile& profile_;
+  rdf::TermSet keyed_;
+  rdf::TermSet mentioned_;
+};
+
+/// JavaScript writes half a surrogate pair as it is, and parsers refuse that.
+std::string without_lone_surrogates(std::string_view json) {
+  constexpr std::string_view kReplacement = "\\uFFFD";
+  const auto starts_half = [&](size_t at, std::string_view digits) {
+    const std::string_view escape = json.substr(std::min(at, json.size()), kReplacement.size());
+    return escape.size() == kReplacement.size() &&
+           (escape.starts_with("\\ud") || escape.starts_with("\\uD")) &&
+           digits.find(escape[3]) != digits.npos;
+  };
+  std::string mended(json);
+  for (size_t at = json.find('\\'); at != json.npos; at = json.find('\\', at + 2)) {
+    if (starts_half(at, "89abAB") && starts_half(at + kReplacement.size(), "cdefCDEF")) {
+      at += kReplacement.size();
+    } else if (starts_half(at, "89abcdefABCDEF")) {
+      mended.replace(at, kReplacement.size(), kReplacement);
     }
+  }
+  return mended;
+}
+
+/// Takes the few texts that it needs from a stream of JSON, and passes over all else: the proxies
+/// send values on as any kind of JSON. In both formats each part lies at the same depth.
+class DeltaReader : public nlohmann::json::json_sax_t {
+ public:
+  explicit DeltaReader(Insertions& insertions) : insertions_(insertions) {}
+
+  void read(const std::string& json) {
+    nlohmann::json::sax_parse(json, this);
+    if (!is_delta_) {
+      throw Error(Fault::BadInput, "A delta is a list of change sets, or an object with \"delta\"");
+    }
+    if (first_problem_.empty()) return;
+    if (!has_read_any_) throw Error(Fault::BadInput, "{}", first_problem_);
+    spdlog::warn("{}; the rest of it is taken", first_problem_);
+  }
+
+  bool null() override { return enter(Shape::Scalar) && leave(); }
+  bool boolean(bool /*value*/) override { return null(); }
+  bool number_integer(int64_t /*value*/) override { return null(); }
+  bool number_unsigned(uint64_t /*value*/) override { return null(); }
+  bool number_float(double /*value*/, const std::string& /*text*/) override { return null(); }
+  bool binary(binary_t& /*value*/) override { return null(); }
+  bool start_object(size_t /*size*/) override { return enter(Shape::Object); }
+  bool start_array(size_t /*size*/) override { return enter(Shape::List); }
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
+
+  bool key(std::string& name) override {
+    if (depth_ <= kValue) path_[depth_].name = name;
+    return true;
+  }
+
+  bool string(std::string& text) override {
+    const bool is_value =
+        is_genesis_ ? depth_ == kTerm : depth_ == kValue && path_[kValue].name == "value";
+    if (is_value && is_in_inserts() && part_named() < texts_.size())
+      texts_[part_named()] = std::move(text);
+    return null();
+  }
+
+  bool parse_error(size_t byte, const std::string& /*token*/,
+                   const nlohmann::json::exception& /*error*/) override {
+    throw Error(Fault::BadInput, "The delta is not JSON, at byte {}", byte);
+  }
+
+ private:
+  enum Depth : size_t { kRoot, kChangeSet, kList, kQuad, kTerm, kValue };
+  enum class Shape { Scalar, Object, List };
+  struct Step {
+    std::string name;
     size_t index = 0;
-    for (const JsonValue quad : inserts) {
-      const auto part = [&](std::string_view name) {
-        std::string_view text;
-        if (is_genesis) name = name.substr(0, 1);
-        if ((is_genesis ? quad[name] : quad[name]["value"]).get(text) != simdjson::SUCCESS) {
-          throw Error(Fault::BadInput, "In the delta, {}.inserts[{}].{}{} must be a string", place,
-                      index, name, is_genesis ? "" : ".value");
-        }
-        return text;
-      };
-      const std::string_view subject = part("subject");
-      const std::string_view predicate = part("predicate");
-      // Only a type's object is read; the proxies pass other values on as any kind of JSON.
-      const bool needs_object =
-          predicate == rdf::kType.value() || quad[is_genesis ? "o" : "object"].error();
-      if (triggers(predicate, needs_object ? part("object") : "", profile_)) {
-        subjects_.push_back(rdf::Term::iri(subject));
-      }
-      ++index;
+  };
+  static constexpr std::array<std::string_view, 3> kParts = {"subject", "predicate", "object"};
+
+  bool is_in_change_set() const { return !is_genesis_ || path_[kChangeSet].name == "delta"; }
+  bool is_in_inserts() const { return is_in_change_set() && path_[kList].name == "inserts"; }
+  std::string_view name_of(size_t part) const {
+    return is_genesis_ ? kParts[part].substr(0, 1) : kParts[part];
+  }
+  size_t part_named() const {
+    size_t part = 0;
+    while (part < kParts.size() && path_[kTerm].name != name_of(part)) ++part;
+    return part;
+  }
+  std::string place() const {
+    return is_genesis_ ? "delta" : fmt::format("[{}]", path_[kChangeSet].index);
+  }
+
+  bool enter(Shape shape) {
+    if (depth_ == kRoot) {
+      is_genesis_ = shape == Shape::Object;
+      is_delta_ = shape == Shape::List;
+    } else if (depth_ == kChangeSet) {
+      is_delta_ |= is_in_change_set();
+      has_list_ = false;
+    } else if (depth_ == kList && is_in_inserts() && shape != Shape::List) {
+      refuse_change_set();
+    } else if (depth_ == kList && shape == Shape::List) {
+      has_list_ |= path_[kList].name == "inserts" || path_[kList].name == "deletes";
+    } else if (depth_ == kQuad) {
+      texts_ = {};
+    }
+    if (++depth_ <= kValue) path_[depth_] = {};
+    return true;
+  }
+
+  bool leave() {
+    if (--depth_ == kChangeSet && is_in_change_set() && !has_list_) refuse_change_set();
+    if (depth_ == kQuad && is_in_inserts()) take_quad();
+    if (depth_ <= kValue) ++path_[depth_].index;
+    return true;
+  }
+
+  [[noreturn]] void refuse_change_set() const {
+    throw Error(Fault::BadInput, "In the delta, {}.inserts must be a list", place());
+  }
+
+  void take_quad() {
+    const auto& [subject, predicate, object] = texts_;
+    if (subject && predicate) {
+      // A literal that spells a retired IRI costs one needless look at the store.
+      const bool may_be_iri = object && object->find(':') != object->npos;
+      insertions_.add(*subject, *predicate, may_be_iri ? std::string_view(*object) : "");
+      has_read_any_ = true;
+    } else if (first_problem_.empty()) {
+      first_problem_ =
+          fmt::format("In the delta, {}.inserts[{}].{}{} must be a string", place(),
+                      path_[kQuad].index, name_of(subject ? 1 : 0), is_genesis_ ? "" : ".value");
     }
   }
 
-  const merge::Profile& profile_;
-  rdf::Terms subjects_;
+  Insertions& insertions_;
+  size_t depth_ = kRoot;
+  std::array<Step, kValue + 1> path_;
+  std::array<std::optional<std::string>, kParts.size()> texts_;
+  bool is_genesis_ = false;
+  bool is_delta_ = false;
+  bool has_list_ = false;
+  bool has_read_any_ = false;
+  std::string first_problem_;
 };
 
 }  // namespace
 
-rdf::Terms triggered_by(const rdf::Quads& inserted, const merge::Profile& profile) {
-  rdf::Terms subjects;
-  for (const rdf::Quad& quad : inserted) {
-    if (triggers(quad.predicate.value(), quad.object.value(), profile))
-      subjects.push_back(quad.subject);
-  }
-  merge::sort_unique(subjects);
-  return subjects;
+rdf::Terms triggered_by(const rdf::Quads& inserted, Registry& registry) {
+  Insertions insertions(registry.options.profile);
+  for (const auto& [subject, predicate, object, graph] : inserted)
+    insertions.add(subject.name(), predicate.value(), object.is_literal() ? "" : object.name());
+  return insertions.of_concern(registry.state.journal);
 }
 
-rdf::Terms triggered_by_delta(std::string_view json, const merge::Profile& profile) {
+rdf::Terms triggered_by_delta(std::string_view json, Registry& registry) {
   if (json.empty()) {
     throw Error(Fault::BadInput, "The delta is empty: its rule needs resourceFormat: 'v0.0.1'");
   }
-  simdjson::dom::parser parser;
-  JsonValue root;
-  auto outcome = parser.allocate(json.size(), kDeltaDepth);
-  if (outcome == simdjson::SUCCESS) outcome = parser.parse(json.data(), json.size()).get(root);
-  if (outcome != simdjson::SUCCESS) {
-    throw Error(Fault::BadInput, "The delta is not JSON of at most {} levels: {}", kDeltaDepth,
-                simdjson::error_message(outcome));
-  }
-  return DeltaReader(profile).read(root);
+  static std::mutex large_deltas;
+  std::unique_lock turn(large_deltas, std::defer_lock);
+  if (json.size() > kLargestDeltaAtOnce) turn.lock();
+  Insertions insertions(registry.options.profile);
+  DeltaReader(insertions).read(without_lone_surrogates(json));
+  return insertions.of_concern(registry.state.journal);
 }
 
 }  // namespace reconciler::service

@@ -28,7 +28,7 @@ void DeltaIntake::store_arrivals() {
     int64_t growth = 0;
     state_.database.transaction([&] {
       for (const Arrival& arrival : arrivals) {
-        growth += state_.queue.add(arrival.resources, arrival.call.id, arrival.call.session);
+        growth += state_.queue.add(arrival.resources, arrival.call);
       }
     });
     set_waiting(waiting_ + growth);

@@ -5,6 +5,7 @@
 #include "group_finder.hpp"
 #include "isolate.hpp"
 #include "job_batches.hpp"
+#include "late_links.hpp"
 #include "reconciler/merge/worklist.hpp"
 #include "reconciler/service/registry/history.hpp"
 #include "reconciler/telemetry/call.hpp"
@@ -154,8 +155,9 @@ void DeltaWorker::serve() {
 }
 
 void DeltaWorker::work_off(std::vector<state::QueueItem> items, GroupFinder& finder, Pace& pace) {
-  const telemetry::CallScope call({items.front().call, items.front().session});
+  const telemetry::CallScope call(items.front().call);
   Round round(registry_, finder, items);
+  if (!move_late_links(items, pace)) return;
   merge::Worklist worklist(round.take_groups());
   std::map<std::string, int> counts;
   for (std::vector<merge::Group> groups; !(groups = worklist.next(pace.batch_size())).empty();) {
@@ -176,6 +178,33 @@ void DeltaWorker::work_off(std::vector<state::QueueItem> items, GroupFinder& fin
   if (counts.empty()) return;
   spdlog::info("Deltas: {} merged, {} held, {} failed", counts["merged"], counts["held"],
                counts["failed"]);
+}
+
+bool DeltaWorker::move_late_links(std::vector<state::QueueItem>& items, const Pace& pace) {
+  rdf::TermMap<state::QueueItem*> by_resource;
+  rdf::Terms iris;
+  for (state::QueueItem& item : items) {
+    by_resource[item.resource] = &item;
+    iris.push_back(item.resource);
+  }
+  state::Journal& journal = registry_.state.journal;
+  const merge::Profile& profile = registry_.options.profile;
+  iris = journal.perhaps_retired(std::move(iris));
+  for (auto next = iris.begin(); next != iris.end();) {
+    if (!pause(0ms)) return false;
+    const auto end = next + std::min<size_t>(pace.batch_size(), iris.end() - next);
+    // Within the turn, so that no successor is retired in its turn meanwhile.
+    const Merger::Turn turn(registry_.merger);
+    registry_.merger.recover(turn, profile);
+    Tasks tasks = late_link_tasks(journal, {std::exchange(next, end), end}, {.trigger = "delta"});
+    for (const state::Entry& entry : registry_.merger.run(turn, profile, std::move(tasks))) {
+      if (count_name(entry) != "failed") continue;
+      for (const rdf::Term& member : entry.plan.members) {
+        if (by_resource.contains(member)) by_resource[member]->error = entry.note.message;
+      }
+    }
+  }
+  return true;
 }
 
 void DeltaWorker::settle(const std::vector<state::QueueItem>& items) {

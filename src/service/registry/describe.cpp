@@ -102,6 +102,8 @@ void describe_change(const merge::Plan& plan, const NodeLabels& labels, Describe
                          {"left_out", list_of(plan.left_out, name_or_null)}};
   described["add"] = list_of(plan.change.add, line);
   described["remove"] = list_of(plan.change.removals(), line);
+  if (!plan.later_edits.empty()) described["stays"] = list_of(plan.later_edits, line);
+  if (!plan.withheld.empty()) described["not_restored"] = list_of(plan.withheld, line);
   described["moves"] = list_of(plan.change.moves, [&](const rdf::Move& move) -> Described {
     return {{"from", line(move.from)}, {"to", line(move.to)}};
   });
@@ -176,7 +178,9 @@ Described describe(const state::Job& job, Detail detail) {
   described["finished"] = time_or_null(job.finished);
   described["progress"] = {{"done", job.done}, {"total", job.total}};
   // Before a fiftieth is done, the time spent getting started would swamp the estimate.
-  if (job.status == state::JobStatus::Running && job.done > job.total / 50) {
+  if (!job.waits_for.empty()) {
+    described["waiting"] = job.waits_for;
+  } else if (job.status == state::JobStatus::Running && job.done > job.total / 50) {
     described["seconds_left"] =
         (state::now() - job.started) * (job.total - job.done) / job.done / state::kSecond;
   }

@@ -10,17 +10,21 @@ namespace {
 /// Follows one merge that retired `resolution.living`, if there is one that has not been followed.
 bool follow_retirement(state::Journal& journal, Resolution& resolution) {
   const int64_t after = resolution.merges.empty() ? 0 : resolution.merges.back();
-  for (const state::Entry& entry : journal.mentioning(resolution.living, after)) {
-    if (!entry.is_in_effect()) continue;
-    for (const auto& [iri, successor] : entry.plan.retired) {
-      if (iri != resolution.living) continue;
-      resolution.is_node = entry.kind == state::Kind::LateNode || successor != entry.plan.master();
-      resolution.living = successor;
-      resolution.merges.push_back(entry.id);
-      return true;
+  std::optional<state::Entry> retiring;
+  for (state::Entry& entry : journal.mentioning(resolution.living, after)) {
+    if (!entry.is_in_effect() || entry.plan.retired.empty()) continue;
+    if (entry.kind == state::Kind::Merge && entry.plan.master() == resolution.living) {
+      retiring.reset();  // It has come back to life since.
+    } else if (!retiring && merge::successors_in(entry.plan).contains(resolution.living)) {
+      retiring = std::move(entry);
     }
   }
-  return false;
+  if (!retiring) return false;
+  resolution.living = merge::successors_in(retiring->plan).at(resolution.living);
+  resolution.is_node =
+      retiring->kind == state::Kind::LateNode || resolution.living != retiring->plan.master();
+  resolution.merges.push_back(retiring->id);
+  return true;
 }
 
 /// Gathers a person's history by following keys and IRIs from one entry to the next.
@@ -80,7 +84,7 @@ Resolution resolve(state::Journal& journal, const rdf::Term& iri) {
 
 state::Entry find_merge(state::Journal& journal, int64_t id) {
   auto entry = journal.find(id);
-  if (!entry || (!entry->is_in_effect() && entry->status != state::Status::Undone)) {
+  if (!entry || !entry->changed_store()) {
     throw Error(Fault::NotFound, "There is no merge {}", id);
   }
   return std::move(*entry);

@@ -9,7 +9,7 @@ void Pace::note(size_t tasks, std::chrono::duration<double> taken) {
   const double seconds = std::max(taken.count(), 0.001);
   quickest_ = std::min(quickest_, seconds);
   // Where even a small batch is slow, the time goes to round trips, and only a larger one helps.
-  const double aim = std::max(kAimSeconds, 4 * quickest_);
+  const double aim = std::max(kAimSeconds, 3 * quickest_);
   // One slow batch may be chance, so it only halves the size.
   const double least = std::max(kFewest, size_ / 2);
   size_ = std::clamp(tasks * aim / seconds, least, std::clamp(tasks * 16.0, least, kMost));
@@ -51,15 +51,6 @@ state::Entries JobBatches::attempt(const Tasks& tasks, const Tasks& upcoming) {
                                                 : merger.preview(turn, profile_, tasks, overlay_);
   pace_.note(tasks.size(), std::chrono::steady_clock::now() - start);
   return entries;
-}
-
-std::string count_name(const state::Entry& entry) {
-  using enum state::Status;
-  if (entry.status == Held) return "held";
-  if (entry.status == Rejected) return "rejected";
-  if (entry.status != Done && entry.status != Planned) return "failed";
-  if (entry.kind == state::Kind::Undo) return "undone";
-  return entry.kind == state::Kind::Merge ? "merged" : "late_links";
 }
 
 }  // namespace reconciler::service

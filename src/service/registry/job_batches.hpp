@@ -13,7 +13,7 @@ class Pace {
   void note(size_t tasks, std::chrono::duration<double> taken);
 
  private:
-  static constexpr size_t kFewest = 32;
+  static constexpr size_t kFewest = 16;
 
   size_t size_ = kFewest;
   double quickest_ = std::numeric_limits<double>::infinity();
@@ -41,8 +41,5 @@ class JobBatches {
   ReadAhead read_ahead_{registry_.merger, registry_.store, profile_};
   Pace pace_;
 };
-
-/// The count of a job that an entry adds to.
-std::string count_name(const state::Entry& entry);
 
 }  // namespace reconciler::service

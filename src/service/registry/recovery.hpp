@@ -13,7 +13,12 @@ struct SortedOut {
   /// Those that have removed nothing, so that the store without their additions is all the truth.
   state::Entries to_plan_again;
 };
-SortedOut sort_out(store::QuadStore& store, state::Entries pending);
+SortedOut sort_out(store::QuadStore& store, const merge::Profile& profile, state::Entries pending);
+
+/// Whoever deletes a member may have moved its links to the master by hand. So where `missing` has
+/// both, the plan's copies of those links are not ours to take back, and leave its additions.
+void keep_links_of_deleted_members(store::QuadStore& store, merge::Plan& plan,
+                                   const rdf::Quads& missing);
 
 /// The profile with the strategy that a job was given, if any.
 merge::Profile with_strategy_of(const std::optional<state::Job>& job, merge::Profile profile);

@@ -3,6 +3,7 @@
 #include "reconciler/base/error.hpp"
 #include "reconciler/service/registry/sweep.hpp"
 #include "reconciler/service/registry/undo.hpp"
+#include "reverted.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -49,7 +50,7 @@ Registry::Registry(store::QuadStore& persons, const std::filesystem::path& data_
       options(std::move(settings)),
       state(data_folder / "state.db"),
       merger(store, state, options.hold_all),
-      jobs(state, options.patience) {
+      jobs(state, options.patience, [&persons] { return persons.silence(); }) {
   jobs.define("sweep", [this](JobRun& run) { run_sweep(*this, run); });
   jobs.define("undo", [this](JobRun& run) { run_undo(*this, run); });
 }
@@ -57,8 +58,12 @@ Registry::Registry(store::QuadStore& persons, const std::filesystem::path& data_
 state::Entries Registry::reconcile(Tasks tasks, bool dry_run) {
   const Merger::Turn turn(merger);
   store::Overlay overlay(store);
-  return dry_run ? merger.preview(turn, options.profile, std::move(tasks), overlay)
-                 : merger.run(turn, options.profile, std::move(tasks));
+  if (dry_run) return merger.preview(turn, options.profile, std::move(tasks), overlay);
+  rdf::Terms members;
+  for (const Task& task : tasks)
+    members.insert(members.end(), task.group.members.begin(), task.group.members.end());
+  notice_reverted_merges(*this, turn, std::move(members));
+  return merger.run(turn, options.profile, std::move(tasks));
 }
 
 std::vector<merge::Group> Registry::groups_of(const std::vector<std::string>& texts) const {

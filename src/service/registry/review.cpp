@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "acceptance.hpp"
-#include "job_batches.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/service/registry/describe.hpp"
 #include "reconciler/service/registry/undo.hpp"
@@ -129,12 +128,12 @@ void reject_review(Registry& registry, int64_t id) {
   registry.state.reviews.decide(find_held_review(registry, id).id, ReviewStatus::Rejected);
 }
 
-void withdraw_review(Registry& registry, int64_t id) {
+void withdraw_review(Registry& registry, int64_t id, bool force) {
   const state::Review review = find_review(registry, id);
   if (auto* kind = registry.state.reviews.kind_of(review)) {
     kind->withdraw(id);
   } else if (review.status == ReviewStatus::Accepted) {
-    undo_merge(registry, review.merge, {.hold = true});
+    undo_merge(registry, review.merge, {.force = force, .hold = true});
     if (!state::kKinds.find(review.kind)) hold_as_before(registry.state.reviews, review);
   } else {
     registry.state.reviews.remove(id);

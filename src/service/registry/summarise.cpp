@@ -96,6 +96,10 @@ std::string summarise(const state::Entry& entry) {
   }
   if (entry.kind == state::Kind::Undo) {
     text += fmt::format("undo merge {}\n{}", entry.undoes, summarise_members(plan));
+    for (const rdf::Quad& quad : plan.later_edits)
+      text += fmt::format("  {:<18} {}\n", "stays", rdf::text_of(quad));
+    for (const rdf::Quad& quad : plan.withheld)
+      text += fmt::format("  {:<18} {}\n", "not restored", rdf::text_of(quad));
   } else {
     text += entry.kind == state::Kind::Merge
                 ? fmt::format("merge {} records\n", plan.members.size())

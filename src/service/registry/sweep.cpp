@@ -4,9 +4,10 @@
 
 #include "decisions.hpp"
 #include "job_batches.hpp"
+#include "late_links.hpp"
 #include "reconciler/merge/worklist.hpp"
-#include "reconciler/service/registry/history.hpp"
 #include "recovery.hpp"
+#include "reverted.hpp"
 
 namespace reconciler::service {
 
@@ -15,7 +16,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepOptions, dry_run, strategy, retake)
 namespace {
 
 using state::Kind;
-using state::Status;
 
 std::vector<merge::Group> all_groups(Registry& registry, Findings& findings) {
   return findings.groups_in(registry.store.list_keys(registry.options.profile));
@@ -36,7 +36,7 @@ class Sweep {
     begin();
     state::Entries late = move_late_links();
     std::vector<merge::Group> groups;
-    run_.patiently([&] { groups = all_groups(registry_, findings_); });
+    run_.patiently([&] { groups = find_groups(); });
     state::Job& job = run_.job;
     findings_.publish(job, /*with_graphs=*/false);
     job.total = groups.size();
@@ -60,57 +60,34 @@ class Sweep {
   }
 
  private:
-  /// Takes up the counts from an earlier start of this job.
   void begin() {
     state::Job& job = run_.job;
     // A store that was never reached fails the job at once; one that went away is waited for.
     if (job.counts["groups"] == 0) registry_.store.ping();
     if (!options_.dry_run) batches_.run({});
-    const auto count = [&](Kind kind, Status status) {
-      return registry_.state.journal.count(job.id, kind, status);
-    };
     job.done = 0;
-    job.counts = {
-        {"groups", job.counts["groups"]},
-        {"merged", count(Kind::Merge, Status::Done)},
-        {"late_links", count(Kind::LateLinks, Status::Done) + count(Kind::LateNode, Status::Done)},
-        {"failed", count(Kind::Merge, Status::Incomplete)},
-        {"held", 0},
-        {"rejected", 0}};
+    for (const char* name : {"merged", "late_links", "failed", "held", "rejected"})
+      job.counts[name] = 0;
+    run_.checkpoint();
   }
 
-  /// Tasks for retired IRIs that are in use again: persons first, since they bring their nodes.
   Tasks find_late_links() {
     state::Journal& journal = registry_.state.journal;
     rdf::Terms aliases;
     if (journal.has_merges())
       run_.patiently([&] { aliases = registry_.store.aliases_in_use(registry_.options.profile); });
-    merge::sort_unique(aliases);
-    std::map<rdf::Term, rdf::Terms> persons;
-    Tasks nodes;
-    for (const rdf::Term& alias : aliases) {
-      const Resolution resolution = resolve(journal, alias);
-      if (resolution.merges.empty()) continue;
-      if (resolution.is_node) {
-        nodes.push_back(late_task(Kind::LateNode, resolution.living, {alias}));
-      } else {
-        persons[resolution.living].push_back(alias);
-      }
-    }
-    Tasks tasks;
-    for (auto& [master, retired] : persons)
-      tasks.push_back(late_task(Kind::LateLinks, master, retired));
-    tasks.insert(tasks.end(), nodes.begin(), nodes.end());
-    return tasks;
+    return late_link_tasks(journal, std::move(aliases), pattern_);
   }
 
-  Task late_task(Kind kind, const rdf::Term& living, rdf::Terms retired) const {
-    Task task = pattern_;
-    task.kind = kind;
-    retired.insert(retired.begin(), living);
-    task.group.members = std::move(retired);
-    task.choices.master = living;
-    return task;
+  std::vector<merge::Group> find_groups() {
+    const merge::Profile& profile = registry_.options.profile;
+    store::Listing listing = registry_.store.list_keys(profile);
+    if (!options_.dry_run && registry_.state.journal.has_merges()) {
+      rdf::Terms living;
+      for (const merge::KeyedPerson& keyed : listing.keys) living.push_back(keyed.person);
+      notice_reverted_merges(registry_, Merger::Turn(registry_.merger), std::move(living));
+    }
+    return findings_.groups_in(std::move(listing));
   }
 
   /// Returns the entries that moved something.
@@ -121,9 +98,7 @@ class Sweep {
       const auto end = next + std::min<size_t>(batches_.batch_size(), tasks.end() - next);
       for (state::Entry& entry : batches_.run({std::exchange(next, end), end})) {
         if (options_.dry_run) findings_.note(entry);
-        const std::string name = count_name(entry);
-        ++run_.job.counts[name];
-        if (name == "late_links")
+        if (count_name(entry) == "late_links")
           moved.push_back({.plan = {.members = std::move(entry.plan.members)}});
       }
     }
@@ -131,21 +106,13 @@ class Sweep {
   }
 
   void merge_batch(std::vector<merge::Group> groups, merge::Worklist& worklist) {
-    for (const merge::Group& group : groups) {
-      if (const auto earlier = unmerged_.extract(group.key)) --run_.job.counts[earlier.mapped()];
-    }
     batch_size_ = batches_.batch_size();
     const Tasks upcoming = tasks_for(worklist.upcoming(batch_size_), pattern_);
     for (const state::Entry& entry :
          batches_.run(tasks_for(std::move(groups), pattern_), upcoming)) {
       if (options_.dry_run) findings_.note(entry);
-      const std::string name = count_name(entry);
-      ++run_.job.counts[name];
-      if (name == "merged") {
+      if (count_name(entry) == "merged")
         worklist.merged(entry.plan.key, entry.plan.members, entry.plan.master());
-      } else {
-        unmerged_[entry.plan.key] = name;
-      }
     }
   }
 
@@ -156,8 +123,6 @@ class Sweep {
   JobBatches batches_;
   Findings findings_{registry_.options.profile};
   size_t batch_size_ = batches_.batch_size();  ///< Settled one batch ahead, for reading ahead.
-  /// How each unmerged key was counted, in case a later round takes it again.
-  std::map<std::string, std::string> unmerged_;
 };
 
 }  // namespace

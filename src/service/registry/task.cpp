@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "reconciler/base/error.hpp"
 #include "reconciler/merge/undo.hpp"
-#include "reconciler/state/reviews.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -11,16 +11,6 @@ namespace {
 using state::Entry;
 using state::Kind;
 using state::Status;
-
-void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& snapshot) {
-  rdf::TermSet seen;
-  std::erase_if(resources, [&](const rdf::Term& resource) {
-    return snapshot.knows(resource) || !seen.insert(resource).second;
-  });
-  snapshot.learn(resources, store.mentioning(resources), [&](const rdf::Terms& graphs) {
-    return store.excluded_among(snapshot.profile(), graphs);
-  });
-}
 
 merge::Moment this_second() {
   return merge::Moment(std::chrono::seconds(state::now() / state::kSecond));
@@ -36,7 +26,9 @@ Entry held_entry(Entry entry, const merge::Snapshot& snapshot, const merge::Grou
 
 std::optional<Entry> plan_merge_task(const merge::Snapshot& snapshot, const Task& task) {
   const auto group = task.review != 0 ? task.group : merge::confirm_group(snapshot, task.group);
-  if (!group) return std::nullopt;
+  const auto is_person = [&](const rdf::Term& member) { return snapshot.has_type(member); };
+  if (!group || !std::all_of(group->members.begin(), group->members.end(), is_person))
+    return std::nullopt;
   Entry entry = entry_for(task);
   if (auto hold = task.review != 0 ? std::nullopt : merge::reason_to_hold(snapshot, *group)) {
     return held_entry(std::move(entry), snapshot, *group, task, std::move(*hold));
@@ -63,7 +55,11 @@ std::optional<Entry> plan_late_task(const merge::Snapshot& snapshot, const Task&
         merge::plan_late_node(snapshot, {task.group.members.back(), living}, this_second());
     return entry;
   }
-  const merge::Group group{main_key_of(snapshot, living), task.group.members};
+  merge::Group group{main_key_of(snapshot, living), task.group.members};
+  std::erase_if(group.members, [&](const rdf::Term& member) {
+    return member != living && merge::was_never_retired(snapshot, member);
+  });
+  if (group.members.size() < 2) return std::nullopt;
   if (auto doubt =
           task.review != 0 ? std::nullopt : merge::reason_to_hold_late(snapshot, group.members)) {
     return held_entry(std::move(entry), snapshot, group, task, std::move(*doubt));
@@ -76,16 +72,17 @@ Entry plan_undo_task(const merge::Snapshot& snapshot, const Task& task) {
   const merge::Plan& merged = task.undoes->plan;
   Entry entry = entry_for(task);
   const rdf::Quads conflicts = merge::find_conflicts(snapshot, merged);
-  if (conflicts.empty()) {
-    entry.plan.change = merge::plan_undo(snapshot, merged);
-    return entry;
-  }
+  entry.plan = merge::plan_undo(snapshot, merged);
+  if (conflicts.empty() || task.force) return entry;
+  entry.plan.change = {};
   entry.status = Status::Failed;
   entry.note = {
       "conflict",
-      fmt::format("{} of the quads that merge {} wrote have been changed or deleted since, "
-                  "such as: {}",
-                  conflicts.size(), task.undoes->id, rdf::text_of(conflicts.front()))};
+      fmt::format(
+          "{} quads of merge {} have been changed, deleted or buried under a tombstone since, "
+          "such as: {} With force, the undo leaves those edits and restores the rest; "
+          "its dry run shows what stays",
+          conflicts.size(), task.undoes->id, rdf::text_of(conflicts.front()))};
   return entry;
 }
 
@@ -98,6 +95,27 @@ Tasks tasks_for(std::vector<merge::Group> groups, const Task& pattern) {
   return tasks;
 }
 
+Task undo_task(Entry merged, Task pattern) {
+  if (merged.expired) {
+    throw Error(Fault::Conflict, "Merge {} is past the retention period, and cannot be undone",
+                merged.id);
+  }
+  pattern.kind = Kind::Undo;
+  pattern.group = {merged.plan.key, merged.plan.members};
+  pattern.undoes = std::make_shared<Entry>(std::move(merged));
+  return pattern;
+}
+
+void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& snapshot) {
+  rdf::TermSet seen;
+  std::erase_if(resources, [&](const rdf::Term& resource) {
+    return snapshot.knows(resource) || !seen.insert(resource).second;
+  });
+  snapshot.learn(resources, store.mentioning(resources), [&](const rdf::Terms& graphs) {
+    return store.excluded_among(snapshot.profile(), graphs);
+  });
+}
+
 void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snapshot& snapshot) {
   rdf::Terms persons;
   for (const Task& task : tasks) {
@@ -108,7 +126,11 @@ void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snap
   learn_new(std::move(persons), store, snapshot);
   rdf::Terms nodes;
   for (const Task& task : tasks) {
-    if (task.undoes) continue;
+    if (task.undoes) {
+      for (rdf::Term& subject : merge::edited_subjects(snapshot, task.undoes->plan))
+        nodes.push_back(std::move(subject));
+      continue;
+    }
     for (const rdf::Term& member : task.group.members) {
       for (rdf::Term& node : snapshot.nodes_of(member)) nodes.push_back(std::move(node));
     }
@@ -121,14 +143,18 @@ Entry entry_for(const Task& task) {
   entry.plan = {task.group.key, task.group.members};
   if (task.undoes) {
     entry.undoes = task.undoes->id;
-    entry.note.reason = task.hold_after_undo ? state::kUndoneReason : "not-the-same";
+    entry.note.reason = kAfterUndo(task.afterwards);
   }
   return entry;
 }
 
 std::optional<Entry> plan_task(const merge::Snapshot& snapshot, const Task& task) {
   if (task.kind == Kind::Undo) {
-    return plan_undo_task(snapshot.unfiltered(merge::resources_of(task.undoes->plan)), task);
+    const merge::Plan& merged = task.undoes->plan;
+    rdf::Terms resources = merge::edited_subjects(snapshot, merged);
+    for (rdf::Term& resource : merge::resources_of(merged))
+      resources.push_back(std::move(resource));
+    return plan_undo_task(snapshot.unfiltered(resources), task);
   }
   auto entry =
       task.kind == Kind::Merge ? plan_merge_task(snapshot, task) : plan_late_task(snapshot, task);

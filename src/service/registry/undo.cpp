@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "decisions.hpp"
 #include "job_batches.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/service/registry/history.hpp"
@@ -9,19 +10,37 @@
 namespace reconciler::service {
 namespace {
 
-Task undo_task(state::Entry merged, int64_t job, bool hold) {
-  if (merged.expired) {
-    throw Error(Fault::Conflict, "Merge {} is past the retention period, and cannot be undone",
-                merged.id);
+/// Makes the tasks of undos that go together.
+class UndoTasks {
+ public:
+  UndoTasks(state::Journal& journal, int64_t job, bool force, AfterUndo afterwards)
+      : journal_(journal),
+        pattern_{.trigger = std::string(force ? "forced-undo" : kPlainUndo),
+                 .job = job,
+                 .afterwards = afterwards,
+                 .force = force,
+                 .stuck = std::make_shared<std::set<int64_t>>()} {}
+
+  /// With `force`, the moves of late links that build on the merge come first.
+  void append(state::Entry merged, Tasks& tasks) {
+    if (!taken_.insert(merged.id).second) return;
+    if (pattern_.force) {
+      for (state::Entry& later : entries_built_on(journal_, merged)) {
+        if (later.kind == state::Kind::Merge || !taken_.insert(later.id).second) continue;
+        tasks.push_back(undo_task(std::move(later), pattern_));
+        tasks.back().afterwards = AfterUndo::Nothing;
+      }
+    }
+    tasks.push_back(undo_task(std::move(merged), pattern_));
   }
-  Task task{.kind = state::Kind::Undo,
-            .group = {merged.plan.key, merged.plan.members},
-            .trigger = "undo",
-            .job = job,
-            .hold_after_undo = hold};
-  task.undoes = std::make_shared<state::Entry>(std::move(merged));
-  return task;
-}
+
+  const std::set<int64_t>& failed() const { return *pattern_.stuck; }
+
+ private:
+  state::Journal& journal_;
+  Task pattern_;
+  std::set<int64_t> taken_;
+};
 
 int64_t count_merges(state::Journal& journal, int64_t job) {
   int64_t count = 0;
@@ -35,24 +54,30 @@ int64_t count_merges(state::Journal& journal, int64_t job) {
 /// One pass over the sweep's merges, newest first. Returns the ids of those that failed.
 std::set<int64_t> undo_pass(Registry& registry, JobRun& run, int64_t sweep, JobBatches::Mode mode) {
   JobBatches batches(registry, run, registry.options.profile, mode);
-  const auto stuck = std::make_shared<std::set<int64_t>>();
+  UndoTasks undos(registry.state.journal, run.job.id, run.options().value("force", false),
+                  AfterUndo::Hold);
   for (state::Search search{.job = sweep};; run.checkpoint()) {
     search.limit = batches.batch_size();
     state::Entries merges = registry.state.journal.search(search);
-    if (merges.empty()) return *stuck;
+    if (merges.empty()) return undos.failed();
     search.before = merges.back().id;
+    std::erase_if(merges, [](const state::Entry& merged) { return !merged.is_in_effect(); });
     Tasks tasks;
-    for (state::Entry& merged : merges) {
-      if (!merged.is_in_effect()) continue;
-      tasks.push_back(undo_task(std::move(merged), run.job.id, /*hold=*/true));
-      tasks.back().stuck = stuck;
-    }
-    run.job.done += tasks.size();
-    for (const state::Entry& entry : batches.run(tasks)) {
-      const std::string name = count_name(entry);
-      if (name == "failed" || mode != JobBatches::Mode::Check) ++run.job.counts[name];
-    }
+    for (state::Entry& merged : merges) undos.append(std::move(merged), tasks);
+    batches.run(tasks);
+    run.job.done += merges.size();
   }
+}
+
+/// The entry that undoes this merge. Throws if it failed.
+state::Entry undo_among(state::Entries entries, int64_t id) {
+  const auto entry = std::find_if(entries.begin(), entries.end(),
+                                  [&](const state::Entry& undo) { return undo.undoes == id; });
+  if (count_name(*entry) == "failed") {
+    throw Error(entry->note.reason == "conflict" ? Fault::Conflict : Fault::Store, "{}",
+                entry->note.message);
+  }
+  return std::move(*entry);
 }
 
 }  // namespace
@@ -65,18 +90,21 @@ state::Entry undo_merge(Registry& registry, int64_t id, const UndoOptions& optio
   if (merged.kind == state::Kind::Undo) {
     throw Error(Fault::Conflict, "Entry {} is an undo; to merge again, decide on its review", id);
   }
+  if (merged.status == state::Status::Reverted)
+    throw Error(Fault::Conflict, "Merge {} is not in the store any more", id);
   if (!merged.is_in_effect()) throw Error(Fault::Conflict, "Merge {} has been undone already", id);
 
-  const Tasks tasks = {undo_task(std::move(merged), 0, options.hold)};
-  store::Overlay overlay(registry.store);
-  state::Entries entries = options.dry_run ? registry.merger.preview(turn, profile, tasks, overlay)
-                                           : registry.merger.run(turn, profile, tasks);
-  state::Entry& entry = entries.at(0);
-  if (count_name(entry) == "failed") {
-    throw Error(entry.note.reason == "conflict" ? Fault::Conflict : Fault::Store, "{}",
-                entry.note.message);
+  Tasks tasks;
+  UndoTasks(registry.state.journal, 0, options.force,
+            options.hold ? AfterUndo::Hold : AfterUndo::Reject)
+      .append(std::move(merged), tasks);
+  // Late links must not be moved back if the merge itself then stays.
+  if (options.dry_run || tasks.size() > 1) {
+    store::Overlay overlay(registry.store);
+    state::Entry planned = undo_among(registry.merger.preview(turn, profile, tasks, overlay), id);
+    if (options.dry_run) return planned;
   }
-  return std::move(entry);
+  return undo_among(registry.merger.run(turn, profile, tasks), id);
 }
 
 int64_t submit_undo(Registry& registry, int64_t sweep, const UndoOptions& options) {
@@ -88,13 +116,18 @@ int64_t submit_undo(Registry& registry, int64_t sweep, const UndoOptions& option
       journal.count(sweep, state::Kind::Merge, state::Status::Undone) > 0) {
     throw Error(Fault::Conflict, "Job {} has been undone already", sweep);
   }
+  if (count_merges(journal, sweep) == 0 &&
+      journal.count(sweep, state::Kind::Merge, state::Status::Reverted) > 0) {
+    throw Error(Fault::Conflict, "The merges of job {} are not in the store any more", sweep);
+  }
   if (job.kind != "sweep" || nlohmann::json::parse(job.options).value("dry_run", false)) {
     throw Error(Fault::Conflict, "Job {} is not a real sweep, so it has no merges to undo", sweep);
   }
   return registry.jobs.submit("undo",
                               {{"job", std::to_string(sweep)},
                                {"dry_run", options.dry_run},
-                               {"skip_conflicts", options.skip_conflicts}},
+                               {"skip_conflicts", options.skip_conflicts},
+                               {"force", options.force}},
                               "request");
 }
 
@@ -111,7 +144,7 @@ void run_undo(Registry& registry, JobRun& run) {
   const int64_t left = count_merges(journal, sweep);
   // Once some merges are undone, stopping at a conflict would no longer leave all as it was.
   const bool checks_first = !dry_run && !options.at("skip_conflicts") && undone == 0;
-  run.job.counts = {{"groups", undone + left}, {"undone", undone}, {"failed", 0}};
+  run.job.counts = {{"groups", undone + left}, {"undone", 0}, {"failed", 0}};
   run.job.done = 0;
   run.job.total = left * (checks_first ? 2 : 1);
   if (checks_first) {
@@ -119,7 +152,8 @@ void run_undo(Registry& registry, JobRun& run) {
       throw Error(
           Fault::Conflict,
           "Nothing was undone: {} merges, such as merge {}, conflict with later changes. The "
-          "plan of job {} names each conflict; skip-conflicts undoes the others",
+          "plan of job {} names each conflict; skip-conflicts undoes the others, and force "
+          "restores all that leaves later edits standing",
           failed.size(), *failed.rbegin(), run.job.id);
     }
   }

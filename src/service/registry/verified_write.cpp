@@ -3,6 +3,7 @@
 #include <future>
 
 #include "isolate.hpp"
+#include "late_updates.hpp"
 #include "reconciler/telemetry/call.hpp"
 
 namespace reconciler::service {
@@ -10,37 +11,58 @@ namespace {
 
 constexpr int kWriteAttempts = 4;
 constexpr size_t kAdditionsPerPortion = 3000;
-
-/// What is still to be written of one entry: additions, or else removals.
-struct Outstanding {
-  size_t entry;
-  rdf::Change change;
-};
+constexpr size_t kFewestQuadsForOwnQuery = 50;
 
 template <class Items>
 void append_all(Items& to, const Items& from) {
   to.insert(to.end(), from.begin(), from.end());
 }
 
-rdf::Change joined(std::span<const Outstanding> parts) {
-  rdf::Change all;
-  for (const Outstanding& part : parts) {
-    append_all(all.add, part.change.add);
-    append_all(all.moves, part.change.moves);
-    append_all(all.remove, part.change.remove);
-    append_all(all.remove_last, part.change.remove_last);
-  }
-  return all;
+void join(Write& all, const Write& part) {
+  append_all(all.change.add, part.change.add);
+  append_all(all.change.moves, part.change.moves);
+  append_all(all.change.remove, part.change.remove);
+  append_all(all.change.remove_last, part.change.remove_last);
+  append_all(all.needed, part.needed);
+  append_all(all.retired, part.retired);
 }
 
-void narrow(std::span<Outstanding> parts, const rdf::QuadSet& present) {
+/// Leaves what is still to be written, and what is needed and missing.
+void narrow(Write& write, const rdf::QuadSet& present) {
   const auto is_present = [&](const rdf::Quad& quad) { return present.contains(quad); };
-  for (Outstanding& part : parts) {
-    std::erase_if(part.change.add, is_present);
-    std::erase_if(part.change.moves, [&](const rdf::Move& move) { return is_present(move.to); });
-    std::erase_if(part.change.remove, std::not_fn(is_present));
-    std::erase_if(part.change.remove_last, std::not_fn(is_present));
+  std::erase_if(write.change.add, is_present);
+  std::erase_if(write.change.moves, [&](const rdf::Move& move) { return is_present(move.to); });
+  std::erase_if(write.change.remove, std::not_fn(is_present));
+  std::erase_if(write.change.remove_last, std::not_fn(is_present));
+  std::erase_if(write.needed, is_present);
+}
+
+/// Those of the write's quads that the store has. Asking about the retired resources finds most
+/// removals, and also what others have written about them since, which goes to `mentioning`.
+rdf::QuadSet read_back(store::QuadStore& store, const Write& write, rdf::Quads& mentioning) {
+  const rdf::TermSet retired(write.retired.begin(), write.retired.end());
+  rdf::Quads others = write.change.removals();
+  std::erase_if(others, [&](const rdf::Quad& quad) {
+    return retired.contains(quad.subject) || retired.contains(quad.object);
+  });
+  append_all(others, write.change.add);
+  append_all(others, write.needed);
+  if (retired.empty()) return store.present(others);
+  rdf::Terms asked = write.retired;
+  if (others.size() < kFewestQuadsForOwnQuery) {
+    for (const rdf::Quad& quad : std::exchange(others, {})) asked.push_back(quad.subject);
+    merge::sort_unique(asked);
   }
+  auto reading = std::async(others.empty() ? std::launch::deferred : std::launch::async,
+                            telemetry::for_this_call([&] { return store.present(others); }));
+  const rdf::Quads left = store.mentioning(asked);
+  rdf::QuadSet present = reading.get();
+  present.insert(left.begin(), left.end());
+  const rdf::Quads removals = write.change.removals();
+  const rdf::QuadSet ours(removals.begin(), removals.end());
+  std::copy_if(left.begin(), left.end(), std::back_inserter(mentioning),
+               [&](const rdf::Quad& quad) { return !ours.contains(quad); });
+  return present;
 }
 
 /// A store inserts graph by graph, so each graph stays together. The largest go first, since they
@@ -57,105 +79,124 @@ std::vector<rdf::Quads> portions_by_graph(rdf::Quads quads) {
   return portions;
 }
 
-/// The same quads, each with the last portion that has its subject.
-std::vector<rdf::Quads> by_last_of_subject(const std::vector<rdf::Quads>& portions) {
+/// The same quads and the `needed` ones, each with the last portion that has its subject.
+std::vector<rdf::Quads> by_last_of_subject(const std::vector<rdf::Quads>& portions,
+                                           const rdf::Quads& needed) {
   std::vector<rdf::Quads> regrouped(portions.size());
   rdf::TermMap<size_t> last;
-  for (size_t index = portions.size(); index-- > 0;) {
-    for (const rdf::Quad& quad : portions[index])
+  const auto place = [&](const rdf::Quads& quads, size_t index) {
+    for (const rdf::Quad& quad : quads)
       regrouped[last.try_emplace(quad.subject, index).first->second].push_back(quad);
-  }
+  };
+  for (size_t index = portions.size(); index-- > 0;) place(portions[index], index);
+  place(needed, portions.size() - 1);
   return regrouped;
+}
+
+}  // namespace
+
+struct VerifiedWriter::Part {
+  size_t index;
+  Write write;
+};
+
+ReadBack VerifiedWriter::add(std::vector<Write> writes) {
+  add_in_portions(writes);
+  return write_until_verified(std::move(writes));
+}
+
+ReadBack VerifiedWriter::remove(std::vector<Write> writes) {
+  return write_until_verified(std::move(writes));
+}
+
+void VerifiedWriter::withdraw(std::vector<rdf::Quads> quads) {
+  const auto keep_present = [&](std::span<rdf::Quads> some) {
+    rdf::Quads all;
+    for (const rdf::Quads& own : some) append_all(all, own);
+    const rdf::QuadSet present = store_.present(all);
+    for (rdf::Quads& own : some)
+      std::erase_if(own, [&](const rdf::Quad& quad) { return !present.contains(quad); });
+  };
+  isolating_refusals(std::span(quads), keep_present, [](const rdf::Quads&, const char*) {});
+  std::vector<Write> writes;
+  writes.reserve(quads.size());
+  for (rdf::Quads& own : quads) writes.push_back({{.remove = std::move(own)}});
+  remove(std::move(writes));
+}
+
+void VerifiedWriter::send(const rdf::Change& change, bool is_repeat) {
+  const auto note_doubts = [&, unanswered = store_.unanswered_updates()] {
+    if (store_.unanswered_updates() != unanswered)
+      doubts_.add(change, state::now() + kLatestLanding);
+  };
+  try {
+    is_repeat ? store_.repeat(change) : store_.apply(change);
+  } catch (const Error&) {
+    note_doubts();
+    throw;
+  }
+  note_doubts();
 }
 
 /// The quick way for a large batch: each subject is read back once it is complete, while the next
 /// portions are written. Moves are left outstanding, and so is everything after a refusal.
-void add_in_portions(store::QuadStore& store, std::span<Outstanding> parts) {
-  rdf::Quads all = joined(parts).add;
-  if (all.size() <= kAdditionsPerPortion) return;
-  std::erase_if(all, [](const rdf::Quad& quad) { return rdf::is_fragile(quad.object); });
-  const std::vector<rdf::Quads> portions = portions_by_graph(std::move(all));
-  const std::vector<rdf::Quads> complete = by_last_of_subject(portions);
+void VerifiedWriter::add_in_portions(std::span<Write> writes) {
+  Write all;
+  for (const Write& write : writes) join(all, write);
+  if (all.change.add.size() <= kAdditionsPerPortion) return;
+  std::erase_if(all.change.add, [](const rdf::Quad& quad) { return rdf::is_fragile(quad.object); });
+  const std::vector<rdf::Quads> portions = portions_by_graph(std::move(all.change.add));
+  const std::vector<rdf::Quads> complete = by_last_of_subject(portions, all.needed);
   try {
     std::vector<std::future<rdf::QuadSet>> readings;
     for (size_t index = 0; index < portions.size(); ++index) {
-      store.apply({portions[index]});
-      const auto read_back = [&, index] { return store.present(complete[index]); };
-      readings.push_back(std::async(std::launch::async, telemetry::for_this_call(read_back)));
+      send({portions[index]}, /*is_repeat=*/false);
+      const auto read = [&, index] { return store_.present(complete[index]); };
+      readings.push_back(std::async(std::launch::async, telemetry::for_this_call(read)));
     }
     rdf::QuadSet arrived;
     for (auto& reading : readings) arrived.merge(reading.get());
-    narrow(parts, arrived);
+    for (Write& write : writes) narrow(write, arrived);
   } catch (const Error& error) {
     if (error.fault() != Fault::Store) throw;
   }
 }
 
-WriteFailures write_until_verified(store::QuadStore& store, std::vector<Outstanding> parts) {
-  WriteFailures failures;
+ReadBack VerifiedWriter::write_until_verified(std::vector<Write> writes) {
+  std::vector<Part> parts;
+  parts.reserve(writes.size());
+  for (Write& write : writes) parts.push_back({parts.size(), std::move(write)});
+  ReadBack read;
   for (int attempt = 0;; ++attempt) {
-    std::erase_if(parts, [](const Outstanding& part) { return part.change.empty(); });
+    std::erase_if(parts, [](const Part& part) {
+      return part.write.change.empty() && part.write.needed.empty();
+    });
     if (parts.empty() || attempt == kWriteAttempts) break;
-    const auto write = [&](std::span<Outstanding> some) {
-      const rdf::Change all = joined(some);
-      attempt == 0 ? store.apply(all) : store.repeat(all);
-      narrow(some, store.present(all.add.empty() ? all.removals() : all.add));
+    const auto write = [&](std::span<Part> some) {
+      Write all;
+      for (const Part& part : some) join(all, part.write);
+      send(all.change, /*is_repeat=*/attempt > 0);
+      const rdf::QuadSet present = read_back(store_, all, read.mentioning_retired);
+      for (Part& part : some) {
+        narrow(part.write, present);
+        if (part.write.needed.empty()) continue;
+        read.missing[part.index] = std::exchange(part.write, {}).needed;
+      }
     };
-    isolating_refusals(std::span(parts), write, [&](Outstanding& part, const char* message) {
-      failures[part.entry] = message;
-      part.change = {};
+    isolating_refusals(std::span(parts), write, [&](Part& part, const char* message) {
+      read.failures[part.index] = message;
+      part.write = {};
     });
   }
-  for (const auto& [entry, change] : parts) {
-    failures[entry] =
+  for (const auto& [index, write] : parts) {
+    const rdf::Change& change = write.change;
+    read.failures[index] =
         change.add.empty()
             ? fmt::format("The store keeps {} quads that it was told to delete",
                           change.removals().size())
             : fmt::format("The store lacks {} quads that it was told to insert", change.add.size());
   }
-  return failures;
-}
-
-}  // namespace
-
-WriteFailures write_additions(store::QuadStore& store, const state::Entries& entries) {
-  std::vector<Outstanding> parts;
-  for (const state::Entry& entry : entries) {
-    parts.push_back({parts.size(), {entry.plan.change.add, entry.plan.change.moves}});
-  }
-  add_in_portions(store, parts);
-  return write_until_verified(store, std::move(parts));
-}
-
-WriteFailures write_removals(store::QuadStore& store, const state::Entries& entries) {
-  std::vector<Outstanding> parts(entries.size());
-  // All additions are written first, so a quad that a later entry adds again must not be removed.
-  rdf::QuadSet added_later;
-  const auto comes_back = [&](const rdf::Quad& quad) { return added_later.contains(quad); };
-  for (size_t index = entries.size(); index-- > 0;) {
-    const rdf::Change& change = entries[index].plan.change;
-    Outstanding& part =
-        parts[index] = {index, {.remove = change.remove, .remove_last = change.remove_last}};
-    std::erase_if(part.change.remove, comes_back);
-    std::erase_if(part.change.remove_last, comes_back);
-    added_later.insert(change.add.begin(), change.add.end());
-  }
-  return write_until_verified(store, std::move(parts));
-}
-
-void withdraw(store::QuadStore& store, state::Entries entries) {
-  std::erase_if(entries, [](const state::Entry& entry) { return entry.plan.change.empty(); });
-  const auto keep_present = [&](std::span<state::Entry> some) {
-    rdf::Quads all;
-    for (const state::Entry& entry : some) append_all(all, entry.plan.change.remove);
-    const rdf::QuadSet present = store.present(all);
-    for (state::Entry& entry : some) {
-      std::erase_if(entry.plan.change.remove,
-                    [&](const rdf::Quad& quad) { return !present.contains(quad); });
-    }
-  };
-  isolating_refusals(std::span(entries), keep_present, [](const state::Entry&, const char*) {});
-  write_removals(store, entries);
+  return read;
 }
 
 }  // namespace reconciler::service

@@ -40,6 +40,7 @@ SparqlOptions read_sparql_options(const config::Section& section, const std::str
   }
   options.user = section.text("user").value_or("");
   options.password = section.text("password").value_or("");
+  options.ca_file = section.file("ca_file").value_or("");
   options.timeout =
       std::chrono::seconds(section.integer({"timeout", "MU_SPARQL_TIMEOUT"}, 1, 86'400)
                                .value_or(options.timeout.count()));

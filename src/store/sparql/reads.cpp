@@ -27,10 +27,41 @@ void add_exact_literals(SparqlClient& client, const rdf::Terms& subjects, rdf::Q
   }
 }
 
+/// Rows of ?s, ?p, ?o and ?g, read with the three IRIs in one cell, since JSON costs Virtuoso and a
+/// proxy most for each cell. Gives nothing if one is not a plain IRI, which might not survive that.
+std::optional<Rows> select_with_slots(SparqlClient& client, const rdf::Terms& resources,
+                                      const PatternFor& pattern) {
+  Rows packed = select_whole(client, {"slot", "o"}, resources, [&](auto terms) {
+    return fmt::format(R"({{ {} BIND(CONCAT(STR(?s), " ", STR(?p), " ", STR(?g)) AS ?slot) }})",
+                       pattern(terms));
+  });
+  const auto is_odd = [](unsigned char byte) { return byte > '~'; };
+  rdf::TermCache terms;
+  Rows rows{4};
+  for (size_t index = 0; index < packed.size(); ++index) {
+    const std::string_view slot = packed[index][0].value();
+    if (std::ranges::count(slot, ' ') != 2 || std::ranges::any_of(slot, is_odd))
+      return std::nullopt;
+    const auto resource = [&](size_t begin, size_t end) {
+      const std::string_view name = slot.substr(begin, end - begin);
+      return name.starts_with(kNodeIdScheme) ? resource_named(name)
+                                             : terms.make(rdf::Term::Kind::Iri, name);
+    };
+    const size_t first = slot.find(' ');
+    const size_t second = slot.rfind(' ');
+    rows.cells.insert(rows.cells.end(), {resource(0, first), resource(first + 1, second),
+                                         packed[index][1], resource(second + 1, slot.size())});
+  }
+  return rows;
+}
+
 /// `pattern` binds ?s, ?p, ?o and ?g.
 rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources,
                         const PatternFor& pattern) {
-  Rows rows = select_whole(client, {"s", "p", "o", "g"}, resources, pattern);
+  auto quick =
+      client.is_behind_proxy() ? select_with_slots(client, resources, pattern) : std::nullopt;
+  Rows rows =
+      quick ? std::move(*quick) : select_whole(client, {"s", "p", "o", "g"}, resources, pattern);
   rdf::QuadSet quads(rows.size());
   rdf::Terms with_fragile_values;
   for (auto cell = rows.cells.begin(); cell != rows.cells.end(); cell += 4) {

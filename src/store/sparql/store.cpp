@@ -9,6 +9,10 @@ SparqlStore::~SparqlStore() = default;
 
 std::string SparqlStore::address() const { return public_part(client_->options().endpoint); }
 
+uint64_t SparqlStore::unanswered_updates() const { return client_->unanswered_updates(); }
+
+std::chrono::steady_clock::duration SparqlStore::silence() const { return client_->silence(); }
+
 void SparqlStore::ping() { client_->ping(); }
 
 }  // namespace reconciler::store

@@ -13,9 +13,12 @@ namespace reconciler::store {
 namespace {
 
 constexpr size_t kMostOperationsPerRequest = 100;
-constexpr size_t kMostBytesPerRequest = 2'000'000;
+constexpr size_t kBytesPerQuad = 100;
+/// A proxy asks the store about each WHERE before it writes.
+constexpr size_t kWeightOfTemplate = 10;
 
-using ByGraph = std::map<rdf::Term, std::vector<const rdf::Quad*>>;
+using InGraph = std::vector<const rdf::Quad*>;
+using ByGraph = std::map<rdf::Term, InGraph>;
 
 /// Quad patterns in which an IRI that cannot be written is a variable with a BIND.
 class Template {
@@ -29,7 +32,8 @@ class Template {
   }
 
   Operation finish(std::string_view verb, std::string_view pattern, std::string_view where) const {
-    return {fmt::format("{} {{ {} }} WHERE {{ {}{} }}", verb, pattern, bindings_, where)};
+    return {fmt::format("{} {{ {} }} WHERE {{ {}{} }}", verb, pattern, bindings_, where),
+            kWeightOfTemplate + where.size() / kBytesPerQuad};
   }
 
  private:
@@ -51,36 +55,38 @@ std::string is_object_of(const rdf::Quad& quad) {
                      sparql_string(type.empty() ? rdf::kXsdString : type));
 }
 
-void append_data(Operations& operations, std::string_view verb, const ByGraph& graphs,
-                 size_t most_quads) {
-  Operation operation{"", 0};
-  const rdf::Term* open_graph = nullptr;
-  const auto close = [&] {
-    if (open_graph)
-      operations.push_back(
-          {fmt::format("{} DATA {{{}}} }}", verb, operation.text), operation.quads});
-    operation = {"", 0};
-    open_graph = nullptr;
-  };
-  for (const auto& [graph, quads] : graphs) {
-    for (const rdf::Quad* quad : quads) {
-      if (open_graph != &graph) {
-        operation.text += fmt::format("{} GRAPH {} {{ ", open_graph ? "}" : "", sparql(graph));
-        open_graph = &graph;
-      }
-      for (const rdf::Term* term : {&quad->subject, &quad->predicate, &quad->object}) {
-        append_sparql(operation.text, *term);
-        operation.text += ' ';
-      }
-      operation.text += ". ";
-      if (++operation.quads == most_quads || operation.text.size() > kMostBytesPerRequest) close();
-    }
+/// A subject or predicate that repeats the one before is left out.
+void append_triples(Operation& operation, const InGraph& quads) {
+  std::string& text = operation.text;
+  const rdf::Quad* last = nullptr;
+  for (const rdf::Quad* quad : quads) {
+    const bool same_subject = last && last->subject == quad->subject;
+    const bool same_predicate = same_subject && last->predicate == quad->predicate;
+    if (last) text += same_predicate ? " , " : same_subject ? " ; " : " . ";
+    if (!same_subject) text.append(sparql(quad->subject)) += ' ';
+    if (!same_predicate) text.append(sparql(quad->predicate)) += ' ';
+    append_sparql(text, quad->object);
+    operation.size += weight_of(*quad);
+    last = quad;
   }
-  close();
+}
+
+void append_data(Operations& operations, std::string_view verb, const ByGraph& graphs,
+                 bool for_one_graph = false) {
+  Operation operation{fmt::format("{} DATA {{", verb), 0, for_one_graph};
+  for (const auto& [graph, quads] : graphs) {
+    if (quads.empty()) continue;
+    operation.text += fmt::format(" GRAPH {} {{ ", sparql(graph));
+    append_triples(operation, quads);
+    operation.text += " . }";
+  }
+  operation.text += " }";
+  if (operation.size > 0) operations.push_back(std::move(operation));
 }
 
 /// Sets the quads that need a template apart, as operations; returns the others.
-ByGraph writable_by_graph(const rdf::Quads& quads, std::string_view verb, Operations& operations) {
+ByGraph writable_by_graph(std::span<const rdf::Quad> quads, std::string_view verb,
+                          Operations& operations) {
   ByGraph graphs;
   for (const rdf::Quad& quad : quads) {
     if (is_writable(quad.subject) && is_writable(quad.predicate) && is_writable(quad.object) &&
@@ -97,14 +103,22 @@ ByGraph writable_by_graph(const rdf::Quads& quads, std::string_view verb, Operat
 
 }  // namespace
 
-Operations insert_data(const rdf::Quads& quads, size_t most_quads) {
+size_t weight_of(const rdf::Quad& quad) { return 1 + quad.object.value().size() / kBytesPerQuad; }
+
+size_t weight_of(std::span<const rdf::Quad> quads) {
+  size_t weight = 0;
+  for (const rdf::Quad& quad : quads) weight += weight_of(quad);
+  return weight;
+}
+
+Operations insert_data(std::span<const rdf::Quad> quads) {
   Operations operations;
   const ByGraph graphs = writable_by_graph(quads, "INSERT", operations);
-  append_data(operations, "INSERT", graphs, most_quads);
+  append_data(operations, "INSERT", graphs);
   return operations;
 }
 
-Operations delete_data(const rdf::Quads& quads, size_t most_quads, Dates dates) {
+Operations delete_data(std::span<const rdf::Quad> quads, Dates dates) {
   const auto may_share = [&](const rdf::Quad* quad) {
     const std::string_view type = quad->object.annotation();
     return type.empty() || (dates == Dates::Together && type == rdf::kXsdDate &&
@@ -114,13 +128,11 @@ Operations delete_data(const rdf::Quads& quads, size_t most_quads, Dates dates) 
   ByGraph graphs = writable_by_graph(quads, "DELETE", operations);
   for (auto& [graph, in_graph] : graphs) {
     const auto annotated = std::stable_partition(in_graph.begin(), in_graph.end(), may_share);
-    Operations apart;
-    append_data(apart, "DELETE", {{graph, {annotated, in_graph.end()}}}, most_quads);
-    for (Operation& operation : apart)
-      operations.push_back({std::move(operation.text), operation.quads, true});
+    append_data(operations, "DELETE", {{graph, {annotated, in_graph.end()}}},
+                /*for_one_graph=*/true);
     in_graph.erase(annotated, in_graph.end());
   }
-  append_data(operations, "DELETE", graphs, most_quads);
+  append_data(operations, "DELETE", graphs);
   return operations;
 }
 
@@ -137,37 +149,41 @@ Operation delete_inside(const rdf::Quad& quad) {
   return removal.finish("DELETE", pattern, pattern + is_object_of(quad));
 }
 
-std::vector<rdf::Quads> cut_between_resources(const rdf::Quads& quads, size_t size) {
-  rdf::TermSet subjects;
-  for (const rdf::Quad& quad : quads) subjects.insert(quad.subject);
-  rdf::TermMap<size_t> last_mention;
-  for (size_t index = 0; index < quads.size(); ++index) {
-    last_mention[quads[index].subject] = index;
-    if (subjects.contains(quads[index].object)) last_mention[quads[index].object] = index;
+std::vector<rdf::Quads> linked_sets(const rdf::Quads& quads, size_t most) {
+  rdf::TermMap<rdf::Quads> about;
+  for (const rdf::Quad& quad : quads) about[quad.subject].push_back(quad);
+  rdf::TermMap<rdf::Terms> neighbours;
+  for (const rdf::Quad& quad : quads) {
+    if (!about.contains(quad.object)) continue;
+    neighbours[quad.subject].push_back(quad.object);
+    neighbours[quad.object].push_back(quad.subject);
   }
-  std::vector<rdf::Quads> runs(1);
-  for (size_t index = 0, reach = 0; index < quads.size(); ++index) {
-    const rdf::Quad& quad = quads[index];
-    if (index > reach && runs.back().size() >= size) runs.emplace_back();
-    runs.back().push_back(quad);
-    reach = std::max({reach, last_mention[quad.subject], last_mention[quad.object]});
+  std::vector<rdf::Quads> sets;
+  for (const rdf::Quad& first : quads) {
+    if (!about.contains(first.subject)) continue;
+    sets.emplace_back();
+    for (rdf::Terms reached = {first.subject}; !reached.empty();) {
+      const auto own = about.extract(reached.back());
+      reached.pop_back();
+      if (!own) continue;
+      for (rdf::Quad& quad : own.mapped()) {
+        if (sets.back().size() == most) sets.emplace_back();
+        sets.back().push_back(std::move(quad));
+      }
+      const rdf::Terms& next = neighbours[own.key()];
+      reached.insert(reached.end(), next.begin(), next.end());
+    }
   }
-  return runs;
+  return sets;
 }
 
-std::vector<std::string> pack(const Operations& operations, size_t most_quads) {
-  std::vector<std::string> requests;
-  size_t count = 0;
-  size_t quads = 0;
-  for (const Operation& operation : operations) {
-    if (requests.empty() || count == kMostOperationsPerRequest ||
-        quads + operation.quads > most_quads ||
-        requests.back().size() + operation.text.size() > kMostBytesPerRequest) {
-      requests.emplace_back();
-      count = quads = 0;
-    }
-    requests.back().append(count++ == 0 ? "" : " ;\n").append(operation.text);
-    quads += operation.quads;
+Operations pack(std::span<const Operation> operations) {
+  Operations requests;
+  for (size_t index = 0; index < operations.size(); ++index) {
+    const bool is_first = index % kMostOperationsPerRequest == 0;
+    Operation& request = is_first ? requests.emplace_back(Operation{"", 0}) : requests.back();
+    request.text.append(is_first ? "" : " ;\n").append(operations[index].text);
+    request.size += operations[index].size;
   }
   return requests;
 }

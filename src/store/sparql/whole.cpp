@@ -3,13 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
+#include "portions.hpp"
 #include "reconciler/base/error.hpp"
 
 namespace reconciler::store {
 namespace {
 
-constexpr size_t kMostTermsPerQuery = 250;
 constexpr size_t kFewestTermsToShare = 40;
 constexpr size_t kPageRows = 100'000;
 constexpr int kPagingAttempts = 5;
@@ -23,23 +24,26 @@ class MarkedQuery {
   MarkedQuery(SparqlClient& client, Variables variables, const std::string& pattern)
       : client_(client), variables_(std::move(variables)) {
     names_ = fmt::format("?{}", fmt::join(variables_, " ?"));
-    select_ =
-        fmt::format("SELECT {} ?end WHERE {{ {} UNION {{ BIND(1 AS ?end) }} }}", names_, pattern);
+    select_ = fmt::format("SELECT {} ?end WHERE {{ {} UNION {{ BIND(\"end\" AS ?end) }} }}", names_,
+                          pattern);
     for (const std::string& name : variables_) {
       // Virtuoso cannot sort on a text of more than 1,900 bytes.
-      order_ += name == "o" || name == "text" ? fmt::format(" MD5(STR(?{}))", name) : " ?" + name;
+      order_ += name == "o" || name == "text" || name == "slot"
+                    ? fmt::format(" MD5(STR(?{}))", name)
+                    : " ?" + name;
     }
     variables_.emplace_back("end");
   }
 
-  std::optional<Rows> at_once() const {
+  /// `size` is the number of terms that the pattern lists.
+  std::optional<Rows> at_once(size_t size = 0) const {
     const bool sorted = client_.reorders_unions;
-    Rows rows = client_.select(sorted ? select_ + " ORDER BY ?end" : select_, variables_);
+    Rows rows = client_.select(sorted ? select_ + " ORDER BY ?end" : select_, variables_, size);
     if (has_end(rows)) return without_end(std::move(rows));
     for (size_t row = 0; row < rows.size() && !sorted; ++row) {
       if (!rows[row].back()) continue;
       client_.reorders_unions = true;
-      return at_once();
+      return at_once(size);
     }
     return std::nullopt;
   }
@@ -94,8 +98,14 @@ class MarkedQuery {
 
 Rows select_portion(SparqlClient& client, const Variables& variables,
                     std::span<const rdf::Term> terms, const PatternFor& pattern_for) {
-  if (terms.size() == 1) return select_whole(client, variables, pattern_for(terms));
-  if (auto rows = select_at_once(client, variables, pattern_for(terms))) return std::move(*rows);
+  const MarkedQuery query(client, variables, pattern_for(terms));
+  const RequestPace& pace = client.pace(SparqlClient::Verb::Query);
+  try {
+    if (auto rows = query.at_once(terms.size())) return std::move(*rows);
+  } catch (const Error&) {
+    if (terms.size() <= pace.limit()) throw;
+  }
+  if (terms.size() == 1) return query.in_pages();
   const size_t half = terms.size() / 2;
   Rows rows = select_portion(client, variables, terms.first(half), pattern_for);
   append_rows(rows, select_portion(client, variables, terms.subspan(half), pattern_for));
@@ -117,17 +127,17 @@ Rows select_whole(SparqlClient& client, const Variables& variables, const std::s
 
 Rows select_whole(SparqlClient& client, const Variables& variables, const rdf::Terms& terms,
                   const PatternFor& pattern_for) {
-  const size_t per_round = kMostTermsPerQuery * client.connections();
-  const size_t shared = (terms.size() + per_round - 1) / per_round * client.connections();
-  std::vector<Rows> portions(
-      std::min(shared, (terms.size() + kFewestTermsToShare - 1) / kFewestTermsToShare));
-  client.in_parallel(portions.size(), [&](size_t index) {
-    const size_t begin = terms.size() * index / portions.size();
-    const size_t end = terms.size() * (index + 1) / portions.size();
-    portions[index] = select_portion(client, variables, {&terms[begin], end - begin}, pattern_for);
-  });
+  std::mutex mutex;
+  std::map<size_t, Rows> portions;
+  in_portions(
+      client.pace(SparqlClient::Verb::Query), std::vector<size_t>(terms.size(), 1),
+      {client.options().connections, kFewestTermsToShare}, [&](const Portion& some) {
+        Rows rows = select_portion(client, variables, {&terms[some.begin], some.size}, pattern_for);
+        const std::lock_guard lock(mutex);
+        portions[some.begin] = std::move(rows);
+      });
   Rows rows{variables.size()};
-  for (Rows& portion : portions) append_rows(rows, std::move(portion));
+  for (auto& [begin, portion] : portions) append_rows(rows, std::move(portion));
   return rows;
 }
 

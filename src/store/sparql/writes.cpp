@@ -1,3 +1,4 @@
+#include "portions.hpp"
 #include "reads.hpp"
 #include "reconciler/base/error.hpp"
 #include "updates.hpp"
@@ -6,28 +7,66 @@ namespace reconciler::store {
 namespace {
 
 constexpr size_t kFewestQuadsToShare = 400;
+constexpr size_t kLargestLinkedSet = 70;
 
-/// The size of request that gives each connection an equal share of so many quads.
-size_t share_of(size_t quads, size_t connections) {
-  constexpr size_t kLargestShare = kMostQuadsPerRequest - 500;  // A run may go a little over.
-  const size_t per_round = kLargestShare * connections;
-  const size_t requests = (quads / per_round + 1) * connections;
-  return std::max(quads / requests + 1, kFewestQuadsToShare);
-}
-
-/// With `most_quads` 0, each operation is a request.
-void send_all(SparqlClient& client, const Operations& operations,
-              size_t most_quads = kMostQuadsPerRequest) {
-  const std::vector<std::string> requests =
-      pack(operations, std::min(most_quads, client.most_quads_per_request.load()));
-  client.in_parallel(requests.size(), [&](size_t index) { client.update(requests[index]); });
+Sharing side_by_side(const SparqlClient& client) {
+  return {client.options().connections, kFewestQuadsToShare};
 }
 
 /// In Virtuoso, insertions that run together wait for each other or deadlock, after which it sleeps
-/// for up to a second.
-void send_in_turn(SparqlClient& client, const Operations& operations) {
-  for (const std::string& request : pack(operations, client.most_quads_per_request))
-    client.update(request);
+/// for up to a second. A proxy takes most of the time itself, and passes on little at once.
+Sharing for_insertions(const SparqlClient& client) {
+  return client.is_behind_proxy() ? side_by_side(client) : Sharing();
+}
+
+/// Calls `send` with one portion of the items after another.
+template <class Item>
+void write_in_portions(SparqlClient& client, const std::vector<Item>& items, Sharing sharing,
+                       const auto& send) {
+  std::vector<size_t> weights;
+  weights.reserve(items.size());
+  for (const Item& item : items) weights.push_back(weight_of(item));
+  in_portions(client.pace(SparqlClient::Verb::Update), weights, sharing, [&](const Portion& some) {
+    send(std::span(items).subspan(some.begin, some.end - some.begin));
+  });
+}
+
+void send_together(SparqlClient& client, std::span<const Operation> operations) {
+  for (const Operation& request : pack(operations)) client.update(request.text, request.size);
+}
+
+void send_all(SparqlClient& client, const Operations& operations, Sharing sharing) {
+  write_in_portions(client, operations, sharing, [&](auto some) { send_together(client, some); });
+}
+
+/// A graph is then named once, and Virtuoso writes graph by graph.
+rdf::Quads by_graph(rdf::Quads quads) {
+  std::stable_sort(quads.begin(), quads.end(),
+                   [](const rdf::Quad& a, const rdf::Quad& b) { return a.graph < b.graph; });
+  return quads;
+}
+
+void insert_spelt(SparqlClient& client, rdf::Quads quads) {
+  write_in_portions(client, by_graph(std::move(quads)), for_insertions(client),
+                    [&](auto some) { send_together(client, insert_data(some)); });
+}
+
+/// With `Dates::ByGraph`, the operations that must not be joined get a request each.
+void delete_portion(SparqlClient& client, std::span<const rdf::Quad> quads, Dates dates) {
+  Operations shared;
+  for (Operation& operation : delete_data(quads, dates)) {
+    if (dates == Dates::ByGraph && operation.for_one_graph) {
+      client.update(operation.text, operation.size);
+    } else {
+      shared.push_back(std::move(operation));
+    }
+  }
+  send_together(client, shared);
+}
+
+void delete_spelt(SparqlClient& client, rdf::Quads quads, Dates dates) {
+  write_in_portions(client, by_graph(std::move(quads)), side_by_side(client),
+                    [&](auto some) { delete_portion(client, some, dates); });
 }
 
 /// Copies fragile values inside the store. A proxy defeats that, since it runs the WHERE itself and
@@ -40,7 +79,7 @@ void copy_fragile(SparqlClient& client, const std::vector<rdf::Move>& moves) {
     targets.push_back(move.to);
   }
   const rdf::QuadSet before = read_alike(client, targets);
-  send_in_turn(client, copies);
+  send_all(client, copies, for_insertions(client));
   const rdf::QuadSet after = read_alike(client, targets);
 
   rdf::Quads missing;
@@ -58,18 +97,18 @@ void copy_fragile(SparqlClient& client, const std::vector<rdf::Move>& moves) {
       rounded.push_back(quad);
     }
   }
-  send_all(client, delete_data(rounded, client.most_quads_per_request), /*most_quads=*/0);
-  send_in_turn(client, insert_data(missing, client.most_quads_per_request));
+  delete_spelt(client, std::move(rounded), Dates::ByGraph);
+  insert_spelt(client, std::move(missing));
 }
 
 /// Deletes inside the store, and by their text those that a proxy then left.
 void delete_fragile(SparqlClient& client, rdf::Quads quads) {
   Operations removals;
   for (const rdf::Quad& quad : quads) removals.push_back(delete_inside(quad));
-  send_all(client, removals);
+  send_all(client, removals, side_by_side(client));
   const rdf::QuadSet left = read_alike(client, quads);
   std::erase_if(quads, [&](const rdf::Quad& quad) { return !left.contains(quad); });
-  send_all(client, delete_data(quads, client.most_quads_per_request), /*most_quads=*/0);
+  delete_spelt(client, std::move(quads), Dates::ByGraph);
 }
 
 void add_quads(SparqlClient& client, const rdf::Change& change) {
@@ -77,59 +116,50 @@ void add_quads(SparqlClient& client, const rdf::Change& change) {
   for (const rdf::Move& move : change.moves) moved.insert(move.to);
   rdf::Quads spelt = change.add;
   std::erase_if(spelt, [&](const rdf::Quad& quad) { return moved.contains(quad); });
-  send_in_turn(client, insert_data(spelt, client.most_quads_per_request));
+  insert_spelt(client, std::move(spelt));
   copy_fragile(client, change.moves);
 }
 
-/// Deletes the quads that cannot share a request, and returns the operations for the others.
-Operations delete_apart(SparqlClient& client, rdf::Quads quads, size_t most_quads,
-                        bool one_graph_per_request) {
+/// Deletes the fragile ones, and returns the others.
+rdf::Quads after_deleting_fragile(SparqlClient& client, rdf::Quads quads) {
   const auto fragile = std::stable_partition(quads.begin(), quads.end(), [](const rdf::Quad& quad) {
     return !rdf::is_fragile(quad.object);
   });
   delete_fragile(client, {fragile, quads.end()});
   quads.erase(fragile, quads.end());
-
-  Operations shared;
-  Operations alone;
-  for (Operation& operation :
-       delete_data(quads, std::min(most_quads, client.most_quads_per_request.load()),
-                   one_graph_per_request ? Dates::ByGraph : Dates::Together)) {
-    (one_graph_per_request && operation.for_one_graph ? alone : shared)
-        .push_back(std::move(operation));
-  }
-  send_all(client, alone, /*most_quads=*/0);
-  return shared;
+  return quads;
 }
 
-void remove_quads(SparqlClient& client, const rdf::Change& change, bool one_graph_per_request) {
-  const size_t share = share_of(change.remove.size(), client.connections());
-  Operations operations = delete_apart(client, change.remove, share, one_graph_per_request);
-  // All that makes a loser findable goes in one request, so that a crash leaves none half findable.
-  const std::vector<rdf::Quads> runs = cut_between_resources(
-      change.remove_last, share_of(change.remove_last.size(), client.connections()));
-  if (runs.size() > 1 || change.remove.size() >= kFewestQuadsToShare)
-    send_all(client, std::exchange(operations, {}), share);
-  std::vector<std::vector<std::string>> requests;
-  for (const rdf::Quads& run : runs) {
-    for (Operation& last : delete_apart(client, run, kMostQuadsPerRequest, one_graph_per_request))
-      operations.push_back(std::move(last));
-    requests.push_back(pack(std::exchange(operations, {}), client.most_quads_per_request));
+void remove_quads(SparqlClient& client, const rdf::Change& change, Dates dates) {
+  RequestPace& pace = client.pace(SparqlClient::Verb::Update);
+  rdf::Quads first = after_deleting_fragile(client, change.remove);
+  if (weight_of(change.remove) + weight_of(change.remove_last) <=
+      std::min(kFewestQuadsToShare, pace.next_size())) {
+    for (rdf::Quad& last : after_deleting_fragile(client, change.remove_last))
+      first.push_back(std::move(last));
+    return delete_portion(client, first, dates);
   }
-  client.in_parallel(requests.size(), [&](size_t run) {
-    for (const std::string& request : requests[run]) client.update(request);
+  delete_spelt(client, std::move(first), dates);
+  // All that makes a loser findable goes in one request, so that a crash leaves none half findable.
+  const auto sets = linked_sets(after_deleting_fragile(client, change.remove_last),
+                                std::min(kLargestLinkedSet, pace.limit()));
+  write_in_portions(client, sets, side_by_side(client), [&](std::span<const rdf::Quads> some) {
+    rdf::Quads quads;
+    for (const rdf::Quads& set : some) quads.insert(quads.end(), set.begin(), set.end());
+    delete_portion(client, quads, dates);
   });
 }
 
 }  // namespace
 
 void SparqlStore::apply(const rdf::Change& change) {
-  const size_t limit = client_->most_quads_per_request;
+  const RequestPace& pace = client_->pace(SparqlClient::Verb::Update);
+  const size_t limit = pace.limit();
   try {
     add_quads(*client_, change);
-    remove_quads(*client_, change, one_graph_per_request_);
+    remove_quads(*client_, change, one_graph_per_request_ ? Dates::ByGraph : Dates::Together);
   } catch (const Error&) {
-    if (client_->most_quads_per_request == limit) throw;
+    if (pace.limit() == limit) throw;
     apply(change);
   }
 }

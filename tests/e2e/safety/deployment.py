@@ -1,6 +1,7 @@
 """The service with its store, as an operator sees them."""
 import contextlib
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.e2e.safety.people import iri
 from tests.tools import quads
 from tests.tools.faults import Faults
 from tests.tools.program import wait_until
@@ -54,6 +56,12 @@ class Deployment:
                               headers={"Content-Type": "application/n-quads"})
             assert reply.status in (200, 202), reply.text
             self.settle()
+
+    def delete_resource(self, name):
+        self.edit(remove=[quad for quad in self.dump() if iri(name) in (quad[0], quad[2])])
+
+    def metric(self, name):
+        return float(re.search(rf"^{name} (.*)", self.get("/metrics").text, re.MULTILINE)[1])
 
     def start_job(self, path):
         return ok(self.post(path), 202)["id"]

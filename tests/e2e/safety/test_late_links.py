@@ -2,9 +2,11 @@
 from tests.e2e.safety.deployment import ok, on_embedded, on_virtuoso, refusal
 from tests.e2e.safety.people import (AALST, GENK, GENT, KEY, KNOWS, MBOX, iri, mandate, pair,
                                      person, url, values)
+from tests.tools.people import delta as announcing
 from tests.tools.vocabulary import BIRTH, FAMILY, GIVEN, SAME_AS
 
 
+@on_virtuoso
 def test_a_sweep_moves_them_to_the_master_and_its_undo_moves_them_back(deploy):
     site = deploy(pair())
     site.sweep()
@@ -25,6 +27,7 @@ def test_a_sweep_moves_them_to_the_master_and_its_undo_moves_them_back(deploy):
     assert site.dump() == merged | late
 
 
+@on_virtuoso
 def test_links_to_a_retired_node_move_to_its_successor(deploy):
     site = deploy(pair())
     site.sweep()
@@ -32,6 +35,24 @@ def test_links_to_a_retired_node_move_to_its_successor(deploy):
     site.edit({(iri("twin"), BIRTH[0], iri("b-birth"), AALST)})
     assert site.sweep()["late_links"] == 1
     assert site.dump() == merged | {(iri("twin"), BIRTH[0], iri("a-birth"), AALST)}
+
+
+def test_a_delta_moves_them_at_once_and_a_forced_undo_takes_them_back_too(deploy):
+    site = deploy(pair())
+    merge = site.merge(KEY)
+    merged = site.dump()
+    late = [mandate("late-seat", "b"), (iri("twin"), BIRTH[0], iri("b-birth"), AALST)]
+    site.edit(late)
+    if site.proxy:
+        ok(site.post("/delta", json=announcing(late)), 202)
+        site.settle()
+    assert site.dump() == merged | {mandate("late-seat", "a"),
+                                    (iri("twin"), BIRTH[0], iri("a-birth"), AALST)}
+    ok(site.post("/delta", json=announcing([mandate("late-seat", "a")])), 204)
+    assert "force" in refusal(site.post(f"/merges/{merge['id']}/undo"))
+    ok(site.post(f"/merges/{merge['id']}/undo?force"))
+    assert site.dump() == site.before | set(late)
+    assert len(site.reviews("?state=rejected")) == 1
 
 
 def test_they_follow_a_chain_of_merges(deploy):
@@ -65,7 +86,7 @@ def test_a_retired_iri_that_now_describes_a_stranger_is_held(deploy):
     assert values(site.dump(), "b", FAMILY) == set()
 
 
-@on_embedded
+@on_virtuoso
 def test_moved_links_are_undone_before_their_merge(deploy):
     site = deploy(pair())
     merge = site.merge(KEY)

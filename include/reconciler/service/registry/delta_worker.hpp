@@ -27,6 +27,8 @@ class DeltaWorker {
  private:
   void serve();
   void work_off(std::vector<state::QueueItem> items, GroupFinder& finder, Pace& pace);
+  /// Returns false if the service is stopping.
+  bool move_late_links(std::vector<state::QueueItem>& items, const Pace& pace);
   void settle(const std::vector<state::QueueItem>& items);
   void wake();
   /// Waits for a burst of deltas to end or to fill a round.

@@ -21,7 +21,7 @@ nlohmann::ordered_json accept_review(Registry& registry, int64_t id, const nlohm
 void reject_review(Registry& registry, int64_t id);
 
 /// Forgets a rejection or a hold, so that the rules apply again. An accepted group is unmerged and
-/// held once more.
-void withdraw_review(Registry& registry, int64_t id);
+/// held once more; `force` is that of the undo.
+void withdraw_review(Registry& registry, int64_t id, bool force);
 
 }  // namespace reconciler::service

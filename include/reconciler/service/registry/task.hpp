@@ -7,6 +7,13 @@
 
 namespace reconciler::service {
 
+/// What is remembered of an undone group. The name is the reason of the undo's entry.
+enum class AfterUndo { Nothing, Hold, Reject };
+inline constexpr Names<AfterUndo, 3> kAfterUndo = {{"", "undone", "not-the-same"}};
+
+/// The trigger of an undo that somebody asked for, without `force`.
+inline constexpr std::string_view kPlainUndo = "undo";
+
 /// One group to look at, and how.
 struct Task {
   state::Kind kind = state::Kind::Merge;
@@ -21,15 +28,22 @@ struct Task {
   bool retake = false;
   /// The merge that an undo takes back.
   std::shared_ptr<const state::Entry> undoes;
-  /// Whether an undone group is held for review, rather than remembered as "not the same".
-  bool hold_after_undo = false;
-  /// Shared by the undos of one job: the merges that it has failed to undo so far.
+  AfterUndo afterwards = AfterUndo::Nothing;
+  /// Whether an undo goes ahead despite later edits, and takes moved late links back with it.
+  bool force = false;
+  /// Shared by undos that go together: the merges that they have failed to undo so far.
   std::shared_ptr<std::set<int64_t>> stuck;
 };
 using Tasks = std::vector<Task>;
 
 /// A copy of `pattern` for each group.
 Tasks tasks_for(std::vector<merge::Group> groups, const Task& pattern);
+
+/// `pattern`, made to undo this merge. Throws `Conflict` if it is past retention.
+Task undo_task(state::Entry merged, Task pattern);
+
+/// Adds those of the resources to the snapshot that it does not know yet.
+void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& snapshot);
 
 /// Adds all that these tasks need to the snapshot, in two reads.
 void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snapshot& snapshot);

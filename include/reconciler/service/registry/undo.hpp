@@ -7,6 +7,7 @@ namespace reconciler::service {
 struct UndoOptions {
   bool dry_run = false;
   bool skip_conflicts = false;  ///< For a job: undo the rest, where some merges conflict.
+  bool force = false;           ///< Leave later edits standing, and restore the rest.
   bool hold = false;            ///< For a merge: hold its group for review instead of rejecting it.
 };
 

@@ -1,0 +1,38 @@
+#include "reconciler/merge/reliance.hpp"
+
+#include "draft.hpp"
+#include "reconciler/merge/undo.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
+
+namespace reconciler::merge {
+
+rdf::Quads relied_on(const Snapshot& snapshot, const Plan& plan) {
+  rdf::Quads relied = plan.change.removals();
+  if (plan.retired.empty()) return relied;
+  // A link that need not be added, since its subject has it to the successor already.
+  const rdf::TermMap<rdf::Term> successors = successors_in(plan);
+  rdf::QuadSet moved;
+  for (const rdf::Quad& quad : relied) moved.insert(renamed(quad, successors));
+  for (const rdf::Term& resource : resources_of(plan)) {
+    if (!snapshot.knows(resource)) continue;
+    relied.insert(relied.end(), snapshot.about(resource).begin(), snapshot.about(resource).end());
+    std::copy_if(snapshot.toward(resource).begin(), snapshot.toward(resource).end(),
+                 std::back_inserter(relied),
+                 [&](const rdf::Quad& link) { return moved.contains(link); });
+  }
+  return relied;
+}
+
+rdf::Quads standing_in_for_retired(const Plan& plan, const Profile& profile) {
+  rdf::Quads types;
+  if (plan.retired.empty()) return types;
+  for (const rdf::Quad& quad : plan.change.remove_last) {
+    if (quad.predicate == rdf::kType && quad.object == profile.type &&
+        contains(plan.members, quad.subject)) {
+      types.push_back({plan.master(), rdf::kType, profile.type, quad.graph});
+    }
+  }
+  return types;
+}
+
+}  // namespace reconciler::merge
