@@ -1,6 +1,6 @@
 #include "reconciler/match/accuracy.hpp"
 
-#include "hashing.hpp"
+#include "support/hashing.hpp"
 
 namespace reconciler::match {
 

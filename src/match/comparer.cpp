@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "candidates.hpp"
-#include "distance_rule.hpp"
-#include "levels.hpp"
-#include "scorer.hpp"
+#include "blocking/candidates.hpp"
+#include "cluster/distance_rule.hpp"
+#include "model/scorer.hpp"
+#include "roles/levels.hpp"
 
 namespace reconciler::match {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <set>
 
-#include "distance_rule.hpp"
-#include "fields.hpp"
-#include "inference.hpp"
-#include "linking.hpp"
-#include "training.hpp"
+#include "cluster/distance_rule.hpp"
+#include "cluster/linking.hpp"
+#include "model/training.hpp"
+#include "schema/fields.hpp"
+#include "schema/inference.hpp"
 
 namespace reconciler::match {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "hashing.hpp"
 #include "reconciler/base/error.hpp"
+#include "support/hashing.hpp"
 
 namespace reconciler::match {
 namespace {

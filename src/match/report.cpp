@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "levels.hpp"
-#include "parameters.hpp"
+#include "model/parameters.hpp"
+#include "roles/levels.hpp"
 
 namespace reconciler::match {
 namespace {

@@ -1,4 +1,4 @@
-#include "../../src/match/sorting.hpp"
+#include "../../src/match/support/sorting.hpp"
 
 #include <gtest/gtest.h>
 

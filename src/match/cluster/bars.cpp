@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "hashing.hpp"
-#include "spellings.hpp"
-#include "tidy.hpp"
+#include "roles/tidy.hpp"
+#include "schema/spellings.hpp"
+#include "support/hashing.hpp"
 
 namespace reconciler::match {
 namespace {

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "schema/encoded.hpp"
+
+namespace reconciler::match {
+
+/// A pair of sampled records, with the probability that it is a match.
+struct JudgedPair {
+  uint32_t first;
+  uint32_t second;
+  float match;
+};
+
+/// Chooses the rules that make candidate keys, from a sample of the records.
+class KeyChooser {
+ public:
+  KeyChooser(const Encoded& records, std::span<const Field> fields,
+             std::span<const uint32_t> sample, const Workers& workers);
+
+  /// Many rules, to find the sample's matches before anything is known about them.
+  std::vector<KeyRule> broad_rules() const;
+  /// The rules that find the most matches among all records for the fewest comparisons.
+  std::vector<KeyRule> best_rules(std::span<const JudgedPair> pairs) const;
+
+ private:
+  struct Part {
+    KeyPart part;
+    double collides;               ///< The share of all pairs of records that have it in common.
+    std::vector<uint32_t> hashes;  ///< For each sampled record.
+  };
+  /// A set of parts, one bit each.
+  using Mask = uint64_t;
+
+  class RuleTable;
+
+  Mask best_yielding(const RuleTable& seen, const RuleTable& gain) const;
+  std::vector<Mask> shared_parts(std::span<const JudgedPair> pairs) const;
+  double collides(Mask parts) const;
+  KeyRule rule_of(Mask parts) const;
+
+  const Encoded& records_;
+  std::span<const uint32_t> sample_;
+  const Workers& workers_;
+  std::vector<uint32_t> place_in_sample_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace reconciler::match
