@@ -66,8 +66,11 @@ bool has_earlier_clusters(const match::Records& records) {
   for (size_t row = 0; row < records.size(); ++row) {
     const auto number = records.cell(row, *cluster), share = records.cell(row, *confidence);
     if (number.empty() && share.empty()) continue;
-    const bool is_ours = share == "1.000" || (share.size() == 5 && share.starts_with("0.") &&
-                                              is_digits(share.substr(2)));
+    // JSON's numbers lose their last zeros.
+    const bool has_our_length = share.size() == 5 || (share.size() < 5 && records.document(row));
+    const bool is_ours =
+        has_our_length && (share == "1.000" || share == "1" ||
+                           (share.starts_with("0.") && is_digits(share.substr(2))));
     if (!is_ours || !is_digits(number)) return false;
   }
   return true;

@@ -45,13 +45,6 @@ std::string why_together(const Judgement& judgement, const Settings& settings, c
                      judgement.path.size() - 1, judgement.path.size() == 2 ? "record" : "records");
 }
 
-std::string describe(Bar bar, const Settings& settings) {
-  if (bar.kind == Bar::kDecision) return "a decision keeps them so";
-  if (bar.kind == Bar::kSource) return "no source holds an entity twice";
-  return fmt::format("a rule says that \"{}\" never differs",
-                     settings.never_differ[bar.index].column);
-}
-
 std::vector<uint32_t> rows_with(const Clustering& clustering, uint32_t row) {
   std::vector<uint32_t> rows;
   for (uint32_t other = 0; other < clustering.cluster.size(); ++other) {
@@ -65,7 +58,7 @@ std::vector<uint32_t> rows_with(const Clustering& clustering, uint32_t row) {
 Judgement judge(const Records& records, const Matching& matching, const Settings& settings,
                 const Run& run, uint32_t first, uint32_t second) {
   const auto& [model, clustering] = matching;
-  const Comparer comparer(records, model);
+  const Comparer comparer(records, model, settings);
   Judgement result{comparer.explain(first, second),
                    clustering.cluster[first] == clustering.cluster[second]};
   if (result.together) {
@@ -75,16 +68,11 @@ Judgement judge(const Records& records, const Matching& matching, const Settings
   }
   const auto ours = rows_with(clustering, first), theirs = rows_with(clustering, second);
   const Bars bars(records, model.roles(), settings, run);
-  const auto marks_of = [&](const std::vector<uint32_t>& rows) {
-    Marks marks;
-    for (const uint32_t row : rows) marks.add(bars.marks_of(row));
-    return marks;
-  };
   std::string why;
   if (result.pair.probability < settings.threshold) {
     why = result.pair.objection;
-  } else if (const auto bar = marks_of(ours).clash_with(marks_of(theirs))) {
-    why = describe(*bar, settings);
+  } else if (const auto bar = bars.marks_of(ours).clash_with(bars.marks_of(theirs))) {
+    why = describe(*bar, settings.never_differ);
   } else if (comparer.explain(ours, theirs).probability < settings.threshold) {
     why = "the other records of their clusters disagree";
   } else {

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "model/parameters.hpp"
-#include "roles/levels.hpp"
 
 namespace reconciler::match {
 namespace {
@@ -18,9 +17,10 @@ FieldReport describe(const Field& field) {
   for (const Reading& reading : field.readings)
     std::ranges::copy(reading.columns, std::back_inserter(described.columns));
   for (size_t level = 0; level < kLevels; ++level) {
-    const double match = field.rates[0].match[level];
+    if (level != kSame && level != kDifferent && !traits_of(field.role).levels.has(level)) continue;
+    const double match = field.match[level];
     described.levels.push_back({std::string(name_of(static_cast<Level>(level))),
-                                std::log2(match / field.chance[level]), match});
+                                field.is_idle ? 0 : std::log2(match / field.chance[level]), match});
   }
   return described;
 }
@@ -54,8 +54,8 @@ std::vector<std::string> warnings_on(const Report& report, const Matching& match
   std::vector<std::string> warnings;
   if (!report.largest.empty() && report.largest[0].rows > std::max(kMany, rows / 10)) {
     warnings.push_back(fmt::format(
-        "Cluster {} holds {} of the {} records. Check that they are one, and not a placeholder.",
-        report.largest[0].cluster + 1, report.largest[0].rows, rows));
+        "One cluster holds {} of the {} records. Check that they are one, and not a placeholder.",
+        report.largest[0].rows, rows));
   }
   if (report.expected_wrong_joins > std::max(1.0, kManyWrong * static_cast<double>(joins))) {
     warnings.push_back(

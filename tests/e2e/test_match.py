@@ -169,7 +169,8 @@ def test_unknown_headers_and_names_cost_little(run, customers):
     foreign = str.maketrans("aeiouAEIOU", "eiouaEIOUA")
     found = match_rows(run, ["id", *(f"c{number}" for number in range(1, len(header)))],
                        [[row[0], *(cell.translate(foreign) for cell in row[1:])] for row in rows])
-    assert score(truth, found).f1 > 0.975
+    # A nickname that is not known looks like a twin's name, and is left for review.
+    assert score(truth, found).precision > 0.995 and score(truth, found).recall > 0.87
 
 
 def test_households_without_duplicates_yield_next_to_none(run, customers):

@@ -175,7 +175,9 @@ def test_a_merge_lasts_redirects_and_can_be_withdrawn(customers):
     redirect = customers.server.get(f"/masters/{other}")
     assert (redirect.status, redirect.headers["Location"]) == (308, f"/masters/{survivor}")
     assert customers.server.delete(f"/decisions/{merged['decisions'][0]['id']}").status == 204
-    assert customers.partition() == before
+    assert customers.master_of("web-42") != customers.master_of("shop-101")
+    customers.sweep()  # The last one learned from the decision.
+    assert sorted(map(sorted, customers.partition().values())) == sorted(map(sorted, before.values()))
 
 
 def test_a_source_taken_out_stays_out_until_that_is_withdrawn(view):

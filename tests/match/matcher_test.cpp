@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "match/sample.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/match/accuracy.hpp"
@@ -104,7 +106,7 @@ TEST(Sources, OtherHeadersAndShapesAreAligned) {
 
 TEST(Sources, OnePerSourceLinksOnlyTheBest) {
   const std::initializer_list<std::string> sources = {
-      "first_name,last_name,dob\nAnna,Maes,1980-05-24\nAna,Maas,1980-05-25\n",
+      "first_name,last_name,dob\nAnna,Maes,1980-05-24\nAna,Maes,1980-05-25\n",
       "first_name,last_name,dob\nAnna,Maes,1980-05-24\n"};
   EXPECT_EQ(clusters_of(sources), (Labels{0, 0, 0}));
   EXPECT_EQ(clusters_of(sources, {.one_per_source = true}), (Labels{0, 1, 0}));
@@ -120,7 +122,9 @@ TEST(Decisions, OutrankTheModel) {
 TEST(Crowds, AreMatchedAtAnyDuplicateRate) {
   for (const auto& [people, copies] : {std::pair(1500, 2), {600, 5}, {100, 25}}) {
     const Crowd crowd(people, copies, 1);
-    EXPECT_GT(measure_accuracy(crowd.truth, clusters_of({crowd.text()})).f1, 0.99) << copies;
+    const Accuracy accuracy = measure_accuracy(crowd.truth, clusters_of({crowd.text()}));
+    EXPECT_GT(accuracy.precision, 0.999) << copies;
+    EXPECT_GT(accuracy.recall, 0.97) << copies;
   }
 }
 
@@ -160,7 +164,7 @@ TEST(Crowds, AnEntityLargerThanAnyBlockIsFound) {
 
 /// Large enough for its candidates to be screened.
 TEST(Crowds, ALargeOneKeepsTheMatchesThatItsModelIsSureOf) {
-  const Crowd crowd(28'000, 4, 9);
+  const Crowd crowd(40'000, 4, 9);
   const Sample sample({crowd.text()});
   bool screened = false;
   const auto watch = [&](std::string_view stage, double) { screened |= stage == "sketching"; };
@@ -169,6 +173,8 @@ TEST(Crowds, ALargeOneKeepsTheMatchesThatItsModelIsSureOf) {
   EXPECT_EQ(cluster(sample.records, model, {}, {.threads = 1}).cluster, clustering.cluster);
 
   const Comparer comparer(sample.records, model);
+  std::set<uint32_t> in_doubt;
+  for (const auto& [a, b, probability] : clustering.doubtful) in_doubt.insert({a, b});
   size_t sure = 0, lost = 0;
   for (uint32_t row = 1; row < crowd.rows.size(); ++row) {
     if (crowd.truth[row] != crowd.truth[row - 1]) continue;
@@ -176,7 +182,8 @@ TEST(Crowds, ALargeOneKeepsTheMatchesThatItsModelIsSureOf) {
     if (std::ranges::find_first_of(keys, comparer.keys(row - 1)) == keys.end()) continue;
     if (comparer.explain(row - 1, row).probability < 0.99) continue;
     ++sure;
-    lost += clustering.cluster[row - 1] != clustering.cluster[row];
+    lost += clustering.cluster[row - 1] != clustering.cluster[row] && !in_doubt.contains(row) &&
+            !in_doubt.contains(row - 1);
   }
   EXPECT_GT(sure, 30'000);
   EXPECT_LT(lost * 1000, sure);

@@ -30,13 +30,15 @@ struct Explanation {
   double relatives = 0;  ///< What is taken off because relatives would agree as much.
   double score = 0;
   double probability = 0;
-  std::string objection;  ///< The difference that no agreement outweighs, if there is one.
+  std::string
+      objection;  ///< A difference that no agreement outweighs, or a rule, which makes it 0.
 };
 
 /// Compares records under a fixed model. The records must outlive it. Safe to share.
 class Comparer {
  public:
-  Comparer(const Records& records, const Model& model);
+  /// Of the settings it uses the rules, and `one_per_source`, under which a match may be likelier.
+  Comparer(const Records& records, const Model& model, const Settings& settings = {});
   ~Comparer();
 
   /// Records that share a key are candidates. The keys depend only on the record and the model.

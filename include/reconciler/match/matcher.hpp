@@ -17,7 +17,8 @@ namespace reconciler::match {
 using RowPair = std::pair<uint32_t, uint32_t>;
 
 struct Run {
-  /// Decisions that outrank the model. Where they contradict each other, `together` wins.
+  /// Decisions that outrank the model, and that it learns from. Where they contradict each other,
+  /// `together` wins.
   std::vector<RowPair> together;
   std::vector<RowPair> apart;
   /// Called often, by one thread at a time, with the share of the stage that is done.
@@ -43,10 +44,6 @@ struct Clustering {
   std::vector<ScoredPair> doubtful;
   /// The pairs that hold the clusters together: one fewer than its rows for each.
   std::vector<ScoredPair> links;
-  std::vector<bool> joined_in_doubt;  ///< For each row.
-
-  /// Whether a row is joined to others, but less surely than the threshold asks.
-  bool is_doubtful(uint32_t row) const { return joined_in_doubt[row]; }
 
   /// The rows of each cluster, ascending.
   std::vector<std::vector<uint32_t>> members() const;
@@ -56,6 +53,9 @@ struct Matching {
   Model model;
   Clustering clustering;
 };
+
+/// The role of each column, as `learn` would have it.
+std::vector<ColumnRole> infer_roles(const Records& records, const Settings& settings = {});
 
 /// Learns a model without labels. The fewer the records, the more it rests on priors, so one record
 /// is enough to start with.

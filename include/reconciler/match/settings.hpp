@@ -43,7 +43,7 @@ struct Rule {
 /// Reads "ssn" or "dob:year".
 Rule parse_rule(std::string_view text);
 
-inline constexpr double kDefaultThreshold = 0.5, kLeastThreshold = 0.05, kMostThreshold = 0.9999;
+inline constexpr double kDefaultThreshold = 0.9, kLeastThreshold = 0.05, kMostThreshold = 0.9999;
 
 /// Where the doubtful band starts. It ends at the threshold.
 inline double doubtful_from(double threshold) { return std::min(0.1, threshold / 2); }

@@ -1,36 +1,25 @@
 #include "blocking/candidates.hpp"
 
 #include <algorithm>
-#include <limits>
 
+#include "blocking/keys.hpp"
 #include "reconciler/match/comparer.hpp"
-#include "support/words.hpp"
 
 namespace reconciler::match {
 namespace {
 
 constexpr size_t kRecordsInBatch = 2048;
 
-/// MinHash: texts with many words in common are likely to pick the same one. Long words are
-/// favoured, as they say more.
-uint64_t picked_word(std::string_view text, uint32_t draw) {
-  const Words words(text);
-  uint64_t picked = 0, least = std::numeric_limits<uint64_t>::max();
-  for (size_t i = 0; i < words.size(); ++i) {
-    const uint64_t hash = hash_of(words[i]);
-    const size_t length = std::clamp<size_t>(words[i].size(), 1, 8);
-    const uint64_t lot = mix(hash + draw) / (length * length);
-    if (lot < least) std::tie(least, picked) = std::pair(lot, hash);
-  }
-  return picked;
-}
+/// So many pairs are compared sooner than any are left out.
+constexpr double kFewPairs = 100'000;
+/// Words find the names that nothing else does, and may bring this many times the pairs of a rule.
+constexpr size_t kShareOfWords = 4;
 
-uint64_t part_hash(const Value& value, const KeyPart& part) {
-  if (value.hash == 0 || part.kind == KeyPart::kWhole) return value.hash;
-  const std::string_view text = value.text();
-  if (part.kind == KeyPart::kWord) return picked_word(text, part.size);
-  const size_t size = std::min<size_t>(part.size, text.size());
-  return hash_of(text.substr(part.kind == KeyPart::kHead ? 0 : text.size() - size, size));
+template <class Pairs>
+Buckets<Packed> in_batches(const Pairs& pairs, size_t batches) {
+  return {batches, [&](auto put) {
+            for (const Packed pair : pairs) put(first_of(pair) / kRecordsInBatch, pair);
+          }};
 }
 
 size_t largest_affordable(std::span<const std::span<Packed>> blocks, size_t budget) {
@@ -48,39 +37,45 @@ size_t largest_affordable(std::span<const std::span<Packed>> blocks, size_t budg
 /// Finds the pairs of one rule after another, in the same memory, as fresh memory is slow to get.
 class PairFinder {
  public:
-  Buckets<Packed> find(std::span<const uint32_t> members,
-                       std::span<const std::span<const uint32_t>> parts, BlockLimit limit,
-                       size_t batches) {
-    make_keys(members, parts);
+  void take_parts(size_t count, std::span<const std::span<const uint32_t>> parts) {
+    keyed_.resize(count);
+    spare_.reserve(count);
+    size_t filled = 0;
+    for (uint32_t record = 0; record < count; ++record) {
+      uint32_t key = 0, least = 1;
+      for (const auto hashes : parts) {
+        key += hashes[record];
+        least = std::min(least, hashes[record]);
+      }
+      keyed_[filled] = packed(key, record);
+      filled += least;  // It is 0 if a part is blank.
+    }
+    keyed_.resize(filled);
+  }
+
+  void take_each(const Encoded& records, std::span<const Field> fields, size_t count,
+                 const KeyRule& rule) {
+    keyed_.clear();
+    std::vector<uint64_t> keys;
+    for (uint32_t record = 0; record < count; ++record) {
+      keys.clear();
+      add_keys(records, fields, record, rule, keys);
+      for (const uint64_t key : keys) keyed_.push_back(packed(first_of(key), record));
+    }
+    keyed_.erase(std::unique(keyed_.begin(), keyed_.end()), keyed_.end());
+  }
+
+  /// The pairs of the keys that it took last.
+  std::span<const Packed> pairs(BlockLimit limit) {
     radix_sort(keyed_, kByFirst, spare_);
     blocks_.clear();
-    blocks_.reserve(members.size() / 2);
+    blocks_.reserve(keyed_.size() / 2);
     each_run(keyed_, [&](std::span<Packed> block) { blocks_.push_back(block); });
-    const auto pairs =
-        pair_blocks(std::clamp(limit.spared, largest_affordable(blocks_, limit.pairs), kMaxBlock));
-    return {batches, [&](auto put) {
-              for (const Packed pair : pairs) put(first_of(pair) / kRecordsInBatch, pair);
-            }};
+    return pair_blocks(
+        std::clamp(limit.spared, largest_affordable(blocks_, limit.pairs), kMaxBlock));
   }
 
  private:
-  void make_keys(std::span<const uint32_t> members,
-                 std::span<const std::span<const uint32_t>> parts) {
-    keyed_.resize(members.size());
-    spare_.reserve(members.size());
-    size_t count = 0;
-    for (size_t i = 0; i < members.size(); ++i) {
-      uint32_t key = 0, least = 1;
-      for (const auto hashes : parts) {
-        key += hashes[i];
-        least = std::min(least, hashes[i]);
-      }
-      keyed_[count] = packed(key, members[i]);
-      count += least;  // It is 0 if a part is blank.
-    }
-    keyed_.resize(count);
-  }
-
   std::span<const Packed> pair_blocks(size_t largest) {
     spare_.clear();
     for (const auto block : blocks_) {
@@ -100,52 +95,37 @@ class PairFinder {
 
 }  // namespace
 
-uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule) {
-  uint64_t sum = 0;
-  for (const KeyPart& part : rule) {
-    const uint64_t hash = part_hash(records.value(record, part.field), part);
-    if (hash == 0) return 0;
-    sum += hash;
-  }
-  return mix(sum) | 1;
-}
-
-std::vector<std::vector<uint32_t>> hash_parts(const Encoded& records,
-                                              std::span<const uint32_t> members,
-                                              std::span<const KeyPart> parts,
-                                              const Workers& workers) {
-  std::vector<std::vector<uint32_t>> hashes(parts.size());
-  workers.each("making keys", parts.size(), [&](size_t index) {
-    const KeyPart part = parts[index];
-    const auto values = records.values(part.field);
-    const auto short_hash = [&](const Value& value) { return first_of(part_hash(value, part)); };
-    // Unless the members are a small sample, it is quicker to hash all values in their own order.
-    std::vector<uint32_t> of_value(members.size() * 4 < values.size() ? 0 : values.size());
-    for (size_t i = 0; i < of_value.size(); ++i) of_value[i] = short_hash(values[i]);
-    hashes[index].resize(members.size());
-    std::ranges::transform(members, hashes[index].begin(), [&](uint32_t record) {
-      const uint32_t cell = records.cells(record)[part.field];
-      return of_value.empty() ? short_hash(values[cell]) : of_value[cell];
-    });
-  });
-  return hashes;
-}
-
-Candidates::Candidates(const Encoded& records, std::span<const uint32_t> members,
+Candidates::Candidates(const Encoded& records, std::span<const Field> fields, size_t count,
                        std::span<const KeyRule> rules, BlockLimit limit, const Workers& workers)
-    : batch_count_(records.size() / kRecordsInBatch + 1), by_rule_(rules.size()) {
+    : batch_count_(count / kRecordsInBatch + 1) {
+  if (pairs_among(count) <= kFewPairs) {
+    std::vector<Packed> all;
+    for (uint32_t second = 0; second < count; ++second) {
+      for (uint32_t first = 0; first < second; ++first) all.push_back(packed(first, second));
+    }
+    by_rule_.push_back(in_batches(all, batch_count_));
+    return;
+  }
   std::vector<KeyPart> parts;
   for (const KeyRule& rule : rules) {
     for (const KeyPart& part : rule) {
-      if (std::ranges::count(parts, part) == 0) parts.push_back(part);
+      if (!gives_several_keys(rule) && std::ranges::count(parts, part) == 0) parts.push_back(part);
     }
   }
-  const auto hashes = hash_parts(records, members, parts, workers);
+  const auto hashes = hash_parts(records, fields, count, parts, workers);
+  by_rule_.resize(rules.size());
   workers.each_with<PairFinder>("finding candidates", rules.size(), [&](size_t rule, auto& finder) {
-    std::vector<std::span<const uint32_t>> used;
-    for (const KeyPart& part : rules[rule])
-      used.emplace_back(hashes[std::ranges::find(parts, part) - parts.begin()]);
-    by_rule_[rule] = finder.find(members, used, limit, batch_count_);
+    BlockLimit own = limit;
+    if (gives_several_keys(rules[rule])) {
+      finder.take_each(records, fields, count, rules[rule]);
+      own.pairs *= kShareOfWords;
+    } else {
+      std::vector<std::span<const uint32_t>> used;
+      for (const KeyPart& part : rules[rule])
+        used.emplace_back(hashes[std::ranges::find(parts, part) - parts.begin()]);
+      finder.take_parts(count, used);
+    }
+    by_rule_[rule] = in_batches(finder.pairs(own), batch_count_);
   });
 }
 

@@ -8,14 +8,9 @@
 
 namespace reconciler::match {
 
-/// A record's key, or 0 if it lacks one of the rule's parts. The parts may have changed places.
-uint64_t key_of(const Encoded& records, uint32_t record, const KeyRule& rule);
-
-/// For each part, a short hash of it in each of `members`, which is 0 where it is blank.
-std::vector<std::vector<uint32_t>> hash_parts(const Encoded& records,
-                                              std::span<const uint32_t> members,
-                                              std::span<const KeyPart> parts,
-                                              const Workers& workers);
+inline double pairs_among(size_t records) {
+  return std::max(1.0, static_cast<double>(records) * (static_cast<double>(records) - 1) / 2);
+}
 
 /// A rule's larger blocks are thinned to a chain of neighbours, which is enough to find one entity.
 struct BlockLimit {
@@ -26,8 +21,8 @@ struct BlockLimit {
 /// The pairs of records that share a key, in batches of their first records.
 class Candidates {
  public:
-  /// Takes `members` in ascending order.
-  Candidates(const Encoded& records, std::span<const uint32_t> members,
+  /// Among the first `count` records. If all their pairs cost less than keys would, it is those.
+  Candidates(const Encoded& records, std::span<const Field> fields, size_t count,
              std::span<const KeyRule> rules, BlockLimit limit, const Workers& workers);
 
   size_t batch_count() const { return batch_count_; }

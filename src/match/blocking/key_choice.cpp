@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "blocking/candidates.hpp"
+#include "blocking/keys.hpp"
+#include "model/constants.hpp"
 
 namespace reconciler::match {
 namespace {
@@ -12,9 +14,6 @@ namespace {
 constexpr size_t kMostParts = 64;
 constexpr size_t kMostBroadRules = 48;
 constexpr size_t kMostRules = 24;
-constexpr uint32_t kWordDraws = 3;
-/// With fewer matches than this to go by, keys are not narrowed down.
-constexpr double kMatchesToChooseBy = 100;
 
 /// The share of the matches that a rule must add for one comparison a record, or for a million.
 constexpr double kLeastYield = 0.002;
@@ -23,32 +22,25 @@ constexpr double kCostOfKey = 0.25;
 
 uint64_t bit(size_t index) { return uint64_t{1} << index; }
 
-double pairs_among(size_t records) {
-  return std::max(1.0, static_cast<double>(records) * (static_cast<double>(records) - 1) / 2);
-}
-
-/// Whole values first, then their halves, and some words of those that have many.
+/// Whole values first, then their halves, and the rarest word of those that have words.
 std::vector<KeyPart> possible_parts(const Encoded& records, std::span<const Field> fields,
-                                    std::span<const uint32_t> sample) {
+                                    size_t sampled) {
   constexpr size_t kLookedAt = 2000;
   std::vector<KeyPart> parts(fields.size());
   for (uint32_t field = 0; field < fields.size(); ++field) {
     parts[field].field = field;
     size_t filled = 0, bytes = 0, wordy = 0;
-    for (size_t i = 0; i < sample.size() && filled < kLookedAt; ++i) {
-      const Value& value = records.value(sample[i], field);
+    for (uint32_t record = 0; record < sampled && filled < kLookedAt; ++record) {
+      const Value& value = records.value(record, field);
       filled += value.hash != 0;
-      bytes += value.size;
-      wordy += value.has_words;
+      bytes += value.latin().size();
+      wordy += value.words().size() > 1;
     }
-    const Role role = fields[field].role;
-    if (bytes <= 3 * filled || role == Role::Gender) continue;
+    if (bytes <= 3 * filled) continue;
     const auto half = std::clamp<uint32_t>((bytes / filled + 1) / 2, 3, 12);
     parts.push_back({field, KeyPart::kHead, half});
-    if (role != Role::Email) parts.push_back({field, KeyPart::kTail, half});
-    if (wordy * 2 < filled || role == Role::Address) continue;
-    for (uint32_t draw = 0; draw < kWordDraws; ++draw)
-      parts.push_back({field, KeyPart::kWord, draw});
+    if (fields[field].role != Role::Email) parts.push_back({field, KeyPart::kTail, half});
+    if (wordy * 2 >= filled) parts.push_back({field, KeyPart::kRarestWord});
   }
   return parts;
 }
@@ -60,7 +52,6 @@ double share_of_collisions(std::span<const uint32_t> hashes) {
     if (hash != 0) colliding += seen[hash]++;
   }
   // A few records are no proof that a part is common.
-  constexpr double kImaginedPairs = 1000;
   return static_cast<double>(colliding) / (pairs_among(hashes.size()) + kImaginedPairs);
 }
 
@@ -91,13 +82,19 @@ class KeyChooser::RuleTable {
   std::array<std::array<double, kMostParts>, kMostParts> sums_ = {};
 };
 
-KeyChooser::KeyChooser(const Encoded& records, std::span<const Field> fields,
-                       std::span<const uint32_t> sample, const Workers& workers)
-    : records_(records), sample_(sample), workers_(workers), place_in_sample_(records.size()) {
-  for (uint32_t place = 0; place < sample.size(); ++place) place_in_sample_[sample[place]] = place;
-  auto parts = possible_parts(records, fields, sample);
+KeyChooser::KeyChooser(const Encoded& records, std::span<const Field> fields, size_t sampled,
+                       const Workers& workers)
+    : records_(records), sampled_(sampled), workers_(workers) {
+  for (uint32_t field = 0; field < fields.size(); ++field) {
+    const bool has_lists = traits_of(fields[field].role).nature != Nature::Circumstance &&
+                           std::ranges::any_of(records.values(field),
+                                               [](const Value& value) { return value.is_list; });
+    if (fields[field].role == Role::Name || has_lists)
+      fixed_rules_.push_back({{field, KeyPart::kEach}});
+  }
+  auto parts = possible_parts(records, fields, sampled);
   parts.resize(std::min(parts.size(), kMostParts));
-  auto hashes = hash_parts(records, sample, parts, workers);
+  auto hashes = hash_parts(records, fields, sampled, parts, workers);
   parts_.resize(parts.size());
   workers.each("choosing keys", parts.size(), [&](size_t i) {
     parts_[i] = {parts[i], share_of_collisions(hashes[i]), std::move(hashes[i])};
@@ -108,8 +105,8 @@ std::vector<KeyChooser::Mask> KeyChooser::shared_parts(std::span<const JudgedPai
   std::vector<Mask> shared(pairs.size());
   workers_.in_chunks("choosing keys", pairs.size(), [&](size_t, size_t begin, size_t end) {
     for (size_t pair = begin; pair < end; ++pair) {
-      const size_t a = place_in_sample_[pairs[pair].first];
-      const size_t b = place_in_sample_[pairs[pair].second];
+      const size_t a = pairs[pair].first;
+      const size_t b = pairs[pair].second;
       Mask mask = 0;
       for (size_t i = 0; i < parts_.size(); ++i) {
         const auto& hashes = parts_[i].hashes;
@@ -133,10 +130,8 @@ KeyRule KeyChooser::rule_of(Mask parts) const {
   return rule;
 }
 
-std::vector<KeyRule> KeyChooser::broad_rules() const {
-  const auto partners = [&](Mask parts) {
-    return collides(parts) * static_cast<double>(sample_.size());
-  };
+std::vector<KeyChooser::Mask> KeyChooser::broad_masks() const {
+  const auto partners = [&](Mask parts) { return collides(parts) * static_cast<double>(sampled_); };
   const auto is_whole = [&](size_t i) { return parts_[i].part.kind == KeyPart::kWhole; };
   std::vector<std::tuple<int, double, Mask>> ranked;
   for (size_t i = 0; i < parts_.size(); ++i) {
@@ -152,10 +147,16 @@ std::vector<KeyRule> KeyChooser::broad_rules() const {
     }
   }
   std::ranges::sort(ranked);
-  std::vector<KeyRule> rules;
+  std::vector<Mask> masks;
   for (const auto& [rank, size, parts] : ranked) {
-    if (rules.size() < kMostBroadRules) rules.push_back(rule_of(parts));
+    if (masks.size() < kMostBroadRules) masks.push_back(parts);
   }
+  return masks;
+}
+
+std::vector<KeyRule> KeyChooser::broad_rules() const {
+  std::vector<KeyRule> rules = fixed_rules_;
+  for (const Mask parts : broad_masks()) rules.push_back(rule_of(parts));
   return rules;
 }
 
@@ -166,10 +167,10 @@ KeyChooser::Mask KeyChooser::best_yielding(const RuleTable& seen, const RuleTabl
   for (size_t i = 0; i < parts_.size(); ++i) {
     for (size_t j = i; j < parts_.size(); ++j) {
       const KeyPart &first = parts_[i].part, &second = parts_[j].part;
-      if (i != j && first.field == second.field && second.kind != KeyPart::kWord) continue;
+      if (i != j && first.field == second.field) continue;
       // The parts may go together more often than chance has it, which the sample then shows.
       // What it shows is halved, as other rules will bring many of those pairs too.
-      const double sampled = seen.at(i, j) / pairs_among(sample_.size());
+      const double sampled = seen.at(i, j) / pairs_among(sampled_);
       const double share = std::max(collides(bit(i) | bit(j)), sampled) - sampled / 2;
       const double cost = records * kCostOfKey + share * pairs_among(records_.size());
       if (gain.at(i, j) / cost <= best_yield) continue;
@@ -195,14 +196,18 @@ std::vector<KeyRule> KeyChooser::best_rules(std::span<const JudgedPair> pairs) c
     patterns[index].matches += pairs[i].match;
     matches += pairs[i].match;
   }
-  if (matches < kMatchesToChooseBy) return broad_rules();
+  // A file with few matches to go by keeps the broad rules.
+  const auto broad = broad_masks();
+  for (const Mask parts : broad)
+    patterns.push_back({parts, 0, kImaginedMatches / static_cast<double>(broad.size())});
+  matches += kImaginedMatches;
 
   RuleTable seen, gain;
   for (const Pattern& pattern : patterns) {
     seen.add(pattern.parts, pattern.pairs);
     gain.add(pattern.parts, pattern.matches / matches);
   }
-  std::vector<KeyRule> rules;
+  std::vector<KeyRule> rules = fixed_rules_;
   for (Mask best = 0; rules.size() < kMostRules && (best = best_yielding(seen, gain)) != 0;) {
     rules.push_back(rule_of(best));
     for (Pattern& pattern : patterns) {

@@ -14,11 +14,11 @@ struct JudgedPair {
   float match;
 };
 
-/// Chooses the rules that make candidate keys, from a sample of the records.
+/// Chooses the rules that make candidate keys, from the first of the records.
 class KeyChooser {
  public:
-  KeyChooser(const Encoded& records, std::span<const Field> fields,
-             std::span<const uint32_t> sample, const Workers& workers);
+  KeyChooser(const Encoded& records, std::span<const Field> fields, size_t sampled,
+             const Workers& workers);
 
   /// Many rules, to find the sample's matches before anything is known about them.
   std::vector<KeyRule> broad_rules() const;
@@ -36,15 +36,16 @@ class KeyChooser {
 
   class RuleTable;
 
+  std::vector<Mask> broad_masks() const;
   Mask best_yielding(const RuleTable& seen, const RuleTable& gain) const;
   std::vector<Mask> shared_parts(std::span<const JudgedPair> pairs) const;
   double collides(Mask parts) const;
   KeyRule rule_of(Mask parts) const;
 
   const Encoded& records_;
-  std::span<const uint32_t> sample_;
+  size_t sampled_;
   const Workers& workers_;
-  std::vector<uint32_t> place_in_sample_;
+  std::vector<KeyRule> fixed_rules_;  ///< Those that give several keys.
   std::vector<Part> parts_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "roles/tidy.hpp"
+#include "roles/traits.hpp"
 #include "schema/spellings.hpp"
 #include "support/hashing.hpp"
 
@@ -35,6 +35,12 @@ std::vector<uint64_t> values_under(const Rule& rule, const Records& records,
 
 }  // namespace
 
+std::string describe(Bar bar, std::span<const Rule> rules) {
+  if (bar.kind == Bar::kDecision) return "a decision keeps them so";
+  if (bar.kind == Bar::kSource) return "no source holds an entity twice";
+  return "a rule says that \"" + rules[bar.index].column + "\" never differs";
+}
+
 void Marks::add(Bar bar, uint64_t stand) {
   const std::pair mark(bar, stand);
   const auto place = std::ranges::lower_bound(stands_, mark);
@@ -55,12 +61,6 @@ std::optional<Bar> Marks::clash_with(const Marks& other) const {
   return std::nullopt;
 }
 
-uint64_t Marks::hash() const {
-  uint64_t hash = 0;
-  for (const auto& [bar, stand] : stands_) hash = mix(mix(hash + bar.index) + stand);
-  return hash;
-}
-
 Bars::Bars(const Records& records, std::span<const ColumnRole> roles, const Settings& settings,
            const Run& run)
     : records_(records), one_per_source_(settings.one_per_source) {
@@ -70,6 +70,18 @@ Bars::Bars(const Records& records, std::span<const ColumnRole> roles, const Sett
   }
   for (const Rule& rule : settings.never_differ)
     values_.push_back(values_under(rule, records, roles));
+}
+
+uint64_t Bars::hash_of_rules(uint32_t row) const {
+  uint64_t hash = 0;
+  for (const auto& of_row : values_) hash = mix(hash + of_row[row]);
+  return hash;
+}
+
+Marks Bars::marks_of(std::span<const uint32_t> rows) const {
+  Marks marks;
+  for (const uint32_t row : rows) marks.add(marks_of(row));
+  return marks;
 }
 
 Marks Bars::marks_of(uint32_t row) const {

@@ -18,14 +18,15 @@ struct Bar {
   auto operator<=>(const Bar&) const = default;
 };
 
+/// Why it keeps two records apart, as part of a sentence.
+std::string describe(Bar bar, std::span<const Rule> rules);
+
 /// The stand that some rows take on each bar. Rows that take two stands on one cannot be joined.
 class Marks {
  public:
   void add(Bar bar, uint64_t stand);
   void add(const Marks& other);
   std::optional<Bar> clash_with(const Marks& other) const;
-  /// Equal for equal marks.
-  uint64_t hash() const;
 
  private:
   std::vector<std::pair<Bar, uint64_t>> stands_;  ///< Sorted.
@@ -39,9 +40,11 @@ class Bars {
 
   bool empty() const { return !one_per_source_ && apart_.empty() && values_.empty(); }
   Marks marks_of(uint32_t row) const;
-  std::optional<Bar> between(uint32_t a, uint32_t b) const {
-    return marks_of(a).clash_with(marks_of(b));
-  }
+  Marks marks_of(std::span<const uint32_t> rows) const;
+  /// Whether even a copy of the row may be barred from it, by a decision or by its source.
+  bool singles_out(uint32_t row) const { return one_per_source_ || apart_.contains(row); }
+  /// Equal for rows that all rules treat alike.
+  uint64_t hash_of_rules(uint32_t row) const;
 
  private:
   const Records& records_;

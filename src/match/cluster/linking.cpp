@@ -1,239 +1,153 @@
 #include "cluster/linking.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "blocking/candidates.hpp"
-#include "blocking/screen.hpp"
-#include "cluster/neighbourhood.hpp"
+#include "cluster/growth.hpp"
 #include "support/disjoint_sets.hpp"
+#include "support/sorting.hpp"
 
 namespace reconciler::match {
 namespace {
 
-/// Up to this many records, keys are not needed.
-constexpr size_t kCompareAllUpTo = 300;
+/// An edge with this share of the least doubtful odds can still sway a join as a rival.
+constexpr double kWeakestEdge = 0.5;
 
-/// A weak link still shows where to look, as pooled values may match where no one record does.
-constexpr float kWeakestLink = -5;
-/// Whether a pair scores more than this does not depend on the cluster sizes.
-constexpr float kWeakestNearPair = -5.51;
-constexpr uint32_t kLargestNeighbourhood = 60'000;
-constexpr size_t kUnitsInStep = 512;
-
-constexpr size_t kTrialBatches = 4;
-constexpr size_t kLeastBatchesToScreen = 8 * kTrialBatches;
-/// Fewer links are too few to show in how many ways records differ.
-constexpr int kLeastLinksToScreen = 2000;
-
-/// A block many times the size of a usual entity holds few matches for its pairs.
-BlockLimit block_limit(const Parameters& parameters, size_t records) {
-  constexpr double kEntitiesInBlock = 6;
-  const double usual_entity = 1 + parameters.match_odds * static_cast<double>(records);
-  return {.pairs = 500'000,
-          .spared = static_cast<size_t>(std::min(kEntitiesInBlock * usual_entity, 1e6))};
-}
-
-/// The connected parts of the units, each under its first.
-struct Parts {
-  Buckets<Edge> edges;
-  std::vector<uint32_t> units;
-};
-
-/// Among millions of records weak links connect nearly everything, so those that would make a part
-/// too large are dropped.
-Parts connect(size_t units, std::vector<Edge> edges) {
-  DisjointSets sets(units);
-  std::vector<uint32_t> sizes(units, 1);
-  for (const bool strong : {true, false}) {
-    for (size_t i = 0; i < edges.size(); ++i) {
-      sets.expect(edges[std::min(i + 16, edges.size() - 1)].second);
-      if ((edges[i].score > 0) != strong) continue;
-      const auto [kept, gone] =
-          std::minmax({sets.find(edges[i].first), sets.find(edges[i].second)});
-      if (kept == gone || (!strong && sizes[kept] + sizes[gone] > kLargestNeighbourhood)) continue;
-      sets.join(kept, gone);
-      sizes[kept] += sizes[gone];
-    }
+/// The edges of each connected part, under its first record.
+Buckets<Edge> neighbourhoods_of(size_t records, const std::vector<Edge>& edges) {
+  DisjointSets sets(records);
+  for (size_t i = 0; i < edges.size(); ++i) {
+    sets.expect(edges[std::min(i + 16, edges.size() - 1)].second);
+    sets.join(edges[i].first, edges[i].second);
   }
   const std::vector<uint32_t> part = std::move(sets).names();
-  std::erase_if(edges, [&](const Edge& edge) {
-    return edge.score <= 0 && part[edge.first] != part[edge.second];
-  });
-  const auto by_part = [&](auto put) {
-    for (const Edge& edge : edges) put(part[edge.first], edge);
-  };
-  return {{units, by_part}, std::move(sizes)};
+  return {records, [&](auto put) {
+            for (const Edge& edge : edges) put(part[edge.first], edge);
+          }};
 }
 
 class Linker {
  public:
-  Linker(const Parameters& parameters, const Encoded& records, const Bars& bars,
-         const Settings& settings, const Run& run, const Workers& workers)
+  Linker(const Parameters& parameters, const Encoded& records, const Settings& settings,
+         const Workers& workers)
       : parameters_(parameters),
         records_(records),
-        bars_(bars),
-        threshold_(settings.threshold),
-        one_per_source_(settings.one_per_source),
+        settings_(settings),
         workers_(workers),
-        scorer_(parameters, records) {
-    for (const auto& [first, second] : run.apart) {
-      apart_.emplace(records.record_of(first), records.record_of(second));
-      apart_.emplace(records.record_of(second), records.record_of(first));
-    }
-    form_units(run.together);
-  }
+        observer_(parameters, records),
+        scorer_(parameters, settings.one_per_source) {}
 
-  Clustering link(NearPairs* near_pairs) const {
-    std::vector<Placement> placements(records_.size());
-    for (uint32_t unit = 0; unit < placements.size(); ++unit) placements[unit] = {unit, 1};
-    const Buckets<uint32_t> units(records_.size(), [&](auto put) {
-      for (uint32_t record = 0; record < records_.size(); ++record) put(unit_of_[record], record);
-    });
-    const Ground ground{scorer_, records_, units, apart_, one_per_source_, bars_, threshold_};
-    Parts parts = connect(records_.size(), find_edges(near_pairs));
-    Buckets<Edge> ranked = parts.edges;
-    for (uint32_t unit = 0; unit < records_.size(); ++unit)
-      std::ranges::sort(ranked[unit], std::greater(), &Edge::score);
-    std::vector<std::vector<DoubtfulPair>> doubtful(records_.size() / kUnitsInStep + 1);
-    workers_.each("clustering", doubtful.size(), [&](size_t step) {
-      std::vector<Part> own;
-      const size_t end = std::min(records_.size(), (step + 1) * kUnitsInStep);
-      for (uint32_t unit = step * kUnitsInStep; unit < end; ++unit) {
-        if (!parts.edges[unit].empty()) own.push_back({unit, parts.units[unit], parts.edges[unit]});
-      }
-      doubtful[step] = cluster_neighbourhoods(ground, own, placements);
-    });
-    Clustering result{.cluster = std::vector<uint32_t>(records_.size()),
-                      .confidence = std::vector<float>(records_.size())};
-    workers_.in_chunks("clustering", records_.size(), [&](size_t, size_t begin, size_t end) {
+  Clustering link(const Bars& bars, const Run& run) {
+    grow_clusters(neighbourhoods_of(records_.size(), edges_with(run.together)), bars);
+    result_.cluster.resize(records_.row_count());
+    result_.confidence.resize(records_.row_count());
+    workers_.in_chunks("clustering", records_.row_count(), [&](size_t, size_t begin, size_t end) {
       for (size_t row = begin; row < end; ++row) {
-        const Placement& placement = placements[unit_of_[records_.record_of(row)]];
-        result.cluster[row] = placement.cluster;
-        result.confidence[row] = placement.confidence;
+        const Membership& member = members_[records_.record_of(row)];
+        result_.cluster[row] = records_.row_of(member.cluster);
+        result_.confidence[row] = member.confidence;
       }
     });
-    result.doubtful = joined(doubtful);
-    DisjointSets linked(records_.size());
-    const auto link = [&](uint32_t a, uint32_t b, float probability) {
-      if (placements[unit_of_[a]].cluster != placements[unit_of_[b]].cluster ||
-          linked.find(a) == linked.find(b))
-        return;
-      linked.join(a, b);
-      result.links.push_back({records_.row_of(a), records_.row_of(b), probability});
-    };
-    for (uint32_t record = 0; record < records_.size(); ++record) link(unit_of_[record], record, 1);
-    for (uint32_t unit = 0; unit < records_.size(); ++unit) {
-      for (const Edge& edge : ranked[unit])
-        link(edge.first, edge.second, 1 / (1 + std::exp(-edge.score)));
-    }
-    return result;
+    place_copies();
+    return std::move(result_);
   }
 
  private:
-  /// Copies are one unit, and only the first of them is compared.
-  void form_units(std::span<const RowPair> together) {
-    DisjointSets sets(records_.size());
-    compared_.reserve(records_.size());
+  std::vector<Edge> edges_with(std::span<const RowPair> together) const {
+    const double least_odds = kWeakestEdge * odds_of(doubtful_from(settings_.threshold));
+    auto edges =
+        find_edges(parameters_, records_, scorer_, settings_.one_per_source, least_odds, workers_);
+    for (const auto& [a, b] : together)
+      edges.push_back({records_.record_of(a), records_.record_of(b), kCertainOdds});
+    return edges;
+  }
+
+  void grow_clusters(Buckets<Edge> neighbourhoods, const Bars& bars) {
+    members_.reserve(records_.size());
+    std::vector<Marks> marks;
     for (uint32_t record = 0; record < records_.size(); ++record) {
-      const bool copy = record > 0 && !one_per_source_ && records_.are_copies(record - 1, record) &&
-                        !apart_.contains(record - 1) && !apart_.contains(record);
-      if (copy) sets.join(record - 1, record);
-      if (!copy) compared_.push_back(record);
+      members_.push_back({record, record});
+      if (!bars.empty()) marks.push_back(bars.marks_of(records_.row_of(record)));
     }
-    for (const auto& [a, b] : together) sets.join(records_.record_of(a), records_.record_of(b));
-    unit_of_ = std::move(sets).names();
+    const Grower::Shared shared{records_, observer_, scorer_, settings_.threshold, members_, marks};
+    std::vector<std::vector<ScoredPair>> links(Workers::chunk_count(records_.size())),
+        doubtful(links.size());
+    workers_.in_chunks("clustering", records_.size(), [&](size_t chunk, size_t begin, size_t end) {
+      Grower grower(shared);
+      for (size_t first = begin; first < end; ++first) {
+        for (const Edge& edge : neighbourhoods[std::min(first + 8, end - 1)])
+          prefetch(&members_[edge.second]);
+        if (!neighbourhoods[first].empty()) grower.grow(neighbourhoods[first]);
+      }
+      links[chunk] = between_rows(std::move(grower.links));
+      doubtful[chunk] = between_rows(std::move(grower.doubtful));
+    });
+    result_.links = joined(links);
+    result_.doubtful = joined(doubtful);
   }
 
-  std::vector<Edge> find_edges(NearPairs* near_pairs) const {
-    const bool known = near_pairs != nullptr && near_pairs->has_value();
-    std::vector<Edge> edges = known ? rescored(**near_pairs) : find_near_pairs();
-    if (near_pairs != nullptr && !known) {
-      auto& pairs = near_pairs->emplace();
-      for (const Edge& edge : edges) pairs.emplace_back(edge.first, edge.second);
-    }
-    for (Edge& edge : edges) edge = {unit_of_[edge.first], unit_of_[edge.second], edge.score};
-    std::erase_if(edges, [](const Edge& edge) {
-      return edge.score <= kWeakestLink || edge.first == edge.second;
-    });
-    return edges;
+  std::vector<ScoredPair> between_rows(std::vector<ScoredPair> pairs) const {
+    for (ScoredPair& pair : pairs)
+      pair = {records_.row_of(pair.first), records_.row_of(pair.second), pair.probability};
+    return pairs;
   }
 
-  std::vector<Edge> rescored(std::span<const RowPair> pairs) const {
-    std::vector<std::vector<Edge>> edges(Workers::chunk_count(pairs.size()));
-    workers_.in_chunks("comparing", pairs.size(), [&](size_t chunk, size_t begin, size_t end) {
-      edges[chunk] = edges_among({pairs.begin() + begin, pairs.begin() + end});
-    });
-    return joined(edges);
+  float probability_of_copies(uint32_t record) const {
+    std::array<Observation, kMaxFields> seen;
+    const RowPair itself(record, record);
+    observer_.observe({&itself, 1}, seen.data());
+    return static_cast<float>(probability_of(
+        std::max(scorer_.weigh_copies(seen.data()).odds(), scorer_.weigh(seen.data()).odds())));
   }
 
-  std::vector<Edge> find_near_pairs() const {
-    if (compared_.size() > kCompareAllUpTo) return edges_among_candidates();
-    std::vector<RowPair> pairs;
-    for (size_t i = 0; i < compared_.size(); ++i) {
-      for (size_t j = i + 1; j < compared_.size(); ++j)
-        pairs.emplace_back(compared_[i], compared_[j]);
+  /// Copies go where their first row does. If that is nowhere, and they say too little to be one
+  /// entity, each stays alone.
+  void place_copies() {
+    std::vector<ScoredPair> link_of(records_.row_count() > records_.size() ? records_.row_count()
+                                                                           : 0);
+    for (size_t i = link_of.empty() ? 0 : result_.links.size(); i-- > 0;) {
+      const auto [a, b, probability] = result_.links[i];
+      link_of[a] = {a, b, probability};
+      link_of[b] = {b, a, probability};
     }
-    return edges_among(std::move(pairs));
-  }
-
-  /// In a large file, the first batches teach a screen which of the others' pairs to compare.
-  std::vector<Edge> edges_among_candidates() const {
-    const Candidates candidates(records_, compared_, parameters_.key_rules,
-                                block_limit(parameters_, compared_.size()), workers_);
-    std::vector<std::vector<Edge>> edges(candidates.batch_count());
-    std::vector<std::vector<Screen::Example>> examples(std::min(edges.size(), kTrialBatches));
-    workers_.each("comparing a few", examples.size(), [&](size_t batch) {
-      edges[batch] = edges_among(candidates.batch(batch), &examples[batch]);
-    });
-    const auto trial = joined(examples);
-    std::optional<Screen> screen;
-    if (edges.size() > kLeastBatchesToScreen &&
-        std::ranges::count(trial, true, &Screen::Example::is_link) >= kLeastLinksToScreen) {
-      screen.emplace(records_, trial, workers_);
+    for (uint32_t record = 0; record < records_.size(); ++record) {
+      const auto rows = records_.rows_of(record);
+      if (rows.size() == 1) continue;
+      const float probability = probability_of_copies(record);
+      const bool are_one = probability >= settings_.threshold,
+                 is_alone = link_of[rows[0]].probability == 0;
+      for (const uint32_t row : rows) {
+        if (is_alone)
+          result_.confidence[row] =
+              are_one ? probability : std::min(result_.confidence[row], 1 - probability);
+        if (row == rows[0]) continue;
+        if (are_one) {
+          result_.links.push_back({rows[0], row, probability});
+        } else if (!is_alone) {
+          result_.links.push_back({row, link_of[rows[0]].second, link_of[rows[0]].probability});
+        } else {
+          result_.cluster[row] = row;
+          if (probability >= doubtful_from(settings_.threshold))
+            result_.doubtful.push_back({rows[0], row, probability});
+        }
+      }
     }
-    workers_.each("comparing", edges.size(), [&](size_t batch) {
-      if (batch < examples.size()) return;
-      auto pairs = candidates.batch(batch);
-      if (screen) screen->sift(pairs);
-      edges[batch] = edges_among(std::move(pairs));
-    });
-    return joined(edges);
-  }
-
-  std::vector<Edge> edges_among(std::vector<RowPair> pairs,
-                                std::vector<Screen::Example>* examples = nullptr) const {
-    std::erase_if(pairs, [&](const RowPair& pair) {
-      return one_per_source_ && records_.source(pair.first) == records_.source(pair.second);
-    });
-    std::vector<Edge> edges;
-    const std::vector<float> scores = scorer_.scores(pairs);
-    for (size_t i = 0; i < pairs.size(); ++i) {
-      if (examples != nullptr) examples->push_back({pairs[i], scores[i] > kWeakestNearPair});
-      if (scores[i] > kWeakestNearPair)
-        edges.push_back({pairs[i].first, pairs[i].second, scores[i]});
-    }
-    return edges;
   }
 
   const Parameters& parameters_;
   const Encoded& records_;
-  const Bars& bars_;
-  double threshold_;
-  bool one_per_source_;
+  const Settings& settings_;
   const Workers& workers_;
+  Observer observer_;
   Scorer scorer_;
-  std::unordered_multimap<uint32_t, uint32_t> apart_;
-  std::vector<uint32_t> compared_;
-  std::vector<uint32_t> unit_of_;
+  std::vector<Membership> members_;
+  Clustering result_;
 };
 
 }  // namespace
 
 Clustering link_records(const Parameters& parameters, const Encoded& records, const Bars& bars,
-                        const Settings& settings, const Run& run, const Workers& workers,
-                        NearPairs* near_pairs) {
-  return Linker(parameters, records, bars, settings, run, workers).link(near_pairs);
+                        const Settings& settings, const Run& run, const Workers& workers) {
+  return Linker(parameters, records, settings, workers).link(bars, run);
 }
 
 }  // namespace reconciler::match

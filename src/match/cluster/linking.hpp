@@ -1,18 +1,12 @@
 #pragma once
 
 #include "cluster/bars.hpp"
-#include "reconciler/match/matcher.hpp"
 #include "schema/encoded.hpp"
 
 namespace reconciler::match {
 
-using NearPairs = std::optional<std::vector<RowPair>>;
-
-/// Scores the candidates and clusters them. The clusters' numbers are below the number of rows, in
-/// no order. To link the same records twice, with other cluster sizes, give both calls one
-/// `near_pairs`: the first fills it, and the second compares no others.
+/// Clusters under a learned model. The result names each row's cluster by one of its rows.
 Clustering link_records(const Parameters& parameters, const Encoded& records, const Bars& bars,
-                        const Settings& settings, const Run& run, const Workers& workers,
-                        NearPairs* near_pairs = nullptr);
+                        const Settings& settings, const Run& run, const Workers& workers);
 
 }  // namespace reconciler::match

@@ -1,157 +1,208 @@
 #include "model/estimation.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include "model/priors.hpp"
+#include "blocking/candidates.hpp"
+#include "model/constants.hpp"
+#include "model/scorer.hpp"
 
 namespace reconciler::match {
 namespace {
 
-// How many pairs each prior counts for.
-constexpr double kMatchPriorPairs = 50;
-constexpr double kChancePriorPairs = 5000;
-constexpr double kOddsPriorPairs = 500;
-constexpr double kContextPriorPairs = 5;
-
-/// Relatives who share a personal field, as twins do a birth date, are at most this common.
-constexpr double kMostSharedPersonal = 0.05;
-
-constexpr double kLenientStart = 0.02;
+/// For a level that a role is not known to have.
+constexpr double kUnforeseen = 1e-5;
 
 double sum_of(const LevelRates& rates) { return std::accumulate(rates.begin(), rates.end(), 0.0); }
 
-LevelRates smoothed(const LevelRates& counts, const LevelRates& prior, double prior_pairs) {
+struct Priors {
+  LevelRates match = {}, chance = {};
+};
+
+Priors priors_of(const RoleTraits& role) {
+  Priors priors;
+  const double near_miss = std::min(role.collides, kMostNearMisses);
+  for (size_t level = kVariant; level < kDifferent; ++level) {
+    LevelPrior prior = prior_of(static_cast<Level>(level));
+    if (kRungs.has(level))
+      prior = {kTopRung.match, kTopRung.chance * std::pow(kRungGrowth, level - kWords90)};
+    const bool has = role.levels.has(level);
+    priors.match[level] = has ? prior.match : kUnforeseen;
+    priors.chance[level] = has ? std::min(prior.chance * near_miss, kTopRung.match) : kUnforeseen;
+  }
+  priors.match[kDifferent] = role.differs;
+  priors.match[kSame] = 1 - sum_of(priors.match);
+  priors.chance[kSame] = role.collides;
+  priors.chance[kDifferent] = 1 - sum_of(priors.chance);
+  return priors;
+}
+
+LevelRates smoothed(const LevelRates& counts, const LevelRates& prior, double imagined) {
   LevelRates rates;
-  const double total = sum_of(counts) + prior_pairs;
-  for (size_t i = 0; i < kLevels; ++i) rates[i] = (counts[i] + prior[i] * prior_pairs) / total;
+  const double total = sum_of(counts) + imagined;
+  for (size_t i = 0; i < kLevels; ++i) rates[i] = (counts[i] + prior[i] * imagined) / total;
   return rates;
 }
 
-/// A few pairs of twins must not teach, all by themselves, that given names often differ.
-LevelRates trusted(LevelRates matches, Role role) {
-  constexpr double kUntrustedPairs = 3;
-  const auto discount = [&](Level level) {
-    matches[level] = std::max(0.0, matches[level] - kUntrustedPairs);
+/// Leaves out of a field's matches those that too few plain ones vouch for. Gives their number.
+double drop_implausible(LevelRates& matches, Role role, LevelSet conflicts) {
+  const bool is_identity = traits_of(role).nature == Nature::Identity;
+  const double before = sum_of(matches);
+  const auto conflicts_at = [&](size_t level) {
+    return conflicts.has(level) || (is_identity && level >= kOtherDigit);
   };
-  if (is_anchor(role) || role == Role::Identifier) discount(kDifferent);
-  discount(kOtherDigit);
-  discount(kOtherNumber);
-  return matches;
-}
-
-/// Without a limit, a family or a product line could pass for one badly recorded entity.
-void limit_conflicts(LevelRates& match) {
-  const auto limit = [&](Level level, double most) {
-    match[kSame] += std::max(0.0, match[level] - most);
-    match[level] = std::min(match[level], most);
-  };
-  limit(kFaint, 0.1);
-  limit(kOtherDigit, 0.005);
-  limit(kOtherNumber, 0.005);
-  limit(kDifferent, 0.15);
-  match[kDifferent] = std::max(match[kDifferent], 1e-4);  // Nor is any conflict beyond appeal.
-}
-
-void add_to(LevelRates& sum, const LevelRates& part) {
-  for (size_t i = 0; i < kLevels; ++i) sum[i] += part[i];
-}
-
-/// In a small file the prior outweighs the pairs, and would let a likeness that most of them show
-/// pass for rare. What matches cannot account for is therefore taken as chance.
-void admit_common_likeness(LevelRates& chance, const PairCounts& all, size_t records) {
-  constexpr double kMatchesPerRecord = 2;
-  LevelRates pairs = {};
-  for (const LevelRates& in_context : all) add_to(pairs, in_context);
-  const double total = sum_of(pairs) + 1;
-  const double prior_share = kChancePriorPairs / (kChancePriorPairs + total);
-  for (size_t level = kVariant; level < kDifferent; ++level) {
-    const double beyond_matches = pairs[level] - kMatchesPerRecord * static_cast<double>(records);
-    chance[level] = std::max(chance[level], prior_share * beyond_matches / total);
+  double plain = 0, agreeing = 0;
+  for (size_t level = 0; level < kLevels; ++level) {
+    if (conflicts_at(level)) continue;
+    if (level < kInitial) plain += matches[level];
+    if (level >= kInitial && is_identity)
+      matches[level] = std::min(matches[level], kMostLooseForPlain * plain);
+    agreeing += matches[level];
   }
+  for (size_t level = 0; level < kLevels; ++level) {
+    if (conflicts_at(level))
+      matches[level] =
+          std::min((conflicts.has(level) && role != Role::GivenName ? kWeightOfConflict : 1) *
+                       matches[level],
+                   kMostConflictsForAgreeing * agreeing);
+  }
+  return before - sum_of(matches);
+}
+
+/// Gives the number of matches that it finds implausible.
+double estimate_field(std::span<Field> fields, size_t index, const Tally& all,
+                      const Expectation& expected) {
+  Field& field = fields[index];
+  const RoleTraits& role = traits_of(field.role);
+  LevelRates matches, strangers;
+  for (size_t level = 0; level < kLevels; ++level) {
+    matches[level] = expected.matches.levels[index][level];
+    strangers[level] =
+        std::max(0.0, all.levels[index][level] - expected.related.levels[index][level]);
+  }
+  if (index == expected.guess.field) {
+    for (size_t level = 0; level < kLevels; ++level)
+      strangers[level] = std::min(strangers[level], expected.guess.most_strangers[level]);
+  }
+  const double dropped = drop_implausible(matches, field.role, lasting_conflicts_of(field, fields));
+  const Priors priors = priors_of(role);
+  field.match = smoothed(matches, priors.match, kImaginedMatches);
+  field.chance = smoothed(strangers, priors.chance, kImaginedPairs);
+  for (size_t level = 0; level < kLevels; ++level)
+    field.proven[level] =
+        std::max(0.0, matches[level] - kUnprovenPairs) / (sum_of(matches) + kImaginedMatches);
+  const bool is_constant = field.role == Role::Text && field.variety == 1;
+  field.is_idle = role.nature == Nature::Circumstance &&
+                  (is_constant || share_kept(1 - field.match[kDifferent],
+                                             1 - field.chance[kDifferent]) < kLeastKept);
+  return dropped;
+}
+
+/// Relatives can only be told from matches where the records have something that they differ in.
+bool can_tell(Kin kind, std::span<const Field> fields) {
+  const bool has_given_name = has_role(fields, Role::GivenName),
+             has_name = has_role(fields, Role::Name);
+  if (kind == kHousemates) return has_given_name || has_name || has_role(fields, Role::BirthDate);
+  if (kind == kBranches) return has_name;
+  return has_given_name;
+}
+
+double tie_between(const Field& parent, const Field& child) {
+  const Nature first = traits_of(parent.role).nature, second = traits_of(child.role).nature;
+  if (first != second) return 0;
+  if (first == Nature::Circumstance) return kTiedLoosely;
+  return first == Nature::Location || parent.role == child.role ? kTiedClosely : 0;
+}
+
+/// Identity is weighed first, and otherwise the rarer field, so nothing depends on itself.
+bool may_depend(std::span<const Field> fields, uint32_t parent, uint32_t child) {
+  const auto is_identity = [&](uint32_t field) {
+    return traits_of(fields[field].role).nature == Nature::Identity &&
+           fields[field].role != Role::Gender;
+  };
+  const auto rank = [&](uint32_t field) {
+    return std::tuple(!is_identity(field), fields[field].chance[kSame], field);
+  };
+  return rank(parent) < rank(child) && !fields[parent].is_idle && !fields[child].is_idle &&
+         (!is_identity(child) || fields[parent].role == fields[child].role);
+}
+
+Dependence dependence_of(std::span<const Field> fields, uint32_t parent, uint32_t child,
+                         const Tally& all, const Expectation& expected) {
+  const auto filled = [](const auto& row) { return row[kClose] + row[kLoose] + row[kFar]; };
+  const double tie = tie_between(fields[parent], fields[child]);
+  Dependence dependence{parent};
+  for (const Nearness given : {kClose, kLoose}) {
+    const auto &any = all.table(parent, child)[given],
+               &related = expected.related.table(parent, child)[given];
+    const double strangers = std::max(0.0, filled(any) - filled(related));
+    const double imagined =
+        (tie > 0 ? kImaginedTies : kImaginedUntied) + kShareInDoubt * filled(related);
+    for (const Nearness own : {kClose, kLoose}) {
+      const double chance = rate_of(fields[child].chance, own);
+      const double beyond_chance =
+          std::max(0.0, any[own] - related[own] - strangers * chance) / (1 - chance);
+      const double implied =
+          (beyond_chance + (own == kClose ? tie * imagined : 0)) / (strangers + imagined);
+      dependence.implied[given][own] = implied < kLeastDependence ? 0 : std::min(implied, 1.0);
+    }
+  }
+  const auto& after_differing = expected.matches.table(parent, child)[kFar];
+  const double follows =
+      (after_differing[kFar] + tie * kImaginedTies) / (filled(after_differing) + kImaginedTies);
+  const bool together = tie > 0 && follows > rate_of(fields[child].match, kFar) + kLeastDependence;
+  dependence.follows = together ? follows : 0;
+  return dependence;
 }
 
 }  // namespace
 
-void Expectation::add(const Expectation& other) {
-  matches += other.matches;
-  relatives += other.relatives;
-  for (size_t field = 0; field < fields.size(); ++field) {
-    for (size_t context = 0; context < kContexts; ++context) {
-      Tally& sum = fields[field][context];
-      const Tally& part = other.fields[field][context];
-      add_to(sum.matches, part.matches);
-      add_to(sum.relatives, part.relatives);
-      sum.shared += part.shared;
+void estimate(Parameters& parameters, const Tally& all, const Expectation& expected,
+              Coverage coverage) {
+  double dropped = 0;
+  for (size_t index = 0; index < parameters.fields.size(); ++index)
+    dropped = std::max(dropped, estimate_field(parameters.fields, index, all, expected));
+
+  const auto records = static_cast<double>(coverage.records);
+  const double scale = pairs_among(coverage.records) / pairs_among(coverage.sampled);
+  const double pairs = pairs_among(coverage.records) + kImaginedPairs;
+  const double matches = std::max(0.0, expected.matches.pairs - dropped) * scale;
+  parameters.match_odds = (matches + kImaginedMatches) / pairs;
+  parameters.copy_odds = std::max(parameters.match_odds, 2 * kShareCopied / (records + 1));
+  for (size_t kind = 0; kind < kKinds; ++kind) {
+    double found = expected.kin[kind] * scale;
+    if (kind == kTwins) {
+      const double housemates = expected.kin[kHousemates] * scale;
+      found = std::clamp(found, kFewestTwins * housemates,
+                         kMostTwins * housemates + kTwinsAmongAll * records);
+    }
+    const bool is_unseen = kind == kNamesakes && !has_role(parameters.fields, Role::BirthDate) &&
+                           !has_role(parameters.fields, Role::Identifier);
+    const double count =
+        std::max(found, (is_unseen ? kUnseenNamesakes : kLeastKin[kind]) * matches) +
+        kImaginedKin[kind] * kImaginedMatches;
+    parameters.kin_odds[kind] =
+        can_tell(static_cast<Kin>(kind), parameters.fields) ? count / pairs : 0;
+  }
+}
+
+void estimate_dependences(std::span<Field> fields, const Tally& all, const Expectation& expected) {
+  for (uint32_t child = 0; child < fields.size(); ++child) {
+    fields[child].dependences.clear();
+    for (uint32_t parent = 0; parent < fields.size(); ++parent) {
+      if (!may_depend(fields, parent, child)) continue;
+      const Dependence found = dependence_of(fields, parent, child, all, expected);
+      if (found.follows > 0 || found.implied != Dependence().implied)
+        fields[child].dependences.push_back(found);
     }
   }
 }
 
-void set_priors(Parameters& parameters) {
-  bool named = false;
-  for (Field& field : parameters.fields) {
-    Rates rates = prior_rates(field.role);
-    // Starting strict, a noisy file's worst records would be taken for twins and stay so.
-    if (parameters.records >= kRecordsToLearnConflicts) {
-      rates.match[kDifferent] = std::max(rates.match[kDifferent], kLenientStart);
-      if (!is_anchor(field.role))
-        rates.match[kOtherDigit] = rates.match[kOtherNumber] = kLenientStart;
-    }
-    field.rates.fill(rates);
-    field.chance = field.rates[0].chance;
-    named |= is_anchor(field.role);
-  }
-  parameters.match_odds = 1 / (static_cast<double>(parameters.records) + kOddsPriorPairs / 2);
-  parameters.relative_odds = named ? parameters.match_odds : 0;
-}
-
-void estimate_chance(Parameters& parameters, std::span<const PairCounts> all,
-                     const Expectation& expectation) {
-  for (size_t index = 0; index < parameters.fields.size(); ++index) {
-    Field& field = parameters.fields[index];
-    PairCounts unrelated;
-    LevelRates overall = {};
-    for (size_t context = 0; context < kContexts; ++context) {
-      const Tally& tally = expectation.fields[index][context];
-      for (size_t level = 0; level < kLevels; ++level) {
-        unrelated[context][level] = std::max(
-            0.0, all[index][context][level] - tally.matches[level] - tally.relatives[level]);
-      }
-      add_to(overall, unrelated[context]);
-    }
-    field.chance = smoothed(overall, prior_rates(field.role).chance, kChancePriorPairs);
-    admit_common_likeness(field.chance, all[index], parameters.records);
-    for (size_t context = 0; context < kContexts; ++context) {
-      field.rates[context].chance =
-          context == kNoParent ? field.chance
-                               : smoothed(unrelated[context], field.chance, kContextPriorPairs);
-    }
-  }
-}
-
-void estimate_matches(Parameters& parameters, double all_pairs, const Expectation& expectation) {
-  for (size_t index = 0; index < parameters.fields.size(); ++index) {
-    Field& field = parameters.fields[index];
-    const Rates prior = prior_rates(field.role);
-    LevelRates overall = {};
-    for (const Tally& tally : expectation.fields[index]) {
-      add_to(overall, trusted(tally.matches, field.role));
-    }
-    overall = smoothed(overall, prior.match, kMatchPriorPairs);
-    for (size_t context = 0; context < kContexts; ++context) {
-      const Tally& tally = expectation.fields[index][context];
-      Rates& rates = field.rates[context];
-      rates.match = smoothed(trusted(tally.matches, field.role), overall, kMatchPriorPairs);
-      if (is_anchor(field.role)) limit_conflicts(rates.match);
-      rates.shared = (tally.shared + prior.shared * kMatchPriorPairs) /
-                     (sum_of(tally.relatives) + kMatchPriorPairs);
-      if (is_personal(field.role)) rates.shared = std::min(rates.shared, kMostSharedPersonal);
-    }
-  }
-  const double unrelated = all_pairs - expectation.matches - expectation.relatives;
-  const auto odds = [&](double pairs) { return (pairs + 2) / (unrelated + kOddsPriorPairs); };
-  parameters.match_odds = odds(expectation.matches);
-  if (parameters.relative_odds > 0) parameters.relative_odds = odds(expectation.relatives);
+void set_priors(Parameters& parameters, size_t records) {
+  const Expectation nothing(parameters.fields.size());
+  estimate(parameters, nothing.matches, nothing, {records, records});
+  estimate_dependences(parameters.fields, nothing.matches, nothing);
 }
 
 }  // namespace reconciler::match

@@ -1,41 +1,24 @@
 #pragma once
 
-#include <array>
-#include <span>
-#include <vector>
+#include "model/tally.hpp"
 
-#include "model/parameters.hpp"
-
-// From numbers of pairs to a model's rates, with priors where the numbers are small.
 namespace reconciler::match {
 
-/// Numbers of pairs at each level, for each context of one field.
-using PairCounts = std::array<LevelRates, kContexts>;
-
-/// The expected numbers of pairs, for one field in one context.
-struct Tally {
-  LevelRates matches = {};
-  LevelRates relatives = {};
-  double shared = 0;  ///< The relatives who have the value in common.
+/// The records of a sample, and of the file that it is from.
+struct Coverage {
+  size_t sampled = 0;
+  size_t records = 0;
 };
 
-struct Expectation {
-  explicit Expectation(size_t field_count) : fields(field_count) {}
-  void add(const Expectation& other);
+/// Sets all rates and odds to the priors, moved by what the sample is expected to hold. `all`
+/// counts its pairs of any kind. With empty tallies, it sets the priors.
+void estimate(Parameters& parameters, const Tally& all, const Expectation& expected,
+              Coverage coverage);
 
-  std::vector<std::array<Tally, kContexts>> fields;
-  double matches = 0;
-  double relatives = 0;
-};
+/// The same for how the fields go together. It needs their rates.
+void estimate_dependences(std::span<Field> fields, const Tally& all, const Expectation& expected);
 
-/// Sets the rates and odds that learning starts from.
-void set_priors(Parameters& parameters);
-
-/// Sets what unrelated pairs do: those of `all` that are neither matches nor relatives.
-void estimate_chance(Parameters& parameters, std::span<const PairCounts> all,
-                     const Expectation& expectation);
-
-/// Sets what matches and relatives do, and how many of them there are.
-void estimate_matches(Parameters& parameters, double all_pairs, const Expectation& expectation);
+/// Sets what is assumed before any pair of this many records is seen.
+void set_priors(Parameters& parameters, size_t records);
 
 }  // namespace reconciler::match

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "model/parameters.hpp"
+#include "model/constants.hpp"
+#include "model/estimation.hpp"
 #include "reconciler/base/error.hpp"
 
 namespace reconciler::match {
@@ -40,30 +41,61 @@ void from_json(const Json& json, HashCounts& counts) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnRole, column, role)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DistanceRule, weights, threshold, discriminator)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reading, columns, piece, date_order)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rates, match, chance, shared)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependence, parent, implied, follows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeyPart, field, kind, size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, role, readings, siblings, parents, chance, rates,
-                                   counts, filled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, role, readings, siblings, counts, word_counts,
+                                   filled, variety, match, chance, proven, dependences, is_idle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameters, roles, records, fields, key_rules, match_odds,
-                                   relative_odds, cluster_sizes)
+                                   kin_odds, copy_odds, lone_gain, exclusive_gain)
 
 namespace {
 
 constexpr int kModelDepth = 8;
+constexpr int kOldestVersion = 2;
+
+/// Version 2 weighed by other levels, and could take a team or a town for a match. What it says of
+/// the columns and their values is kept, with its odds; the weights start from the priors.
+void read_version_2(const Json& json, Parameters& parameters) {
+  json.at("roles").get_to(parameters.roles);
+  json.at("records").get_to(parameters.records);
+  json.at("key_rules").get_to(parameters.key_rules);
+  if (json.at("fields").size() > kMaxFields)
+    throw Error(Fault::BadInput, "The model is damaged: it has too many fields");
+  for (const Json& saved : json.at("fields")) {
+    Field& field = parameters.fields.emplace_back();
+    saved.at("name").get_to(field.name);
+    saved.at("role").get_to(field.role);
+    saved.at("readings").get_to(field.readings);
+    saved.at("siblings").get_to(field.siblings);
+    saved.at("counts").get_to(field.counts);
+    saved.at("filled").get_to(field.filled);
+  }
+  set_priors(parameters, parameters.records);
+  parameters.match_odds =
+      std::clamp(json.at("match_odds").get<double>(), parameters.match_odds, parameters.copy_odds);
+  for (size_t kind = 0; kind < kKinds; ++kind) {
+    if (parameters.kin_odds[kind] > 0)
+      parameters.kin_odds[kind] = kImaginedKin[kind] * parameters.match_odds;
+  }
+  for (uint32_t field = 0; field < parameters.fields.size(); ++field) {
+    if (parameters.fields[field].role == Role::Name)
+      parameters.key_rules.push_back({{field, KeyPart::kEach}});
+  }
+}
 
 bool are_rates(const LevelRates& rates) {
-  return std::ranges::all_of(rates, [](double rate) { return rate > 0 && rate <= 1; });
+  return std::ranges::all_of(rates, [](double rate) { return rate > 0 && rate < 1; });
 }
 
 bool is_sound(const Parameters& parameters) {
   const auto exists = [&](uint32_t field) { return field < parameters.fields.size(); };
+  const auto is_count = [](double number) { return number >= 0; };
   const auto is_sound_field = [&](const Field& field) {
-    return std::ranges::all_of(field.siblings, exists) &&
-           std::ranges::all_of(field.parents, exists) && are_rates(field.chance) &&
-           std::ranges::all_of(field.rates, [](const Rates& rates) {
-             return are_rates(rates.match) && are_rates(rates.chance) && rates.shared >= 0 &&
-                    rates.shared < 1;
-           });
+    return traits_of(field.role).compare != nullptr &&
+           std::ranges::all_of(field.siblings, exists) &&
+           std::ranges::all_of(field.dependences, exists, &Dependence::parent) &&
+           are_rates(field.match) && are_rates(field.chance) &&
+           std::ranges::all_of(field.proven, is_count);
   };
   const auto is_sound_rule = [&](const KeyRule& rule) {
     return std::ranges::all_of(rule, exists, &KeyPart::field);
@@ -71,8 +103,10 @@ bool is_sound(const Parameters& parameters) {
   return parameters.fields.size() <= kMaxFields &&
          std::ranges::all_of(parameters.fields, is_sound_field) &&
          std::ranges::all_of(parameters.key_rules, is_sound_rule) &&
-         std::ranges::all_of(parameters.cluster_sizes, [](double count) { return count > 0; }) &&
-         parameters.relative_odds >= 0 && (parameters.distance_rule || parameters.match_odds > 0);
+         std::ranges::all_of(parameters.kin_odds, is_count) &&
+         (parameters.distance_rule ||
+          std::min({parameters.match_odds, parameters.copy_odds, parameters.lone_gain,
+                    parameters.exclusive_gain}) > 0);
 }
 
 }  // namespace
@@ -85,12 +119,17 @@ Model Model::load(std::string_view saved) {
         throw Error(Fault::BadInput, "This is no saved model: it is nested too deep");
       return true;
     });
-    if (const int version = json.at("version").get<int>(); version != kModelVersion) {
+    json.at("version").get_to(parameters->version);
+    if (parameters->version < kOldestVersion || parameters->version > kModelVersion) {
       throw Error(Fault::BadInput,
-                  "The model has version {}, and this program reads {}; learn it again", version,
-                  kModelVersion);
+                  "The model has version {}, and this program reads {} to {}; learn it again",
+                  parameters->version, kOldestVersion, kModelVersion);
     }
-    json.get_to(*parameters);
+    if (parameters->version == kOldestVersion) {
+      read_version_2(json, *parameters);
+    } else {
+      json.get_to(*parameters);
+    }
     parameters->nicknames = Nicknames(json.at("nicknames").get<std::vector<NameGroup>>());
     if (json.contains("distance_rule"))
       parameters->distance_rule = json["distance_rule"].get<DistanceRule>();

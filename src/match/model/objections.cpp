@@ -1,66 +1,99 @@
 #include "model/objections.hpp"
 
-#include <algorithm>
-
-#include "model/priors.hpp"
-#include "schema/fields.hpp"
+#include "model/constants.hpp"
 
 namespace reconciler::match {
-namespace {
 
-/// A conflict that more of a file's matches show is one of its usual errors.
-constexpr double kRareConflict = 0.006;
-
-bool has_role(const std::vector<Field>& fields, Role role) {
-  return std::ranges::count(fields, role, &Field::role) > 0;
+LevelSet conflicts_of(const Field& field, std::span<const Field> fields) {
+  const RoleTraits& role = traits_of(field.role);
+  if (is_name_affix(field)) return {kDifferent};
+  if (are_about_people(fields)) return role.conflicts;
+  // With nothing else to go by, the next phone of a series cannot be told from a slip.
+  const auto tells = [](const Field& any) {
+    return traits_of(any.role).nature != Nature::Circumstance;
+  };
+  const bool alone = role.nature == Nature::Contact && std::ranges::count_if(fields, tells) == 1;
+  return role.conflicts | role.conflicts_for_things | (alone ? role.usual_for_kin : LevelSet());
 }
 
-bool are_about_people(const std::vector<Field>& fields) {
-  return has_role(fields, Role::GivenName) || has_role(fields, Role::BirthDate);
+LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields) {
+  const auto locates = [](const Field& any) {
+    const Nature nature = traits_of(any.role).nature;
+    return nature == Nature::Contact || (nature == Nature::Location && any.role != Role::Place);
+  };
+  const bool is_settled = has_role(fields, Role::Name) && std::ranges::any_of(fields, locates);
+  return is_settled && traits_of(field.role).nature == Nature::Circumstance
+             ? LevelSet()
+             : conflicts_of(field, fields);
 }
 
-/// People keep who they are when a number changes. For things, the number is often all that tells
-/// one from the next.
-bool do_numbers_decide(Role role, const std::vector<Field>& fields) {
-  if (role == Role::Name || is_name(role)) return true;
-  return !are_about_people(fields) && (role == Role::Text || !has_role(fields, Role::Name));
+uint8_t Objections::signs_of(Role role, Level level) {
+  const auto when = [](bool holds, Sign sign) { return static_cast<uint8_t>(holds ? sign : 0); };
+  const bool close = nearness_of(level) == kClose;
+  switch (role) {
+    case Role::Gender:
+      return when(level == kDifferent, kOtherGender);
+    case Role::GivenName:
+      return when(level > kVariant && level != kSounds && level != kSwapped, kInexactGivenName);
+    case Role::FamilyName:
+      return when(level == kDifferent, kOtherFamilyName);
+    case Role::Identifier:
+      return when(level == kSame, kSameIdentifier) | when(close, kSameOwnCode);
+    case Role::Email:
+      return when(close && level != kGeneric, kSameOwnCode);
+    case Role::BirthDate:
+      return when(close, kSameBirth);
+    default:
+      return when(close && role != Role::Place && traits_of(role).nature != Nature::Circumstance &&
+                      traits_of(role).nature != Nature::Identity,
+                  kSameHome);
+  }
 }
 
-/// Phones are handed out in series, so only something else can show that a near one is a slip.
-bool do_only_phones_name(const std::vector<Field>& fields) {
-  return std::ranges::none_of(fields, [](const Field& field) {
-    return is_anchor(field.role) || is_name(field.role) || field.role == Role::Email ||
-           field.role == Role::Identifier;
-  });
-}
-
-/// Whether agreeing in a role says more than strangers with one given name and birth date share.
-bool is_support(Role role) {
-  return !is_anchor(role) && role != Role::Gender && role != Role::Place;
-}
-
-}  // namespace
-
-Objections::Objections(const Parameters& parameters) {
-  const bool small = parameters.records < kRecordsToLearnConflicts;
-  for (const Field& field : parameters.fields) {
-    const auto is_rare = [&](Level level) {
-      return std::ranges::all_of(
-          field.rates, [&](const Rates& rates) { return rates.match[level] < kRareConflict; });
-    };
-    auto& effects = effects_.emplace_back();
-    if (is_support(field.role)) std::fill_n(effects.begin(), kSimilar, kSupports);
-    if (field.role == Role::FamilyName && small) effects[kDifferent] = kNeedsSupport;
-    const bool is_code = field.role == Role::Identifier;
-    if (is_name_affix(field) || (is_code && is_rare(kDifferent))) effects[kDifferent] = kDecides;
-    if (is_code && small && !are_about_people(parameters.fields)) effects[kTypo] = kDecides;
-    if (field.role == Role::Phone && small && do_only_phones_name(parameters.fields))
-      effects[kTypo] = effects[kTypos] = kDecides;
-    for (const Level level : {kOtherDigit, kOtherNumber}) {
-      if (do_numbers_decide(field.role, parameters.fields) && is_rare(level))
-        effects[level] = kDecides;
+Objections::Objections(std::span<const Field> fields) : effects_(fields.size()) {
+  for (uint32_t index = 0; index < fields.size(); ++index) {
+    const Field& field = fields[index];
+    is_firm_.push_back(is_name_affix(field) || field.role == Role::Identifier ||
+                       !are_about_people(fields));
+    if (field.is_idle) continue;
+    if (field.role == Role::BirthDate) birth_date_ = index;
+    if (field.role == Role::FamilyName) family_name_ = index;
+    if (field.role == Role::Gender && !is_name_affix(field)) gender_ = index;
+    const LevelSet conflicts = conflicts_of(field, fields);
+    for (size_t level = 0; level < kLevels; ++level) {
+      Effect& effect = effects_[index][level];
+      effect.signs = signs_of(field.role, static_cast<Level>(level));
+      if (conflicts.has(level))
+        effect.most_odds =
+            kObjectedOdds + (is_name_affix(field) ? 0 : field.proven[level] / kShareThatLifts);
     }
   }
+}
+
+Objection Objections::against(const Observation* seen) const {
+  Objection strongest;
+  unsigned signs = 0;
+  double of_birth = Objection::kNone;
+  for (uint32_t field = 0; field < effects_.size(); ++field) {
+    const Effect& effect = effects_[field][seen[field].level];
+    signs |= effect.signs;
+    if (field == birth_date_) {
+      of_birth = effect.most_odds;
+      continue;
+    }
+    if (effect.most_odds < strongest.most_odds) strongest = {effect.most_odds, field};
+  }
+  const auto has = [&](unsigned all) { return (signs & all) == all; };
+  // A father and son have mailboxes of their own.
+  if (!has(kSameOwnCode) && of_birth < strongest.most_odds) strongest = {of_birth, birth_date_};
+  // No two people share an identifier.
+  if (has(kSameIdentifier) && !is_firm_[strongest.field]) return {};
+  // A near name and another gender are a twin's.
+  if (has(kOtherGender | kInexactGivenName)) return {kObjectedOdds, gender_};
+  // Colleagues share a given name and an office, and strangers a given name and a birth date.
+  if (has(kOtherFamilyName) && !has(kSameOwnCode) && !has(kSameBirth | kSameHome))
+    return {kObjectedOdds, family_name_};
+  return strongest;
 }
 
 }  // namespace reconciler::match

@@ -1,32 +1,54 @@
 #pragma once
 
-#include <array>
+#include <string>
 #include <vector>
 
-#include "model/parameters.hpp"
+#include "schema/encoded.hpp"
 
 namespace reconciler::match {
 
-/// The differences that no amount of agreement outweighs, such as two national numbers, or Jr and
-/// Sr. A pair that shows one is left apart, for a person to review.
+/// A difference that no agreement outweighs, since relatives agree in all the rest too.
+struct Objection {
+  static constexpr double kNone = 1e300;
+  double most_odds = kNone;
+  uint32_t field = 0;
+};
+
 class Objections {
  public:
-  explicit Objections(const Parameters& parameters);
+  explicit Objections(std::span<const Field> fields);
 
-  /// Takes anything with a `level` for each field.
-  template <class Compared>
-  bool apply_to(const Compared* compared) const {
-    unsigned all = 0;
-    for (size_t field = 0; field < effects_.size(); ++field)
-      all |= effects_[field][compared[field].level];
-    return (all & kDecides) != 0 || all == kNeedsSupport;
-  }
+  /// The strongest one, given an observation for each field.
+  Objection against(const Observation* seen) const;
 
  private:
-  /// What needs support is an objection unless another field gives it.
-  enum Effect : uint8_t { kNothing = 0, kDecides = 1, kNeedsSupport = 2, kSupports = 4 };
+  /// What a level of a field has to do with the objections that span fields.
+  enum Sign : uint8_t {
+    kOtherGender = 1,
+    kInexactGivenName = 2,
+    kOtherFamilyName = 4,
+    kSameOwnCode = 8,  ///< An identifier or a personal mailbox.
+    kSameBirth = 16,
+    kSameHome = 32,
+    kSameIdentifier = 64,
+  };
+  struct Effect {
+    double most_odds = Objection::kNone;
+    uint8_t signs = 0;
+  };
 
-  std::vector<std::array<Effect, kLevels + 1>> effects_;  ///< For each field and level.
+  static uint8_t signs_of(Role role, Level level);
+
+  std::vector<std::array<Effect, kLevels + 1>> effects_;
+  std::vector<bool> is_firm_;  ///< Whether a field objects even to a shared identifier.
+  uint32_t gender_ = 0, family_name_ = 0, birth_date_ = kMaxFields;
 };
+
+/// The levels at which a field objects, unless the file has shown them to be usual.
+LevelSet conflicts_of(const Field& field, std::span<const Field> fields);
+
+/// Those of them that only a minority of matches can show. A thing with a name and an address is
+/// one, whatever else its rows say; without them, another size or date may be all that tells.
+LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields);
 
 }  // namespace reconciler::match

@@ -4,75 +4,82 @@
 #include <cmath>
 
 #include "blocking/candidates.hpp"
+#include "model/constants.hpp"
+#include "model/observer.hpp"
 
 namespace reconciler::match {
 namespace {
 
-constexpr size_t kAllPairsUpTo = 600;
-constexpr size_t kWholeFileUpTo = 60'000;
-constexpr size_t kDrawnPairs = 50'000;
+// These bound the work.
+constexpr size_t kLeastSampled = 40'000, kDrawnPairs = 50'000;
 /// What all rules together may bring, counting a pair for each rule that finds it.
-constexpr size_t kPairsOfSmallFile = 4'000'000, kPairsOfSample = 700'000;
+constexpr size_t kSampledPairs = 700'000, kPairsOfWholeFile = 4'000'000;
 
-void add_candidates_and_draws(PairSample& sample, const Encoded& records,
-                              std::span<const uint32_t> members, std::span<const KeyRule> rules,
-                              const Workers& workers) {
-  const size_t budget = members.size() == records.size() ? kPairsOfSmallFile : kPairsOfSample;
-  const Candidates candidates(records, members, rules, {.pairs = budget / (rules.size() + 1)},
-                              workers);
-  std::vector<std::vector<RowPair>> batches(candidates.batch_count());
-  workers.each("sampling", batches.size(), [&](size_t i) { batches[i] = candidates.batch(i); });
-  const std::vector<RowPair> found = joined(batches);
-  sample.pairs.reserve(found.size() + kDrawnPairs);
-  for (const auto& [first, second] : found) sample.pairs.push_back({first, second, 0});
-  sample.candidates = sample.pairs.size();
-  for (uint64_t draw = 0; draw < kDrawnPairs; ++draw) {
-    const auto [first, second] = std::minmax(members[mix(2 * draw) % members.size()],
-                                             members[mix(2 * draw + 1) % members.size()]);
-    if (first != second && !std::ranges::binary_search(found, RowPair(first, second))) {
-      sample.pairs.push_back({first, second, 0});
+/// Neighbours in the order are as good as drawn at random, and stay so when a row is added.
+void draw_others(PairSample& sample, std::span<const RowPair> candidates) {
+  const size_t count = sample.records, before = sample.pairs.size();
+  const size_t reach = std::min(kDrawnPairs / (count + 1) + 1, count / 2);
+  for (uint32_t first = 0; first < count; ++first) {
+    for (size_t step = 1; step <= reach; ++step) {
+      const RowPair pair =
+          std::minmax<uint32_t>({first, static_cast<uint32_t>((first + step) % count)});
+      if (!std::ranges::binary_search(candidates, pair))
+        sample.pairs.push_back({pair.first, pair.second, 0});
     }
   }
-  const size_t drawn = std::max<size_t>(1, sample.pairs.size() - sample.candidates);
-  sample.drawn_weight =
-      (sample.all_pairs - static_cast<double>(sample.candidates)) / static_cast<double>(drawn);
+  const double others = pairs_among(count) - static_cast<double>(candidates.size());
+  sample.weights.resize(sample.pairs.size(),
+                        static_cast<float>(others / static_cast<double>(std::max<size_t>(
+                                                        1, sample.pairs.size() - before))));
 }
 
 }  // namespace
 
-std::vector<uint32_t> sample_records(size_t count) {
+size_t records_to_sample(size_t count) {
   // Both records of a match must be drawn, so the sample grows with the root of the file's size.
-  const auto wanted = count <= kWholeFileUpTo
-                          ? count
-                          : static_cast<size_t>(40 * std::sqrt(std::max<size_t>(count, 1'000'000)));
-  std::vector<uint32_t> sample;
-  for (uint32_t record = 0; record < count; ++record) {
-    if (mix(~uint64_t{record}) % count < wanted) sample.push_back(record);
-  }
-  return sample;
+  return std::min(count, std::max(kLeastSampled, static_cast<size_t>(40 * std::sqrt(count))));
 }
 
-PairSample sample_pairs(const Parameters& parameters, const Encoded& records,
-                        std::span<const uint32_t> members, std::span<const KeyRule> rules,
-                        const Workers& workers) {
-  const auto count = static_cast<double>(members.size());
-  PairSample sample{.fields = parameters.fields.size(), .all_pairs = count * (count - 1) / 2};
-  if (members.size() > kAllPairsUpTo) {
-    add_candidates_and_draws(sample, records, members, rules, workers);
-  } else {
-    for (size_t i = 0; i < members.size(); ++i) {
-      for (size_t j = 0; j < i; ++j) sample.pairs.push_back({members[j], members[i], 0});
-    }
-    sample.candidates = sample.pairs.size();
-  }
+PairSample sample_pairs(const Parameters& parameters, const Encoded& records, size_t count,
+                        std::span<const KeyRule> rules, const Run& run, const Workers& workers) {
+  const Candidates candidates(
+      records, parameters.fields, count, rules,
+      {.pairs = std::max(kSampledPairs, kPairsOfWholeFile * count / (records.size() + 1)) /
+                (rules.size() + 1)},
+      workers);
+  std::vector<std::vector<RowPair>> batches(candidates.batch_count());
+  workers.each("sampling", batches.size(), [&](size_t i) { batches[i] = candidates.batch(i); });
+  const std::vector<RowPair> found = joined(batches);
 
-  const Scorer scorer(parameters, records);
+  std::vector<RowPair> labelled;
+  std::vector<JudgedPair> labels;
+  for (const auto* decisions : {&run.together, &run.apart}) {
+    for (const auto& [a, b] : *decisions) {
+      labelled.push_back(std::minmax({records.record_of(a), records.record_of(b)}));
+      labels.push_back({labelled.back().first, labelled.back().second,
+                        decisions == &run.together ? 1.0F : 0.0F});
+    }
+  }
+  std::ranges::sort(labelled);
+
+  PairSample sample{.fields = parameters.fields.size(), .labels = labels.size(), .records = count};
+  for (const RowPair& pair : found) {
+    if (!std::ranges::binary_search(labelled, pair))
+      sample.pairs.push_back({pair.first, pair.second, 0});
+  }
+  sample.candidates = sample.pairs.size();
+  sample.weights.resize(sample.pairs.size(), 1);
+  sample.pairs.insert(sample.pairs.end(), labels.begin(), labels.end());
+  sample.weights.resize(sample.pairs.size(), kWeightOfLabel);
+  draw_others(sample, found);
+
+  const Observer observer(parameters, records);
   sample.observations.resize(sample.pairs.size() * sample.fields);
   workers.in_chunks("sampling", sample.pairs.size(), [&](size_t, size_t begin, size_t end) {
     std::vector<RowPair> pairs;
     for (size_t i = begin; i < end; ++i)
       pairs.emplace_back(sample.pairs[i].first, sample.pairs[i].second);
-    scorer.observe(pairs, sample.observations.data() + begin * sample.fields);
+    observer.observe(pairs, sample.observations.data() + begin * sample.fields);
   });
   return sample;
 }

@@ -1,68 +1,29 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "reconciler/match/settings.hpp"
-#include "reconciler/text/date.hpp"
-#include "roles/parts/nicknames.hpp"
-#include "support/hashing.hpp"
+#include "roles/traits.hpp"
 
-// What a model is made of. docs/matching.md explains how the parts work together.
 namespace reconciler::match {
 
-inline constexpr int kModelVersion = 2;
+inline constexpr int kModelVersion = 3;
 inline constexpr size_t kMaxFields = 32;
 
-/// A value that fewer records hold is not kept in the model, and counts as unique.
-inline constexpr uint32_t kLeastCounted = 4;
-
-/// A smaller file cannot teach that its matches conflict, so the priors stay strict.
-inline constexpr size_t kRecordsToLearnConflicts = 100;
-
-/// How two values compare.
-enum Level : uint8_t {
-  kSame,
-  kVariant,    ///< A nickname, words in another order, or day and month swapped.
-  kTypo,       ///< One edit apart.
-  kLookalike,  ///< One edit apart, but both are common: Mark and Mary.
-  kTypos,      ///< A few edits apart.
-  kInitial,
-  kContained,  ///< One is a shorter form of the other.
-  kSwapped,    ///< Has changed places with a sibling field.
-  kStrayed,    ///< One of the two is in the other record's sibling field.
-  kSimilar,
-  kFaint,
-  kOtherDigit,   ///< One edit apart, but it makes another number.
-  kOtherNumber,  ///< Like words with another number, as for models of one product.
-  kDifferent,
-  kMissing,
-};
-inline constexpr size_t kLevels = kMissing;
-using LevelRates = std::array<double, kLevels>;
-
-/// How a field's parent compared. Once the postcode agrees, the town says nothing new.
-enum Context : uint8_t { kNoParent, kParentAgrees, kParentAlike, kParentDiffers };
-inline constexpr size_t kContexts = 4;
-
-/// Which words of a full name make a field. A title is Mr or Mrs, a generation Jr or Sr.
-enum class Piece { Whole, Given, Middle, Family, Title, Generation };
-
-/// Where a field's value is found.
-struct Reading {
-  std::vector<std::string> columns;  ///< One, or a date's year, month and day.
-  Piece piece = Piece::Whole;
-  text::DateOrder date_order = text::DateOrder::DayFirst;
-};
-
-/// How often each level occurs among pairs in one context.
-struct Rates {
-  LevelRates match;   ///< Pairs of the same entity.
-  LevelRates chance;  ///< Pairs of unrelated entities.
-  double shared;      ///< The probability that relatives have the value in common.
+/// How a field goes with one that is weighed before it. Once the postcode agrees the town says
+/// nothing new, and a move changes both.
+struct Dependence {
+  uint32_t parent = 0;
+  /// How much oftener than by chance strangers are close or loosely alike in the field (second
+  /// index), if they are so in the parent (first index).
+  std::array<std::array<double, 2>, 2> implied = {};
+  double follows = 0;  ///< The share of matches that differ in it, of those that do in the parent.
 };
 
 struct Field {
@@ -70,11 +31,18 @@ struct Field {
   Role role = Role::Text;
   std::vector<Reading> readings;   ///< The first that gives a value is used.
   std::vector<uint32_t> siblings;  ///< Fields that its values stray into.
-  std::vector<uint32_t> parents;   ///< The one that agrees best sets the context.
-  LevelRates chance = {};          ///< Over all contexts.
-  std::array<Rates, kContexts> rates = {};
-  HashCounts counts;  ///< The number of records that hold each common value.
-  size_t filled = 0;  ///< The number of records that hold any.
+
+  HashCounts counts;       ///< The number of records that hold each common value.
+  HashCounts word_counts;  ///< The number of values that hold each common word.
+  size_t filled = 0;       ///< The number of records that hold a value.
+  size_t variety = 0;      ///< The number of values.
+
+  LevelRates match = {};   ///< How often each level occurs in two records of one entity.
+  LevelRates chance = {};  ///< And in those of unrelated entities.
+  /// As `match`, without the first few pairs. It decides when an objection is lifted.
+  LevelRates proven = {};
+  std::vector<Dependence> dependences;
+  bool is_idle = false;  ///< Matches agree in it no more than strangers do, so it has no weight.
 };
 
 /// Whether a field holds what is only now and then written beside a name.
@@ -82,17 +50,28 @@ inline bool is_name_affix(const Field& field) {
   return !field.readings.empty() && field.readings[0].piece >= Piece::Title;
 }
 
+inline bool has_role(std::span<const Field> fields, Role role) {
+  return std::ranges::count(fields, role, &Field::role) > 0;
+}
+
+inline bool are_about_people(std::span<const Field> fields) {
+  return has_role(fields, Role::GivenName) || has_role(fields, Role::FamilyName) ||
+         has_role(fields, Role::BirthDate);
+}
+
 /// A part of a field's value that goes into a candidate key.
 struct KeyPart {
-  enum Kind : uint8_t { kWhole, kHead, kTail, kWord };
+  /// `kEach` stands alone in its rule, and gives a key for each word of a name or item of a list.
+  enum Kind : uint8_t { kWhole, kHead, kTail, kRarestWord, kEach };
   uint32_t field = 0;
   Kind kind = kWhole;
-  uint32_t size = 0;  ///< Bytes of the head or tail; for a word, which draw picks it.
+  uint32_t size = 0;  ///< Bytes of the head or tail.
 
   bool operator==(const KeyPart&) const = default;
 };
 using KeyRule = std::vector<KeyPart>;
 
+/// What a model is made of. docs/matching.md explains how the parts work together.
 struct Parameters {
   int version = kModelVersion;
   std::vector<ColumnRole> roles;
@@ -102,9 +81,15 @@ struct Parameters {
   std::vector<Field> fields;
   Nicknames nicknames;
   std::vector<KeyRule> key_rules;
-  double match_odds = 0;     ///< For two records picked at random, against being unrelated.
-  double relative_odds = 0;  ///< The same, for being relatives.
-  std::vector<double> cluster_sizes;  ///< The number of clusters of each size, if known.
+  double match_odds = 0;   ///< For two records picked at random, against being unrelated.
+  KinRates kin_odds = {};  ///< The same, for each kind of relatives.
+  double copy_odds = 0;    ///< The same, for one being a copy of the other.
+  /// What the odds of a match are multiplied by for two records that have no other match: in a file
+  /// full of duplicates, a stranger seldom comes alone.
+  double lone_gain = 1;
+  /// The same under `one_per_source`: most strangers then have a
+  /// partner of their own, and are out of the running.
+  double exclusive_gain = 1;
 };
 
 }  // namespace reconciler::match

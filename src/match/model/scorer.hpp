@@ -4,104 +4,67 @@
 #include <vector>
 
 #include "model/objections.hpp"
-#include "schema/encoded.hpp"
 
 namespace reconciler::match {
 
-/// How one field of two records compares.
-struct Observation {
-  Level level : 4 = kMissing;
-  uint32_t others : 28 = 0;  ///< The number of other records that hold the commoner value.
+/// What a pair's observations amount to. All odds are against being unrelated.
+struct Weighing {
+  double match = 0;
+  KinRates kin = {};
+  Objection objection;
+
+  double others() const { return 1 + kin[0] + kin[1] + kin[2] + kin[3]; }
+  bool is_objected() const { return match / others() > objection.most_odds; }
+  /// That they are one entity, against all else.
+  double odds() const { return std::min(match / others(), objection.most_odds); }
 };
 
-/// How much likelier a comparison is under each account than between unrelated entities.
-struct Likelihoods {
-  double match = 1;
-  double relatives = 1;
-};
+inline double probability_of(double odds) { return odds / (1 + odds); }
+inline double odds_of(double probability) { return probability / (1 - probability); }
 
-/// What decided one field in a comparison of groups.
-struct Finding {
-  Level level = kMissing;
-  double ratio = 1;
-  const Value* first = nullptr;
-  const Value* second = nullptr;
-};
-
-using Group = std::span<const uint32_t>;
-
-/// The context of `field`, given anything with a `level` for each field.
-template <class Compared>
-Context context_of(const Field& field, const Compared* compared) {
-  static constexpr auto kAfter = [] {
-    std::array<Context, kLevels + 1> contexts = {};
-    for (size_t level = 0; level < kDifferent; ++level)
-      contexts[level] = level <= kTypo ? kParentAgrees : kParentAlike;
-    contexts[kDifferent] = kParentDiffers;
-    return contexts;
-  }();
-  Level closest = kMissing;
-  for (const uint32_t parent : field.parents)
-    closest = std::min(closest, Level{compared[parent].level});
-  return kAfter[closest];
-}
-
-/// Twins have near identifiers, and a line of products has like names with other numbers.
-inline bool is_usual_for_relatives(const Field& field, Level level) {
-  if (field.role == Role::Name) return level == kOtherDigit || level == kOtherNumber;
-  return field.role == Role::Identifier && level != kSame && level < kDifferent;
-}
-
-/// Turns comparisons into odds. The parameters and records must outlive it.
+/// Turns observations, one for each field, into odds. The parameters must outlive it.
 class Scorer {
  public:
-  Scorer(const Parameters& parameters, const Encoded& records);
+  Scorer(const Parameters& parameters, bool one_per_source);
 
-  /// Sets, for each pair, one observation for each field.
-  void observe(std::span<const RowPair> pairs, Observation* observations) const;
-  /// The ratio of one field's likelihood for a match to that for unrelated entities.
-  double ratio(size_t field, Context context, Observation observation) const {
-    const Weight& weight = weights_[field][context][observation.level];
-    return 1 / (weight.base + weight.per_other * observation.others);
+  /// The odds of a match before any field is seen.
+  double prior() const { return prior_; }
+  /// `ratios` may take, for each field, how much likelier it is for a match than for strangers.
+  Weighing weigh(const Observation* seen, double* ratios = nullptr) const {
+    return weigh(seen, weights_, prior_, ratios);
   }
-  Likelihoods weigh(const Observation* observations) const;
-  const Objections& objections() const { return objections_; }
-
-  /// The natural logarithm of the odds that two records are one entity, for each pair.
-  std::vector<float> scores(std::span<const RowPair> pairs) const;
-  /// The same for two groups, with each one's values pooled. `findings` may take one for each
-  /// field.
-  double score(Group a, Group b, Finding* findings = nullptr) const;
-
-  /// What the usual sizes of clusters add to the score for joining two of these sizes.
-  double size_prior(size_t a, size_t b) const;
+  /// For two records that are equal in every field. They too may be namesakes, if they say little.
+  Weighing weigh_copies(const Observation* seen, double* ratios = nullptr) const {
+    return weigh(seen, copy_weights_, parameters_.copy_odds, ratios);
+  }
 
  private:
   /// As it starts out, it is that of a missing value, which changes nothing.
   struct Weight {
-    double base = 1;
-    double per_other = 0;
-    /// The ratio for relatives is `shared` times that for a match, plus `unshared`.
-    double shared = 0;
-    double unshared = 1;
+    /// The ratio is `least + 1 / (base + per_other * others)`.
+    double least = 0, base = 1, per_other = 0;
+    double near_rate = 1;  ///< Of the level's nearness: among matches or, if far, among strangers.
+    /// For relatives it is `shared` times that, plus `unshared`.
+    KinRates shared = {}, unshared = {1, 1, 1, 1};
   };
-  using FieldWeights = std::array<std::array<Weight, kLevels + 1>, kContexts>;
-  class Pool;
+  using Weights = std::vector<std::array<Weight, kLevels + 1>>;
 
-  static FieldWeights weights_of(const Field& field);
-  void observe_field(std::span<const RowPair> pairs, size_t field, Observation* observations) const;
-  Observation compare_cells(RowPair pair, size_t index) const;
-  double score(RowPair pair, const Observation* observations) const;
-  void include(Likelihoods& total, size_t index, Context context, Level level, double ratio) const;
-  double log_odds(Likelihoods likelihoods) const;
-  double most_when_objected(size_t a, size_t b) const;
-  Finding compare_pools(size_t index, Context context, const Pool& a, const Pool& b) const;
+  static Weight weight_of(const Field& field, const LevelRates& match, Level level);
+  Weighing weigh(const Observation* seen, const Weights& weights, double prior,
+                 double* ratios) const;
 
   const Parameters& parameters_;
-  const Encoded& records_;
+  double prior_;
   Objections objections_;
-  std::vector<FieldWeights> weights_;
-  std::vector<uint32_t> parents_first_;
+  Weights weights_, copy_weights_;
 };
+
+/// The share of matches that keep a field's value, where the others draw a new one by chance.
+inline double share_kept(double match, double chance) {
+  return std::clamp((match - chance) / (1 - chance), 0.0, 1.0);
+}
+
+/// The sum of the rates of one nearness.
+double rate_of(const LevelRates& rates, Nearness nearness);
 
 }  // namespace reconciler::match

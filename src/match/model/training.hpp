@@ -4,8 +4,8 @@
 
 namespace reconciler::match {
 
-/// Learns the fields' rates and parents, the prior odds and the key rules, without labels.
-void train(Parameters& parameters, const Encoded& records, bool one_per_source,
+/// Learns the rates, odds and key rules of a model whose fields are planned and counted.
+void train(Parameters& parameters, const Encoded& records, bool one_per_source, const Run& run,
            const Workers& workers);
 
 }  // namespace reconciler::match

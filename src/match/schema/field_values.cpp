@@ -1,10 +1,14 @@
+#include "schema/field_values.hpp"
+
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include "roles/tidy.hpp"
-#include "schema/encoded.hpp"
-#include "schema/fields.hpp"
-#include "support/words.hpp"
+#include "model/constants.hpp"
+#include "reconciler/text/fold.hpp"
+#include "roles/parts/dates.hpp"
+#include "roles/parts/scripts.hpp"
+#include "roles/parts/vocabulary.hpp"
 
 namespace reconciler::match {
 namespace {
@@ -12,39 +16,45 @@ namespace {
 class FieldReader {
  public:
   FieldReader(const Field& field, const Nicknames& nicknames, size_t rows)
-      : field_(field), nicknames_(nicknames) {
+      : field_(field), role_(traits_of(field.role)), nicknames_(nicknames) {
     result_.values.emplace_back();
     result_.of_row.resize(rows);
   }
 
   void read_column(const Spellings& column, const Reading& reading) {
-    std::vector<uint32_t> value_of(column.texts.size());
+    std::vector<uint32_t> index_of(column.texts.size());
     result_.values.reserve(result_.values.size() + column.texts.size());
     known_.reserve(result_.values.size() + column.texts.size());
     // Texts go in small batches, so that their lookups wait for memory together.
     std::array<std::string, 32> tidied;
-    for (size_t start = 1; start < value_of.size(); start += tidied.size()) {
-      const size_t size = std::min(tidied.size(), value_of.size() - start);
+    for (size_t start = 1; start < index_of.size(); start += tidied.size()) {
+      const size_t size = std::min(tidied.size(), index_of.size() - start);
       for (size_t i = 0; i < size; ++i) {
-        prefetch(column.texts[std::min(start + i + 8, value_of.size() - 1)].data());
+        prefetch(column.texts[std::min(start + i + 8, index_of.size() - 1)].data());
         tidied[i] = tidy(column.texts[start + i], field_.role, reading);
         known_.expect(hash_of(tidied[i]));
       }
-      for (size_t i = 0; i < size; ++i) value_of[start + i] = add(std::move(tidied[i]));
+      for (size_t i = 0; i < size; ++i) index_of[start + i] = add(tidied[i]);
     }
     for (size_t row = 0; row < column.of_row.size(); ++row) {
-      if (result_.of_row[row] == 0) result_.of_row[row] = value_of[column.of_row[row]];
+      if (result_.of_row[row] == 0) result_.of_row[row] = index_of[column.of_row[row]];
     }
   }
 
-  void read_date(const Spellings& years, const Spellings& months, const Spellings& days) {
+  /// Takes a date's three columns, or a point's two.
+  void read_parts(std::span<const Spellings* const> parts) {
     HashCounts known;
-    for (size_t row = 0; row < years.of_row.size(); ++row) {
+    for (size_t row = 0; row < result_.of_row.size(); ++row) {
       if (result_.of_row[row] != 0) continue;
-      const uint32_t year = years.of_row[row], month = months.of_row[row], day = days.of_row[row];
-      uint32_t& value = known[mix(mix(uint64_t{year} << 32 | month) + day)];
-      if (value == 0)
-        value = add(tidy_date(years.texts[year], months.texts[month], days.texts[day]));
+      uint64_t key = 0;
+      for (const Spellings* part : parts) key = mix(key + part->of_row[row]);
+      const auto cell = [&](size_t part) { return parts[part]->texts[parts[part]->of_row[row]]; };
+      uint32_t& value = known[key | 1];
+      if (value == 0) {
+        value = add(parts.size() == 3 ? tidy_split_date(cell(0), cell(1), cell(2))
+                                      : tidy(std::string(cell(0)) + ' ' + std::string(cell(1)),
+                                             Role::Coordinates));
+      }
       result_.of_row[row] = value;
     }
   }
@@ -52,82 +62,99 @@ class FieldReader {
   FieldValues finish() { return std::move(result_); }
 
  private:
-  uint32_t add(std::string&& text) {
+  uint32_t add(std::string_view text) {
     if (text.empty()) return 0;
     uint32_t& index = known_[hash_of(text)];
     if (index == 0) {
       index = result_.values.size();
-      result_.values.push_back(stored(std::move(text)));
+      result_.values.push_back(stored(text));
     }
     return index;
   }
 
-  Value stored(std::string&& text) {
-    auto* data = static_cast<char*>(result_.texts->allocate(text.size(), 1));
+  template <class Items>
+  auto kept(const Items& items) {
+    using Item = typename Items::value_type;
+    auto* first =
+        static_cast<Item*>(result_.memory->allocate(items.size() * sizeof(Item), alignof(Item)));
+    std::uninitialized_copy(items.begin(), items.end(), first);
+    return std::span(first, items.size());
+  }
+
+  std::vector<Value> items_of(std::string_view list) {
+    std::vector<Value> items;
+    for (size_t start = 0; start < list.size();) {
+      const size_t end = std::min(list.find(kItemMark, start), list.size());
+      items.push_back(stored(list.substr(start, end - start)));
+      start = end + 1;
+    }
+    return items;
+  }
+
+  Value stored(std::string_view text) {
+    Value value = value_of(text);
+    value.is_list = !role_.separators.empty() && text.find(kItemMark) != std::string_view::npos;
+    value.has_latin = role_.is_written && !text::is_ascii(text);
+    value.has_details = value.is_list || value.has_latin || role_.is_worded;
+    value.has_nicknames = is_name_part(field_.role) && nicknames_.groups_of(value.hash) != nullptr;
+    if (!value.has_details) {
+      value.data = kept(text).data();
+      return value;
+    }
+    Details details;
+    if (value.is_list) details.items = kept(items_of(text));
+    if (role_.is_worded && !value.is_list) details.words = kept(words_of(text));
+    if (value.has_latin) {
+      const auto latin = kept(romanise_(text));
+      details.latin = {latin.data(), latin.size()};
+    }
+    auto* data = reinterpret_cast<char*>(
+        new (result_.memory->allocate(sizeof(Details) + text.size(), alignof(Details)))
+            Details(details) +
+        1);
     std::ranges::copy(text, data);
-    Value value{.data = data, .size = static_cast<uint16_t>(text.size())};
-    size_t letters = 0;
-    for (const char c : text) {
-      text[letters] = c;
-      letters += c != ' ';
-    }
-    const std::string_view unspaced(text.data(), letters);
-    unsigned char previous = 0;
-    int figures = 0;
-    for (const unsigned char c : unspaced) {
-      value.bigrams |= uint64_t{1} << ((std::exchange(previous, c) << 8 | c) * 0x9E3779B1U >> 26);
-      figures += is_digit(static_cast<char>(c)) + (c == '+') + (c == '#');
-    }
-    value.hash = hash_of(unspaced);
-    value.has_words = letters < text.size();
-    value.has_figures = figures > 0;
-    value.bigram_count = count_bits(value.bigrams);
-    value.has_nicknames = is_name(field_.role) && nicknames_.groups_of(value.hash) != nullptr;
+    value.data = data;
     return value;
   }
 
   const Field& field_;
+  const RoleTraits& role_;
   const Nicknames& nicknames_;
+  Romaniser romanise_;
   FieldValues result_;
   HashCounts known_;  ///< The place of each text among the values.
 };
 
-/// Values that differ only in their spaces count as one.
-void count_field(const FieldValues& read, Field& field) {
-  const auto& values = read.values;
-  std::vector<uint32_t> rows(values.size());
-  for (const uint32_t value : read.of_row) ++rows[value];
-  field.filled = read.of_row.size() - rows[0];
-
-  HashCounts spaced(std::ranges::count_if(values, [](const Value& v) { return v.has_words; }));
-  for (size_t i = 1; i < values.size(); ++i) {
-    if (i + 16 < values.size()) spaced.expect(values[i + 16].hash);
-    if (values[i].has_words) spaced[values[i].hash] += rows[i];
-  }
-  const auto keep = [&](uint64_t hash, uint32_t count) {
-    if (count >= kLeastCounted) field.counts[hash] = count;
-  };
-  spaced.each(keep);
-  for (size_t i = 1; i < values.size(); ++i) {
-    if (!values[i].has_words) keep(values[i].hash, rows[i] + spaced.at(values[i].hash));
-  }
+void keep_common(const HashCounts& all, HashCounts& common) {
+  all.each([&](uint64_t hash, uint32_t count) {
+    if (count >= kLeastCounted) common[hash] = count;
+  });
 }
 
-/// The share of `field`'s records whose value is common in `other` too.
-double overlap(const Field& field, const Field& other) {
-  size_t shared = 0;
-  field.counts.each(
-      [&](uint64_t hash, uint32_t count) { shared += std::min(count, other.counts.at(hash)); });
-  return static_cast<double>(shared) / static_cast<double>(field.filled + 1);
+/// In how many values each word occurs.
+void count_words(std::span<const Value> values, Field& field) {
+  HashCounts counts;
+  for (const Value& value : values) {
+    for (const Value& item : value.items()) {
+      for (const Word& word : item.words()) counts[word.hash] += word.kind != Word::kFiller;
+    }
+  }
+  keep_common(counts, field.word_counts);
 }
 
-bool are_siblings(const Field& a, const Field& b) {
-  if (is_name(a.role) && is_name(b.role)) return true;
-  if (a.role == b.role && a.role != Role::Text) {
-    return a.role == Role::Address || a.role == Role::Phone || a.role == Role::Email;
+void weigh_value(const Field& field, Value& value) {
+  value.count = field.counts.at(value.hash);
+  if (!value.has_details) return;
+  for (Word& word : value.words()) {
+    const double holders = std::max<double>(field.word_counts.at(word.hash), kLeastCounted / 2.0);
+    const double rarity =
+        std::log((static_cast<double>(field.variety) + kImaginedRecords) / holders);
+    word.weight = static_cast<float>(rarity * rarity);
   }
-  const auto open = [](Role role) { return is_name(role) || role == Role::Text; };
-  return open(a.role) && open(b.role) && overlap(a, b) > 0.005;
+  for (Value& item : value.details().items) {
+    weigh_value(field, item);
+    value.count = std::max(value.count, item.count);
+  }
 }
 
 }  // namespace
@@ -153,26 +180,38 @@ std::vector<FieldValues> read_fields(const Records& records, std::span<const Spe
       }
       if (found.size() != reading.columns.size()) continue;
       if (found.size() == 1) reader.read_column(*found[0], reading);
-      if (found.size() == 3) reader.read_date(*found[0], *found[1], *found[2]);
+      if (found.size() > 1) reader.read_parts(found);
     }
     fields[index] = reader.finish();
   });
   return fields;
 }
 
-void count_values(std::span<const FieldValues> values, std::span<Field> fields,
-                  const Workers& workers) {
-  workers.each("counting", fields.size(), [&](size_t i) { count_field(values[i], fields[i]); });
-  constexpr size_t kMostSiblings = 3;
-  for (uint32_t a = 0; a < fields.size(); ++a) {
-    for (uint32_t b = 0; b < a; ++b) {
-      const bool room =
-          std::max(fields[a].siblings.size(), fields[b].siblings.size()) < kMostSiblings;
-      if (!room || !are_siblings(fields[a], fields[b])) continue;
-      fields[a].siblings.push_back(b);
-      fields[b].siblings.push_back(a);
-    }
+void count_values(const FieldValues& read, const std::vector<bool>& is_counted, Field& field) {
+  const auto& values = read.values;
+  std::vector<uint32_t> rows(values.size());
+  for (size_t row = 0; row < read.of_row.size(); ++row) rows[read.of_row[row]] += is_counted[row];
+  field.filled = std::accumulate(rows.begin() + 1, rows.end(), size_t{0});
+  field.variety = values.size() - 1;
+
+  // Only values with spaces, and the items of lists, can share their hash with another value.
+  const auto may_share = [](const Value& value) { return value.has_spaces || value.is_list; };
+  HashCounts shared(std::ranges::count_if(values, may_share));
+  for (size_t i = 1; i < values.size(); ++i) {
+    if (i + 16 < values.size()) shared.expect(values[i + 16].hash);
+    if (!may_share(values[i])) continue;
+    for (const Value& item : values[i].items()) shared[item.hash] += rows[i];
   }
+  keep_common(shared, field.counts);
+  for (size_t i = 1; i < values.size(); ++i) {
+    const uint32_t count = may_share(values[i]) ? 0 : rows[i] + shared.at(values[i].hash);
+    if (count >= kLeastCounted) field.counts[values[i].hash] = count;
+  }
+  if (traits_of(field.role).is_worded) count_words(values, field);
+}
+
+void weigh_values(const Field& field, FieldValues& read) {
+  for (Value& value : read.values) weigh_value(field, value);
 }
 
 }  // namespace reconciler::match

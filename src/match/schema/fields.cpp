@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/priors.hpp"
 #include "reconciler/text/fold.hpp"
-#include "roles/tidy.hpp"
-#include "schema/inference.hpp"
 #include "support/words.hpp"
 
 namespace reconciler::match {
@@ -28,6 +25,9 @@ double overlap_of(const Spellings& a, const Spellings& b) {
          static_cast<double>(std::min(a.texts.size(), b.texts.size()));
 }
 
+/// Whether a role says nothing of what its values mean.
+bool is_open(Role role) { return role == Role::Text || role == Role::Number; }
+
 class FieldPlanner {
  public:
   FieldPlanner(const Records& records, std::span<const Spellings> columns,
@@ -39,14 +39,16 @@ class FieldPlanner {
   }
 
   std::vector<Field> plan() {
-    add_split_dates();
+    add_split("birth date", Role::BirthDate, {Role::BirthYear, Role::BirthMonth, Role::BirthDay});
+    add_split("coordinates", Role::Coordinates, {Role::Latitude, Role::Longitude});
     for (const size_t column : order_) add_column(column);
     keep_the_most_telling(kMostColumns);
     join_alternatives();
     for (const size_t column : with_role(Role::FullName)) add_full_name(column);
-    add_name_affix("title", Piece::Title, Role::GivenName);
-    add_name_affix("generation", Piece::Generation, Role::FamilyName);
+    add_name_affix("title", Piece::Title);
+    add_name_affix("generation", Piece::Generation);
     keep_the_most_telling(kMaxFields);
+    find_siblings();
     return std::move(fields_);
   }
 
@@ -62,14 +64,18 @@ class FieldPlanner {
     return columns_[records_.require(reading.columns[0])];
   }
 
-  void add_split_dates() {
-    const auto years = with_role(Role::BirthYear), months = with_role(Role::BirthMonth),
-               days = with_role(Role::BirthDay);
-    for (size_t i = 0; i < std::min({years.size(), months.size(), days.size()}); ++i) {
-      const Reading parts{
-          {roles_[years[i]].column, roles_[months[i]].column, roles_[days[i]].column}};
-      fields_.push_back({"birth date", Role::BirthDate, {parts}});
-      taken_.insert(taken_.end(), {years[i], months[i], days[i]});
+  /// Makes one field of each set of columns that has all the parts.
+  void add_split(const std::string& name, Role role, std::initializer_list<Role> parts) {
+    const auto has_part = [&](size_t set) {
+      return std::ranges::all_of(parts, [&](Role part) { return with_role(part).size() > set; });
+    };
+    for (size_t set = 0; has_part(set); ++set) {
+      Reading reading;
+      for (const Role part : parts) {
+        taken_.push_back(with_role(part)[set]);
+        reading.columns.push_back(roles_[taken_.back()].column);
+      }
+      fields_.push_back({name, role, {std::move(reading)}});
     }
   }
 
@@ -79,11 +85,11 @@ class FieldPlanner {
         std::ranges::count(taken_, column) > 0) {
       return;
     }
-    if (role == Role::BirthYear || role == Role::BirthMonth || role == Role::BirthDay) {
-      role = Role::Text;
-    }
+    if (traits_of(role).compare == nullptr) role = Role::Text;
     Reading reading{{name}};
-    if (is_date(role)) reading.date_order = infer_date_order(columns_[column]);
+    if (is_date(role))
+      reading.date_order =
+          text::evident_date_order(columns_[column].texts).value_or(reading.date_order);
     fields_.push_back({name, role, {std::move(reading)}});
   }
 
@@ -101,15 +107,17 @@ class FieldPlanner {
   }
 
   /// Mr and Mrs, or Jr and Sr, tell apart names that are otherwise the same. They stand in a whole
-  /// name, in the part of it that has the role `beside`, or in a column of their own.
-  void add_name_affix(const std::string& name, Piece piece, Role beside) {
+  /// name, in a part of it, or in a column of their own.
+  void add_name_affix(const std::string& name, Piece piece) {
     Field field{"name: " + name, Role::Gender};
     for (const size_t column : order_) {
       const auto& [header, role] = roles_[column];
       const bool own_column =
           role == Role::Text && is_among(text::fold_letters(header),
                                          "title salutation prefix suffix aanhef anrede civilite");
-      if (!own_column && role != beside && role != Role::FullName && role != Role::Name) continue;
+      if (!own_column && role != Role::GivenName && role != Role::FamilyName &&
+          role != Role::FullName)
+        continue;
       const Reading reading{{header}, piece};
       const auto has_affix = [&](std::string_view cell) {
         return (own_column || cell.find(' ') != std::string_view::npos) &&
@@ -157,6 +165,25 @@ class FieldPlanner {
                         std::back_inserter(fields_[a].readings));
     }
     std::erase_if(fields_, [](const Field& field) { return field.readings.empty(); });
+  }
+
+  /// Values stray between the parts of a name, between two phones, and between a firm's names.
+  void find_siblings() {
+    constexpr size_t kMostSiblings = 3;
+    const auto are_siblings = [&](Role a, Role b) {
+      return (is_name_part(a) && is_name_part(b)) || (a == b && traits_of(a).may_stray) ||
+             (std::minmax({a, b}) == std::pair(Role::Name, Role::OtherName) &&
+              !are_about_people(fields_));
+    };
+    for (uint32_t a = 0; a < fields_.size(); ++a) {
+      for (uint32_t b = 0; b < a; ++b) {
+        const bool room =
+            std::max(fields_[a].siblings.size(), fields_[b].siblings.size()) < kMostSiblings;
+        if (!room || !are_siblings(fields_[a].role, fields_[b].role)) continue;
+        fields_[a].siblings.push_back(b);
+        fields_[b].siblings.push_back(a);
+      }
+    }
   }
 
   /// Known roles go first, then the columns with the most distinct values.

@@ -13,10 +13,4 @@ namespace reconciler::match {
 std::vector<Field> plan_fields(const Records& records, std::span<const Spellings> columns,
                                std::span<const ColumnRole> roles);
 
-inline bool is_name(Role role) {
-  return role == Role::GivenName || role == Role::MiddleName || role == Role::FamilyName;
-}
-
-inline bool is_date(Role role) { return role == Role::BirthDate || role == Role::Date; }
-
 }  // namespace reconciler::match

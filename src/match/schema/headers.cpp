@@ -1,65 +1,10 @@
 #include "schema/headers.hpp"
 
-#include <array>
-#include <string>
-
 #include "reconciler/text/fold.hpp"
 #include "support/words.hpp"
 
 namespace reconciler::match {
 namespace {
-
-struct HeaderSign {
-  Role role;
-  std::string_view whole;  ///< All of the header's letters.
-  std::string_view words;  ///< One of its words.
-  std::string_view stems;  ///< Anywhere in its letters.
-};
-
-/// The first that fits wins, so "birth_place" is a place and "email_address" no address.
-constexpr std::array<HeaderSign, 20> kHeaderSigns = {{
-    {Role::Id, "id uid uuid guid recid recordid rowid uniqueid oid idoid rownumber unnamed", "",
-     ""},
-    {Role::Ignore, "cluster confidence", "", ""},  // What an earlier run added.
-    {Role::Email, "", "mail", "email courriel correo"},
-    {Role::Phone, "", "tel gsm cell fax handy movil ph", "phone telefo mobil"},
-    {Role::Postcode, "pc cp", "zip plz pcode", "postcode postal zipcode postleitzahl"},
-    {Role::Place, "st",
-     "city town suburb state county country province region place stad gemeente plaats land "
-     "ville commune pays lieu ort stadt ciudad pais provincia lugar municipio",
-     "birthplace woonplaats geboorteplaats wohnort geburtsort locali"},
-    {Role::BirthYear, "by yob year yyyy jaar annee jahr ano", "",
-     "birthyear yearofbirth dobyear doby byear birthyr geboortejaar geburtsjahr anneenaiss "
-     "anneedenaiss anonac anodenac"},
-    {Role::BirthMonth, "bm month mm maand mois monat mes", "",
-     "birthmon monthofbirth dobm bmonth geboortemaand geburtsmonat moisnaiss moisdenaiss mesnac "
-     "mesdenac"},
-    {Role::BirthDay, "bd day dd dag jour tag dia", "",
-     "birthday dayofbirth dobd bday geboortedag geburtstag journaiss jourdenaiss dianac diadenac"},
-    {Role::BirthDate, "", "dob ddn born geb fnac",
-     "birth bdate geboorte gebdat geburt naiss nacim"},
-    {Role::Gender, "", "sex sexe sexo genero", "gender geslacht geschlecht"},
-    {Role::Identifier, "",
-     "ssn rrn bsn nir nif dni nie insz niss nino nhs vat btw isbn ean gtin doi iban siret mpn",
-     "socsec socialsec nationalid nationalnum rijksregister passport"},
-    {Role::Address, "", "rue calle str",
-     "street addr adres straat strasse direccion domicilio anschrift"},
-    {Role::MiddleName, "mi mn", "middle mname", "middlename middleinit midname segundonombre"},
-    {Role::GivenName, "first fn", "fname given imie",
-     "firstn namefirst forename givenn voorna roepnaam prenom vorname primernombre fornamn fornavn "
-     "etunimi"},
-    {Role::FamilyName, "last ln", "lname family",
-     "lastn namelast surname familyn maiden achternaam familienaam nachname familienname "
-     "nomdefamille apellido cognome sobrenome nazwisko efternamn efternavn etternavn sukunimi"},
-    {Role::Name,
-     "company firm business organisation organization bedrijf entreprise firma empresa product",
-     "title titel titre titulo", "companyname businessname productname"},
-    {Role::FullName, "", "name naam nom nombre nome", "fullname"},
-
-    {Role::Number, "", "age price amount lat lon lng weight height leeftijd prijs prix preis edad",
-     "latitude longitude"},
-    {Role::Date, "", "dt at", "date datum fecha"},
-}};
 
 /// "firstName2" gives "first name".
 std::string header_words(std::string_view header) {
@@ -72,28 +17,65 @@ std::string header_words(std::string_view header) {
   return text::fold_words(spaced);
 }
 
-template <class Test>
-bool any_word(std::string_view list, Test test) {
-  const Words words(list);
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (test(words[i])) return true;
-  }
-  return false;
-}
+/// Korean, for one, folds to other code points than it is written in.
+std::string as_folded(std::string_view list) { return text::fold_words(list); }
 
 }  // namespace
 
-std::optional<Role> role_from_header(std::string_view header) {
-  const std::string words = header_words(header);
-  const std::string letters = text::fold_letters(header);
-  for (const HeaderSign& sign : kHeaderSigns) {
-    if (is_among(letters, sign.whole) ||
-        any_word(words, [&](auto word) { return is_among(word, sign.words); }) ||
-        any_word(sign.stems, [&](auto stem) { return letters.find(stem) != std::string::npos; })) {
-      return sign.role;
-    }
+Header::Header(std::string_view header)
+    : words_(header_words(header)), letters_(text::fold_letters(header)) {}
+
+bool Header::is_one_of(std::string_view list) const { return is_among(letters_, as_folded(list)); }
+
+bool Header::has_word_of(std::string_view list) const {
+  return any_word(as_folded(list), [&](std::string_view word) { return is_among(word, words_); });
+}
+
+bool Header::suggests(const RoleTraits& role) const {
+  return is_one_of(role.header.whole) || has_word_of(role.header.words) ||
+         any_word(as_folded(role.header.stems),
+                  [&](auto stem) { return letters_.find(stem) != std::string::npos; });
+}
+
+Owner Header::owner() const {
+  if (has_word_of(
+          "father fathers mother mothers parent parents spouse spouses husband wife partner "
+          "guardian "
+          "kin emergency employer vader moeder ouder echtgenoot pere mere conjoint vater mutter "
+          "ehepartner padre madre conyuge") ||
+      is_one_of("fathername mothername spousename parentname guardianname husbandname")) {
+    return Owner::Relative;
   }
-  return std::nullopt;
+  return has_word_of(
+             "contact contactpersoon owner manager director ceo president principal agent "
+             "representative rep "
+             "doctor physician teacher coach author authors writer artist composer editor auteur "
+             "autor "
+             "creator collector by") &&
+                 words_ != "by"
+             ? Owner::Associate
+             : Owner::Subject;
+}
+
+bool Header::is_qualifier() const {
+  const std::string_view last = std::string_view(words_).substr(words_.rfind(' ') + 1);
+  return is_among(last,
+                  "type kind status category class flag source format verified valid role count") ||
+         has_word_of("is has job file user") || is_one_of("username filename hostname");
+}
+
+bool Header::names_a_person() const {
+  return has_word_of("full person patient employee student player contact") ||
+         is_one_of("fullname personname 姓名 氏名 фио 성명");
+}
+
+bool Header::names_a_thing() const {
+  return has_word_of(
+      "company firm business organisation organization org institution site facility hospital "
+      "school "
+      "store shop restaurant hotel venue station building product item brand team club party "
+      "agency "
+      "program project event course position group department supplier vendor bank");
 }
 
 }  // namespace reconciler::match

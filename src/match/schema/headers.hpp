@@ -1,14 +1,38 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 
-#include "reconciler/match/role.hpp"
+#include "roles/traits.hpp"
 
 namespace reconciler::match {
 
-/// The role that a column's name suggests, in English, Dutch, French, German or Spanish.
-/// A bare "name" gives `FullName`, though it may name a firm or a product.
-std::optional<Role> role_from_header(std::string_view header);
+/// Whom a column is about.
+enum class Owner {
+  Subject,    ///< The record itself.
+  Associate,  ///< A contact, an author or an owner, who is the subject if nobody else is named.
+  Relative,
+};
+
+/// What a column's header says.
+class Header {
+ public:
+  explicit Header(std::string_view header);
+
+  bool suggests(const RoleTraits& role) const;
+  Owner owner() const;
+  /// Whether it describes another column, as "phone type" does.
+  bool is_qualifier() const;
+  /// Whether it names a kind of thing, as "site name" does.
+  bool names_a_thing() const;
+  bool names_a_person() const;
+  bool is_one_of(std::string_view list) const;
+  bool ends_with(std::string_view letters) const { return letters_.ends_with(letters); }
+
+ private:
+  bool has_word_of(std::string_view list) const;
+
+  std::string words_;
+  std::string letters_;
+};
 
 }  // namespace reconciler::match

@@ -3,6 +3,8 @@
 #include <array>
 #include <span>
 
+#include "reconciler/match/placeholders.hpp"
+#include "reconciler/table/layout.hpp"
 #include "support/hashing.hpp"
 
 namespace reconciler::match {
@@ -86,6 +88,18 @@ std::vector<Spellings> read_columns(const Records& records, std::span<const size
 
 Spellings spellings_of(const Records& records, size_t column) {
   return std::move(read_columns(records, {&column, 1})[0]);
+}
+
+ValueSample sample_of(const Spellings& column) {
+  constexpr size_t kWanted = 500;
+  const size_t stride = column.texts.size() / kWanted + 1;
+  ValueSample sample;
+  for (size_t i = 1; i < column.texts.size(); ++i) {
+    if (column.lots[i] % stride != 0 || is_placeholder(column.texts[i])) continue;
+    // A common value counts for more than a slip, and yet copies of one row cannot take over.
+    sample.values.emplace_back(table::trimmed(column.texts[i]), std::bit_width(column.counts[i]));
+  }
+  return sample;
 }
 
 bool occur_together(const Spellings& a, const Spellings& b) {

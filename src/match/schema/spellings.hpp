@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reconciler/match/records.hpp"
+#include "roles/value_sample.hpp"
 #include "support/workers.hpp"
 
 namespace reconciler::match {
@@ -18,6 +19,9 @@ struct Spellings {
 };
 
 Spellings spellings_of(const Records& records, size_t column);
+
+/// Chosen by their content, and so regardless of row order.
+ValueSample sample_of(const Spellings& column);
 
 /// Whether some record has a cell in both.
 bool occur_together(const Spellings& a, const Spellings& b);

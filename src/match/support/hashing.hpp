@@ -45,6 +45,10 @@ class HashCounts {
     if (count * 3 > slots_.size() * 2) resize(std::bit_ceil(count * 3 / 2 + 1));
   }
 
+  void clear() {
+    if (size_ > 0) *this = {};
+  }
+
   uint32_t at(uint64_t hash) const { return slots_[place(hash)].number; }
 
   uint32_t& operator[](uint64_t hash) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "reconciler/text/fold.hpp"
+#include "roles/parts/spelling.hpp"
 #include "support/hashing.hpp"
 #include "support/words.hpp"
 
@@ -28,13 +29,15 @@ constexpr std::string_view kBuiltInNames =
     "elizabeth elisabeth liz lizzie beth betty betsy bess eliza libby,emily em emmy,emma em,eric,"
     "ernest ernie,eugene gene,florence flo flossie,frances fran fanny,francis frank frankie,"
     "frederick frederic fred freddie freddy,geoffrey jeffrey geoff jeff,george georgie,"
-    "gerald gerry jerry,gregory greg,harold harry hal,helen nell nellie,henry harry hank hal,"
+    "gerald gerry jerry,gregory greg,harold harry hal,helen nell nellie,howard howie,henry harry "
+    "hank hal,"
     "herbert herb bert,isabella isabel isabelle bella izzy,jacob jake,jacqueline jackie,"
     "james jim jimmy jamie,jane jenny janie,jason,jennifer jen jenny,jessica jess jessie,"
     "john jack johnny jon,jonathan jon jonny,joseph joe joey,josephine jo josie,joshua josh,"
     "judith judy,karen,kathleen kathy kate katie,kenneth ken kenny,kevin kev,kimberly kim,laura,"
-    "lawrence laurence larry laurie,leonard len lenny leo,linda,louis lewis lou,"
-    "margaret maggie meg peggy madge margie,mark,martha marty,martin marty,mary molly polly mae,"
+    "lawrence laurence larry laurie,leonard len lenny leo,linda,louis lewis luis lou,"
+    "margaret maggie meg peggy madge margie,mark,martha marty,martin marty,mary marie molly polly "
+    "mae,"
     "matthew matt matty,melissa mel missy,michael mike mick mickey,michelle shelly,"
     "nathaniel nathan nat nate,nicholas nick nicky,nicole nikki,oliver ollie,olivia liv,"
     "pamela pam,patricia pat patty trish tricia,patrick pat paddy,paul,penelope penny,peter pete,"
@@ -45,6 +48,9 @@ constexpr std::string_view kBuiltInNames =
     "susan susanna suzanne sue susie,theodore theo ted teddy,theresa teresa terry tess,"
     "thomas tom tommy thom,timothy tim timmy,victoria vicky tori,vincent vince,virginia ginny,"
     "walter walt wally,william will willie willy bill billy liam,zachary zach zack,"
+    // Arabic
+    "ahmad ahmed,ali,fatima fatma,hussein husain hussain,ibrahim,"
+    "muhammad muhammed mohammad mohammed mohamed mohamad mohd mhd,yusuf youssef yousef,"
     // Dutch
     "adrianus adriaan arie,antonius anton toon ton teun,bartholomeus bart,"
     "catharina katrien karin trijntje,cornelia corrie nel neeltje,cornelis kees cor,"
@@ -82,13 +88,25 @@ Nicknames::Nicknames(std::vector<NameGroup> added) : added_(std::move(added)) {
   for (std::string_view rest = kBuiltInNames; !rest.empty(); ++group) {
     const size_t end = rest.find(',');
     const Words names(rest.substr(0, end));
-    for (size_t i = 0; i < names.size(); ++i) groups_[hash_of(names[i])].push_back(group);
+    auto& values = built_in_.emplace_back();
+    for (size_t i = 0; i < names.size(); ++i)
+      groups_[values.emplace_back(value_of(names[i])).hash].push_back(group);
     rest.remove_prefix(end + 1);
   }
   for (const NameGroup& names : added_) {
     for (const auto& name : names) groups_[hash_of(text::fold_letters(name))].push_back(group);
     ++group;
   }
+}
+
+bool Nicknames::has_variant_near(uint64_t name, const Value& other) const {
+  constexpr size_t kShortest = 4;  // Any shorter name is one edit away from many.
+  const auto is_near = [&](const Value& variant) {
+    return std::max(variant.size, other.size) >= kShortest && edits_within(variant, other, 1) == 1;
+  };
+  return std::ranges::any_of(*groups_of(name), [&](uint32_t group) {
+    return group < built_in_.size() && std::ranges::any_of(built_in_[group], is_near);
+  });
 }
 
 const Nicknames::Groups* Nicknames::groups_of(uint64_t name) const {

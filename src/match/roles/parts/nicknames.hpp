@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reconciler/match/settings.hpp"
+#include "roles/value.hpp"
 
 namespace reconciler::match {
 
@@ -19,11 +20,14 @@ class Nicknames {
 
   /// The groups that a name is in, given its hash, or null. Names that share one are variants.
   const Groups* groups_of(uint64_t name) const;
+  /// Whether `other` is one edit away from a variant of the name with this hash.
+  bool has_variant_near(uint64_t name, const Value& other) const;
   const std::vector<NameGroup>& added() const { return added_; }
 
  private:
   std::vector<NameGroup> added_;
   std::unordered_map<uint64_t, Groups> groups_;
+  std::vector<std::vector<Value>> built_in_;  ///< The names of each such group.
 };
 
 }  // namespace reconciler::match

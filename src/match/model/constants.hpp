@@ -1,0 +1,122 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "roles/traits.hpp"
+
+namespace reconciler::match {
+
+// What the model assumes, beside that which each role says of itself. None of it depends on the
+// size of a file: a prior is a number of imagined cases, which real ones outweigh by degrees.
+
+// Priors.
+
+/// Every file is taken to come with this many matches among this many pairs.
+inline constexpr double kImaginedMatches = 10, kImaginedPairs = 1250;
+/// And with this many more records, in which each value is as common as its role has it.
+inline constexpr double kImaginedRecords = 100;
+/// A value or word that fewer hold is not kept in the model, and counts as unique.
+inline constexpr uint32_t kLeastCounted = 4;
+/// The share of records that have an exact copy. It is not learned, so that copies change nothing.
+inline constexpr double kShareCopied = 0.25;
+
+struct LevelPrior {
+  double match;
+  double chance;  ///< As a multiple of the chance of a near miss.
+};
+
+/// Strangers are one edit apart about as often as they agree, unless a role has very few values.
+inline constexpr double kMostNearMisses = 0.002;
+
+constexpr LevelPrior prior_of(Level level) {
+  switch (level) {
+    case kVariant:
+    case kTypo:
+      return {0.07, 1};
+    case kSwapped:
+      return {0.015, 0.1};
+    case kGeneric:
+    case kSounds:
+      return {0.02, 1};
+    case kCode:
+    case kInitial:
+    case kContained:
+    case kTypos:
+      return {0.025, 4};
+    default:
+      return {0.005, 10};
+  }
+}
+
+/// The top rung is as likely a match as not, until the file says more. Each lower one holds this
+/// many times as many strangers.
+inline constexpr LevelPrior kTopRung = {0.02, 8};
+inline constexpr double kRungGrowth = 3;
+
+// Relatives, in the order of `Kin`.
+
+/// Pairs of relatives for each imagined match.
+inline constexpr KinRates kImaginedKin = {0.5, 0.03, 0.04, 0.04};
+/// And at least, for each real one: relatives that leave no trace are still there.
+inline constexpr KinRates kLeastKin = {0.03, 0.001, 0.003, 0.03};
+/// Without birth dates or identifiers, nothing shows how many namesakes there are.
+inline constexpr double kUnseenNamesakes = 0.05;
+/// How often a branch has a name that is merely alike, beside how often a match has.
+inline constexpr double kBranchesRenamed = 0.3;
+/// They agree in a circumstance as often as matches do, and where they differ, this often by a
+/// slip.
+inline constexpr KinRates kCircumstancesShared = {0.5, 0.8, 0.5, 0};
+/// How often they show each near miss that is usual for relatives.
+inline constexpr KinRates kUsualForKin = {0.01, 0.04, 0.01, 0.01};
+/// The share of twins among housemates, and how many more there may be for each record. Without a
+/// bound, every match with a wrong given name would pass for twins.
+inline constexpr double kFewestTwins = 0.01, kMostTwins = 0.05, kTwinsAmongAll = 0.01;
+
+// Objections.
+
+/// The odds of an objected pair at most: doubtful, and apart.
+inline constexpr double kObjectedOdds = 0.3;
+/// They rise by one for each such share of the matches that shows the same difference.
+inline constexpr double kShareThatLifts = 0.001;
+/// A few twins must not teach, all by themselves, that given names often differ.
+inline constexpr double kUnprovenPairs = 3;
+
+// Learning.
+
+/// A pair that is less likely teaches nothing. Otherwise the crumbs of a million pairs that share a
+/// team or a town add up, and pull the idea of a match towards them.
+inline constexpr double kLeastToTeach = 0.02;
+/// Matches resemble each other. For each that plainly agrees in a name, birth date or identifier, a
+/// file has at most this many at any looser level; and for each that agrees at all, this many that
+/// conflict. So a list without plain duplicates teaches none.
+inline constexpr double kMostLooseForPlain = 3, kMostConflictsForAgreeing = 0.25;
+/// Where relatives explain a conflict as well as a slip does, learning would stay wherever it
+/// started. Counting such matches for this much lets the relatives win, unless other fields object.
+inline constexpr double kWeightOfConflict = 0.85;
+/// A labelled pair stands for this many like it.
+inline constexpr double kWeightOfLabel = 2;
+/// Learning ends when the number of matches changes by less than this share, or at the latest then.
+inline constexpr double kSettled = 0.002;
+inline constexpr int kMostRounds = 20;
+/// A field is idle unless matches keep its value at least this often, beyond chance.
+inline constexpr double kLeastKept = 0.15;
+/// Under `one_per_source`, this share of a source is always taken to have no partner.
+inline constexpr double kLeastUnmatched = 0.1;
+
+/// `Parameters::lone_gain` at most.
+inline constexpr double kMostLoneGain = 4;
+
+// Dependence between fields.
+
+/// Assumed between two parts of a location or two columns of one role, and between circumstances.
+inline constexpr double kTiedClosely = 0.8, kTiedLoosely = 0.5;
+/// That counts for this many pairs, and this share of the pairs that are no strangers, since what
+/// little doubt remains about those would otherwise pass for strangers that agree in everything.
+inline constexpr double kImaginedTies = 5, kShareInDoubt = 0.1;
+/// That other fields are independent counts for this many.
+inline constexpr double kImaginedUntied = 200;
+/// A weaker dependence is not worth its time.
+inline constexpr double kLeastDependence = 0.02;
+
+}  // namespace reconciler::match

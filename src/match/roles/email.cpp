@@ -1,0 +1,65 @@
+#include "reconciler/text/fold.hpp"
+#include "roles/parts/placeholders.hpp"
+#include "roles/parts/spelling.hpp"
+#include "support/words.hpp"
+
+namespace reconciler::match {
+namespace {
+
+std::string_view mailbox_of(std::string_view email) { return email.substr(0, email.find('@')); }
+
+/// Also reads "Ann Lee <ann@home.example>".
+std::string tidy_email(std::string_view cell, const Reading& /*reading*/) {
+  if (cell.ends_with('>')) cell = cell.substr(0, cell.size() - 1).substr(cell.rfind('<') + 1);
+  if (cell.starts_with("mailto:")) cell.remove_prefix(cell.find(':') + 1);
+  std::string email = text::fold(cell, {.letter_case = true});
+  if (is_placeholder_text(mailbox_of(email)) || email == "n/a" || email == "-") email.clear();
+  return email;
+}
+
+/// Many people share a provider, so beyond a typo only the mailbox counts.
+Level compare_emails(const Value& a, const Value& b, const Nicknames& /*nicknames*/) {
+  static const WordMap kGenericMailboxes(
+      "info,office,contact,sales,admin,mail,post,hello,support,service,team,reception,enquiries,"
+      "accounts,billing,hr,secretariaat,secretariat,kontakt,contacto,bureau");
+  const std::string_view x = mailbox_of(a.text()), y = mailbox_of(b.text());
+  if (a.hash == b.hash) return kGenericMailboxes.has(x) ? kGeneric : kSame;
+  const size_t edits = edits_within(a, b, 4);
+  if (edits > 2 && is_equal(x, y)) return kGenericMailboxes.has(x) ? kDifferent : kContained;
+  if (edits > 4) return kDifferent;
+  const auto stem = [](std::string_view mailbox) {
+    return mailbox.substr(0, mailbox.find_last_not_of("0123456789") + 1);
+  };
+  if (x != y && stem(x) == stem(y)) return edits == 1 ? kOtherDigit : kOtherNumber;
+  if (edits > 2) return kSimilar;
+  return edits == 1 ? kTypo : kTypos;
+}
+
+bool has_at_sign(std::string_view cell) { return cell.find('@') != std::string_view::npos; }
+
+}  // namespace
+
+constinit const RoleTraits kEmailRole = {
+    .name = "email",
+    .header = {.words = "mail", .stems = "email courriel correo"},
+    .allows = [](const ValueSample& sample) { return sample.often(has_at_sign); },
+    .shows =
+        [](const ValueSample& sample) {
+          return sample.mostly(
+              [](auto cell) { return has_at_sign(cell) && Words(cell).size() <= 2; });
+        },
+    .tidy = tidy_email,
+    .compare = compare_emails,
+    .separators = ";|,\n",
+    .may_stray = true,
+    .nature = Nature::Contact,
+    .levels = {kGeneric, kTypo, kContained, kTypos, kSwapped, kStrayed, kSimilar, kOtherDigit,
+               kOtherNumber},
+    .differs = 0.2,
+    .collides = 0.00001,
+    .shared = {0.1, 0.8, 0.05, 0.3},
+    .usual_for_kin = {kGeneric, kContained, kTypos, kSimilar, kOtherDigit, kOtherNumber},
+    .conflicts_for_things = {kOtherDigit, kOtherNumber},
+};
+
+}  // namespace reconciler::match

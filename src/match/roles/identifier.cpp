@@ -1,0 +1,50 @@
+#include "roles/parts/placeholders.hpp"
+#include "roles/parts/spelling.hpp"
+#include "support/words.hpp"
+
+namespace reconciler::match {
+namespace {
+
+/// Codes are handed out in series, so a common start makes them no more alike.
+Level compare_identifiers(const Value& a, const Value& b, const Nicknames& /*nicknames*/) {
+  if (a.hash == b.hash) return kSame;
+  if (std::min(a.size, b.size) < 4) return kDifferent;
+  if (edits_within(a, b, 1) == 1) return kTypo;
+  const auto holds = [](std::string_view x, std::string_view y) {
+    return x.starts_with(y) || x.ends_with(y);
+  };
+  return holds(a.text(), b.text()) || holds(b.text(), a.text()) ? kContained : kDifferent;
+}
+
+}  // namespace
+
+constinit const RoleTraits kIdentifierRole = {
+    .name = "identifier",
+    .header = {.words = "ssn rrn bsn nir nif dni nie cpf insz niss nino nhs npi vat btw ein lei "
+                        "duns kvk kbo isbn ean upc gtin doi iban siret siren mpn orcid vin",
+               .stems = "socsec socialsec nationalid nationalnum rijksregister passport taxid "
+                        "taxnum licensenum licencenum licenseno licenceno driverslic modelno "
+                        "modelnum partno partnum serialn"},
+    .allows =
+        [](const ValueSample& sample) {
+          return sample.often([](auto cell) { return cell.size() >= 4; });
+        },
+    .shows =
+        [](const ValueSample& sample) {
+          return sample.mostly(
+              [](auto cell) { return cell.size() >= 9 && count_digits(cell) == cell.size(); });
+        },
+    .tidy = tidy_code,
+    .compare = compare_identifiers,
+    .separators = ";|",
+    .nature = Nature::Identity,
+    .levels = {kTypo, kContained},
+    .differs = 0.002,
+    .collides = 0.00001,
+    .shared = {0.002, 0.002, 0.002, 0.1},
+    .usual_for_kin = {kTypo},
+    .conflicts = {kDifferent},
+    .conflicts_for_things = {kTypo},
+};
+
+}  // namespace reconciler::match

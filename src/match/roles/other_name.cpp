@@ -1,0 +1,23 @@
+#include "roles/parts/vocabulary.hpp"
+#include "roles/parts/wording.hpp"
+
+namespace reconciler::match {
+
+constinit const RoleTraits kOtherNameRole = {
+    .name = "other_name",
+    .header = {.whole = "father mother parent spouse husband wife partner guardian employer "
+                        "werkgever employeur arbeitgeber",
+               .words =
+                   "author authors artist artists composer writer auteur autor brand manufacturer"},
+    .tidy = tidy_wording,
+    .compare = compare_wording,
+    .separators = ";|",
+    .is_worded = true,
+    .is_written = true,
+    .levels = kWordingLevels | LevelSet{kSwapped, kStrayed},
+    .differs = 0.05,
+    .collides = 0.005,
+    .conflicts_for_things = {kDifferent},
+};
+
+}  // namespace reconciler::match

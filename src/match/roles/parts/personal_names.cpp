@@ -1,0 +1,202 @@
+#include "roles/parts/personal_names.hpp"
+
+#include <algorithm>
+
+#include "reconciler/text/distance.hpp"
+#include "reconciler/text/fold.hpp"
+#include "roles/parts/placeholders.hpp"
+#include "roles/parts/scripts.hpp"
+#include "roles/parts/spelling.hpp"
+#include "roles/parts/vocabulary.hpp"
+#include "support/words.hpp"
+
+namespace reconciler::match {
+namespace {
+
+constexpr size_t kLongName = 8;
+
+bool is_title(std::string_view word) {
+  static const WordMap kTitles(
+      "mr,mrs,ms,miss,mx,dr,prof,sir,dame,lord,lady,rev,dhr,mevr,mw,mme,mlle,herr,frau,sra,srta");
+  return kTitles.has(word);
+}
+
+bool is_suffix(std::string_view word) {
+  static const WordMap kSuffixes("jr,jnr,sr,snr,ii,iii,iv,phd,md,esq");
+  return kSuffixes.has(word);
+}
+
+bool is_particle(std::string_view word) {
+  static const WordMap kParticles(
+      "van,vd,v,d,de,der,den,het,t,ten,ter,te,op,von,vom,zu,zur,du,des,la,le,del,della,di,da,das,"
+      "dos,do,los,las,al,el,bin,ibn,af");
+  return kParticles.has(word);
+}
+
+std::string joined_words(const Words& words, size_t begin, size_t end) {
+  std::string result;
+  for (size_t i = begin; i < end; ++i) append_word(result, words[i]);
+  return result;
+}
+
+/// Of a name that is written with its given name first.
+std::string piece_of(std::string_view folded, Piece piece) {
+  const Words words(folded);
+  size_t begin = 0, end = words.size();
+  while (begin < end && is_title(words[begin])) ++begin;
+  while (end > begin + (piece == Piece::Whole ? 1 : 2) && is_suffix(words[end - 1])) --end;
+  if (begin == end || piece == Piece::Whole) return joined_words(words, begin, end);
+  // A single word is a family name after a title, and otherwise a given name.
+  const size_t given_end = begin > 0 && begin + 1 == end ? begin : begin + 1;
+  size_t family_begin = std::max(given_end, end - 1);
+  while (family_begin > given_end && words[family_begin - 1].size() > 1 &&
+         is_particle(words[family_begin - 1]))
+    --family_begin;
+  if (piece == Piece::Given) return joined_words(words, begin, given_end);
+  return piece == Piece::Family ? joined_words(words, family_begin, end)
+                                : joined_words(words, given_end, family_begin);
+}
+
+/// Where the family name ends, if the cell shows that it comes first: "Bond, James", "BOND James",
+/// or a Chinese or Korean name, of which it is the first character.
+size_t end_of_leading_family(std::string_view cell) {
+  constexpr size_t kNone = 0, kSyllableBytes = 3;
+  if (is_syllabic(cell)) {
+    const size_t space = cell.find(' ');
+    if (space != std::string_view::npos) return space;
+    return text::length(cell) >= 4 ? 2 * kSyllableBytes : kSyllableBytes;
+  }
+  if (const size_t comma = cell.find(','); comma != std::string_view::npos) {
+    const std::string before = text::fold_words(cell.substr(0, comma)),
+                      after = text::fold_words(cell.substr(comma));
+    const bool is_addition = after.empty() || is_suffix(after) || Words(after).size() > 4 ||
+                             count_digits(after) > 0 ||
+                             is_title(std::string_view(before).substr(0, before.find(' ')));
+    return is_addition ? kNone : comma;
+  }
+  const size_t lower = cell.find_first_of("abcdefghijklmnopqrstuvwxyz");
+  const size_t space = lower == std::string_view::npos ? lower : cell.rfind(' ', lower);
+  const bool is_family = space != std::string_view::npos && space > 1 && cell.find('.') > space &&
+                         text::is_ascii(cell.substr(0, space)) && cell[1] != ' ' &&
+                         !is_title(text::fold_words(cell.substr(0, space)));
+  return is_family ? space : kNone;
+}
+
+std::string piece_of_full_name(std::string_view cell, Piece piece) {
+  const size_t family_end = std::min(end_of_leading_family(cell), cell.size());
+  if (family_end == 0) return piece_of(text::fold_words(cell.substr(0, cell.find(','))), piece);
+  if (piece == Piece::Family)
+    return piece_of(text::fold_words(cell.substr(0, family_end)), Piece::Whole);
+  const std::string rest = piece_of(text::fold_words(cell.substr(family_end)), Piece::Whole);
+  const size_t space = std::min(rest.find(' '), rest.size());
+  return piece == Piece::Given ? rest.substr(0, space)
+                               : rest.substr(std::min(space + 1, rest.size()));
+}
+
+/// "m" or "f", if a name starts with a title that tells.
+std::string gender_of_title(std::string_view folded) {
+  const std::string_view title = folded.substr(0, folded.find(' '));
+  if (is_among(title, "mr dhr herr")) return "m";
+  return is_among(title, "mrs ms miss mevr mw mme mlle frau sra srta") ? "f" : "";
+}
+
+/// At the start of a name, "Sr" is Spanish for Mr.
+std::string generation_of(std::string_view folded) {
+  const Words words(folded);
+  for (size_t i = words.size() == 1 ? 0 : 1; i < words.size(); ++i) {
+    if (is_among(words[i], "jr jnr ii")) return "jr";
+    if (is_among(words[i], "sr snr") || (words[i] == "i" && i > 0 && i + 1 == words.size()))
+      return "sr";
+    if (is_among(words[i], "iii iv")) return std::string(words[i]);
+  }
+  return "";
+}
+
+/// Daniel and Daniela, Mario and Maria, Louis and Louise.
+bool differ_by_gender_ending(const Value& shorter, const Value& longer) {
+  const std::string_view a = shorter.text(), b = longer.text();
+  if (a.size() > b.size()) return differ_by_gender_ending(longer, shorter);
+  if (!b.starts_with(a.substr(0, b.size() - 1))) return false;
+  if (a.size() == b.size()) return std::minmax({a.back(), b.back()}) == std::pair('a', 'o');
+  // "Joshu" is only "Joshua" cut short.
+  return (b.back() == 'a' || b.back() == 'e') && !longer.has_nicknames &&
+         longer.count <= 10 * shorter.count;
+}
+
+/// One spelling for Anna and Ana, Sarah and Sara, Marc and Mark.
+std::string as_spoken(std::string_view name) {
+  std::string spoken;
+  for (char c : name) {
+    if (const size_t at = std::string_view("ycz").find(c); at != std::string_view::npos)
+      c = "iks"[at];
+    if (c != 'h' && !spoken.ends_with(c)) spoken += c;
+  }
+  return spoken;
+}
+
+}  // namespace
+
+std::string tidy_personal_name(std::string_view cell, const Reading& reading) {
+  // Written as a name is, these are names.
+  std::string folded = cell == "Null" || cell == "Nil" ? text::fold_words(cell) : tidy_words(cell);
+  if (folded.empty()) return folded;
+  if (reading.piece == Piece::Title) return gender_of_title(folded);
+  if (reading.piece == Piece::Generation) return generation_of(folded);
+  if (reading.piece != Piece::Whole) return piece_of_full_name(cell, reading.piece);
+  return piece_of(folded, Piece::Whole);
+}
+
+std::string_view without_particles(std::string_view family) {
+  for (size_t space = 0; (space = family.find(' ')) != std::string_view::npos &&
+                         is_particle(family.substr(0, space));)
+    family.remove_prefix(space + 1);
+  for (size_t space = 0; (space = family.rfind(' ')) != std::string_view::npos &&
+                         is_particle(family.substr(space + 1));)
+    family = family.substr(0, space);
+  return family;
+}
+
+double share_of_given_names(const ValueSample& sample) {
+  static const Nicknames kKnown;
+  return sample.share([](std::string_view cell) {
+    const std::string name = tidy_personal_name(cell, {.piece = Piece::Given});
+    return could_name_a_person(cell) && kKnown.groups_of(hash_of(name)) != nullptr;
+  });
+}
+
+bool could_name_a_person(std::string_view cell) {
+  const std::string words = tidy_wording(cell);
+  return Words(words).size() <= 5 && count_digits(words) == 0 &&
+         !any_word(words, is_corporate_word);
+}
+
+bool has_several_words(std::string_view cell) { return Words(cell).size() > 1; }
+
+Level compare_given_names(const Value& a, const Value& b, const Nicknames& nicknames) {
+  if (a.hash == b.hash) return kSame;
+  const bool both_known = a.has_nicknames && b.has_nicknames;
+  if (both_known) {
+    const auto& groups = *nicknames.groups_of(a.hash);
+    if (std::ranges::find_first_of(groups, *nicknames.groups_of(b.hash)) != groups.end())
+      return kVariant;
+  }
+  const Level level = compare_spellings(a, b);
+  if (level >= kTypo && level < kDifferent && as_spoken(a.text()) == as_spoken(b.text()))
+    return kTypo;
+  // Twins are given names that rhyme or start alike, so a near one is a slip only if it is far
+  // rarer.
+  const auto [fewer, more] = std::minmax(a.count, b.count);
+  const bool is_slip = more > 10 * fewer;
+  const bool rhymes = a.size == b.size && a.text().substr(1) == b.text().substr(1);
+  if (level == kTypo && (both_known || differ_by_gender_ending(a, b) || (rhymes && !is_slip)))
+    return kLookalike;
+  if (level == kTypos && !is_slip && std::max(a.size, b.size) < kLongName) return kSimilar;
+  // A slip in a nickname, or in the name that it stands for.
+  if (level > kSimilar && a.has_nicknames != b.has_nicknames) {
+    const Value &known = a.has_nicknames ? a : b, &other = a.has_nicknames ? b : a;
+    if (other.count == 0 && nicknames.has_variant_near(known.hash, other)) return kSimilar;
+  }
+  return level;
+}
+
+}  // namespace reconciler::match

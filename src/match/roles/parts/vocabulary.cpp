@@ -1,0 +1,192 @@
+#include "roles/parts/vocabulary.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "reconciler/text/fold.hpp"
+#include "roles/parts/placeholders.hpp"
+#include "roles/parts/scripts.hpp"
+#include "support/words.hpp"
+
+namespace reconciler::match {
+namespace {
+
+/// One spelling for abbreviations, and for words that neighbouring languages share.
+std::string_view usual_spelling(std::string_view word) {
+  static const WordMap kUsual(
+      "limited=ltd,incorporated=inc,corporation=corp,company=co,cie=co,compagnie=co,"
+      "proprietary=pty,private=pvt,aktiengesellschaft=ag,aktiebolag=ab,sprl=bvba,asbl=vzw,"
+      "univ=university,universiteit=university,universite=university,universitat=university,"
+      "universitaet=university,universidad=university,universita=university,"
+      "universidade=university,universitet=university,inst=institute,institut=institute,"
+      "instituut=institute,instituto=institute,istituto=institute,dept=department,"
+      "departement=department,departamento=department,dipartimento=department,centre=center,"
+      "ctr=center,cntr=center,centrum=center,centro=center,zentrum=center,lab=laboratory,"
+      "labs=laboratory,laboratories=laboratory,laboratoire=laboratory,laboratorium=laboratory,"
+      "stichting=foundation,fondation=foundation,stiftung=foundation,fundacion=foundation,"
+      "fondazione=foundation,fdn=foundation,assn=association,assoc=association,"
+      "asociacion=association,organisation=organization,hosp=hospital,hopital=hospital,"
+      "ziekenhuis=hospital,krankenhaus=hospital,ospedale=hospital,intl=international,"
+      "internationale=international,internationaal=international,natl=national,nationale=national,"
+      "nationaal=national,mfg=manufacturing,mgmt=management,svc=service,svcs=service,"
+      "services=service,bros=brothers,grp=group,groep=group,groupe=group,gruppe=group,"
+      "hldgs=holding,holdings=holding,govt=government,sch=school,elem=elementary,saint=st,sint=st,"
+      "sankt=st,street=st,mount=mt,fort=ft,avenue=ave,road=rd,boulevard=blvd,blk=black,wht=white,"
+      "onderzoek=research,recherche=research,forschung=research,investigacion=research,"
+      "vereniging=association,verein=association,maatschappij=society,societe=society,"
+      "gesellschaft=society,sociedad=society,koninklijk=royal,koninklijke=royal,royale=royal,"
+      "ministerie=ministry,ministere=ministry,ministerium=ministry,ministerio=ministry,raad="
+      "council,"
+      "conseil=council,consejo=council,fonds=fund,ecole=school,schule=school,escuela=school,"
+      "bibliotheek=library,bibliotheque=library,bibliothek=library,biblioteca=library,musee=museum,"
+      "museo=museum,gezondheid=health,sante=health,gesundheit=health,salud=health,"
+      "wetenschap=science,wetenschappen=science,sciences=science,wissenschaft=science,"
+      "wissenschaften=science,ciencias=science,medisch=medical,europees=european,europese=european,"
+      "europeen=european,europeenne=european,europaische=european,technologies=technology,"
+      "gray=grey,jr=junior,sr=senior,first=1st,second=2nd,third=3rd,fourth=4th,fifth=5th");
+  return kUsual.find(word).value_or(word);
+}
+
+bool is_legal_form(std::string_view word) {
+  static const WordMap kForms(
+      "ltd,inc,corp,co,llc,llp,lp,plc,pty,pvt,pte,ag,gmbh,kg,ug,ev,se,sa,sas,sarl,srl,spa,sl,nv,bv,"
+      "bvba,cvba,vof,vzw,ab,oy,oyj,aps,asa,ltda,kk,bhd,sdn,ooo");
+  return kForms.has(word);
+}
+
+bool is_filler(std::string_view word) {
+  static const WordMap kFillers(
+      "the,of,and,for,at,in,on,with,to,an,de,het,een,van,voor,en,der,den,le,la,les,du,des,et,pour,"
+      "die,das,und,fur,von,zu,el,los,las,del,di,della,da,do");
+  return kFillers.has(word);
+}
+
+bool is_unit(std::string_view word) {
+  static const WordMap kUnits(
+      "kb,mb,gb,tb,hz,khz,mhz,ghz,mm,cm,m,km,ft,inch,mg,g,kg,lb,lbs,oz,ml,cl,l,w,kw,v,mah,mp,p,i,x,"
+      "pk,pack,pcs,ct,bit,st,nd,rd,th,rpm,mbps,btu,port,way,channel,disc,watt,cup");
+  return kUnits.has(word);
+}
+
+bool is_roman_number(std::string_view word) {
+  return word.size() <= 5 && word.find_first_not_of("ivx") == std::string_view::npos;
+}
+
+Word::Kind kind_of(std::string_view word, bool leads, bool ends) {
+  if (count_digits(word) > 0) {
+    const size_t number_end = std::min(word.find_first_not_of("0123456789.-"), word.size());
+    const bool is_measure = is_unit(word.substr(number_end));
+    // "21shares" is a word.
+    if (word.size() - number_end > 4 && count_digits(word) == number_end) return Word::kPlain;
+    const size_t least = number_end == word.size() ? 6 : 4;
+    return is_measure || word.size() < least ? Word::kNumber : Word::kModelCode;
+  }
+  if ((is_filler(word) && (!ends || word == "the")) || (leads && word == "a")) return Word::kFiller;
+  if (is_legal_form(word) && (!leads || word == "nv" || word == "bv")) return Word::kLegalForm;
+  if (word.size() == 1 || is_roman_number(word) || word.back() == '+' || word.back() == '#')
+    return Word::kNumber;
+  return set_of_choice(word).empty() ? Word::kPlain : Word::kChoice;
+}
+
+bool is_meaningful_sign(std::string_view chunk, size_t at) {
+  const std::string_view after = chunk.substr(at + 1);
+  const auto digits = std::ranges::find_if_not(after, is_digit) - after.begin();
+  if (chunk[at] == '-') return at == 0 && digits > 0;
+  if (at == 0) return false;
+  // A mark before three digits may only group thousands.
+  if (chunk[at] == '.' || chunk[at] == ',')
+    return is_digit(chunk[at - 1]) && digits > 0 && digits != 3 &&
+           std::ranges::count(chunk, '.') <= 1;
+  return (chunk[at] == '+' || chunk[at] == '#') &&
+         after.find_first_not_of("+,)") == std::string_view::npos &&
+         (std::isalnum(static_cast<unsigned char>(chunk[at - 1])) != 0 || chunk[at - 1] == '+');
+}
+
+/// Folds what stands between two spaces. "SC-BT100" and "B.V." stay one word.
+std::string fold_chunk(std::string_view chunk) {
+  std::string folded;
+  size_t start = 0;
+  for (size_t at = 0; at < chunk.size(); ++at) {
+    if (!is_meaningful_sign(chunk, at)) continue;
+    folded += text::fold_words(chunk.substr(start, at - start));
+    folded += chunk[at] == ',' ? '.' : chunk[at];
+    start = at + 1;
+  }
+  folded += text::fold_words(chunk.substr(start));
+  const bool is_code = count_digits(folded) > 0 && chunk.find(',') >= chunk.size() - 1;
+  const bool is_acronym = !any_word(folded, [](std::string_view word) { return word.size() > 1; });
+  if (is_code || is_acronym) std::erase(folded, ' ');
+  return folded;
+}
+
+}  // namespace
+
+std::string tidy_wording(std::string_view cell, const Reading& /*reading*/) {
+  std::string folded;
+  any_word(cell, [&](std::string_view chunk) {
+    append_word(folded, fold_chunk(chunk));
+    return false;
+  });
+  if (folded == "na" || is_placeholder_text(folded) || is_filler_code(folded)) return "";
+  std::string tidied;
+  any_word(space_ideographs(std::move(folded)), [&](std::string_view word) {
+    if (!tidied.empty() && is_digit(tidied.back()) && is_unit(word)) {
+      tidied += word;
+    } else {
+      append_word(tidied, usual_spelling(word));
+    }
+    return false;
+  });
+  return tidied;
+}
+
+std::vector<Word> words_of(std::string_view tidied) {
+  const Words texts(tidied);
+  std::vector<Word> words;
+  words.reserve(texts.size());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    const std::string_view text = texts[i].substr(0, UINT8_MAX);
+    if (text.empty()) continue;
+    const uint64_t hash = hash_of(text);
+    const bool repeats = std::ranges::count(words, hash, &Word::hash) > 0;
+    words.push_back({hash, 0, static_cast<uint16_t>(text.data() - tidied.data()),
+                     static_cast<uint8_t>(text.size()),
+                     repeats ? Word::kFiller : kind_of(text, i == 0, i + 1 == texts.size())});
+  }
+  const auto says_little = [](const Word& word) {
+    return word.kind == Word::kFiller || word.kind == Word::kLegalForm;
+  };
+  if (std::ranges::all_of(words, says_little)) {
+    for (Word& word : words) word.kind = Word::kPlain;
+  }
+  return words;
+}
+
+std::string_view set_of_choice(std::string_view word) {
+  static const WordMap kChoices(
+      "north=side,south=side,east=side,west=side,northern=side,southern=side,eastern=side,"
+      "western=side,northeast=side,northwest=side,southeast=side,southwest=side,central=side,"
+      "noord=side,zuid=side,oost=side,nord=side,sud=side,ouest=side,ost=side,norte=side,sur=side,"
+      "upper=height,lower=height,left=hand,right=hand,front=end,rear=end,indoor=door,outdoor=door,"
+      "black=colour,white=colour,red=colour,green=colour,blue=colour,yellow=colour,pink=colour,"
+      "purple=colour,orange=colour,brown=colour,grey=colour,silver=colour,gold=colour,cyan=colour,"
+      "magenta=colour,beige=colour,navy=colour,zwart=colour,wit=colour,rood=colour,blauw=colour,"
+      "groen=colour,noir=colour,blanc=colour,rouge=colour,bleu=colour,vert=colour,schwarz=colour,"
+      "weiss=colour,rot=colour,blau=colour,grun=colour,negro=colour,blanco=colour,rojo=colour,"
+      "azul=colour,verde=colour,small=size,medium=size,large=size,xs=size,xl=size,xxl=size,"
+      "men=sex,mens=sex,women=sex,womens=sex,boys=sex,girls=sex,male=sex,female=sex,"
+      "junior=age,senior=age,elementary=school,primary=school,middle=school,high=school,"
+      "secondary=school,one=count,two=count,three=count,four=count,five=count,six=count,"
+      "pro=edition,max=edition,mini=edition,plus=edition,lite=edition,ultra=edition");
+  return kChoices.find(word).value_or("");
+}
+
+bool is_corporate_word(std::string_view word) {
+  static const WordMap kCorporate(
+      "university,institute,department,center,laboratory,foundation,association,organization,"
+      "hospital,international,national,service,group,holding,school,college,academy,bank,church,"
+      "club,hotel,restaurant,cafe,museum,library,clinic,society,trust,store,shop,the,of,and,for");
+  return is_legal_form(word) || kCorporate.has(word);
+}
+
+}  // namespace reconciler::match

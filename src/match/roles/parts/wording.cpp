@@ -1,0 +1,277 @@
+#include "roles/parts/wording.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "reconciler/text/distance.hpp"
+#include "roles/parts/scripts.hpp"
+#include "roles/parts/vocabulary.hpp"
+#include "support/words.hpp"
+
+namespace reconciler::match {
+namespace {
+
+/// Where both names have words of their own, one stands for the other, and the two count for this
+/// much. Any more may be a mere addition, and count for less.
+constexpr double kWeightOfReplacements = 1.6, kWeightOfAdditions = 0.4;
+/// Long words with one start and this share of their letters in common are one word.
+constexpr double kLeastCognate = 0.72;
+/// Shorter words are one edit apart by chance.
+constexpr size_t kShortestWithTypo = 4, kShortestWithSureTypo = 7, kShortestWithTypos = 9;
+/// Long texts are compared by their equal words alone.
+constexpr size_t kMostWordPairs = 150;
+constexpr size_t kShortestAbbreviation = 3, kShortestStem = 6;
+
+/// The words of one name, and which of them the other name has not yet been seen to have.
+class Side {
+ public:
+  explicit Side(const Value& value) : text_(value.text()), words_(value.words()) {
+    for (size_t i = 0; i < words_.size(); ++i) {
+      if (words_[i].kind != Word::kFiller)
+        (words_[i].kind == Word::kLegalForm ? forms_ : own_) |= 1U << i;
+    }
+  }
+
+  size_t size() const { return words_.size(); }
+  const Word& operator[](size_t i) const { return words_[i]; }
+  std::string_view text(size_t i) const { return {text_.data() + words_[i].start, words_[i].size}; }
+  bool is_own(size_t i) const { return (own_ >> i & 1) != 0; }
+  size_t own_count() const { return count_bits(own_); }
+  bool has_own_form() const { return forms_ != 0; }
+
+  /// Marks words as found, and gives their weight.
+  double take(size_t first, size_t count = 1) {
+    double weight = 0;
+    for (size_t i = first; i < first + count; ++i) {
+      if (is_own(i)) weight += words_[i].weight;
+      own_ &= ~(1U << i);
+      forms_ &= ~(1U << i);
+    }
+    return weight;
+  }
+
+  /// Whether `test` holds for any word that is still its own.
+  template <class Test>
+  bool any_own(Test test) const {
+    for (uint32_t rest = own_; rest != 0; rest &= rest - 1) {
+      if (test(std::countr_zero(rest))) return true;
+    }
+    return false;
+  }
+
+  double own_weight() const {
+    double weight = 0;
+    for (uint32_t rest = own_; rest != 0; rest &= rest - 1)
+      weight += words_[std::countr_zero(rest)].weight;
+    return weight;
+  }
+
+ private:
+  std::string_view text_;
+  std::span<const Word> words_;
+  uint32_t own_ = 0, forms_ = 0;
+};
+
+size_t common_start(std::string_view a, std::string_view b) {
+  return std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
+/// How many words from `first` on spell `word` when written together, or 0.
+size_t spelled_together(std::string_view word, const Side& side, size_t first) {
+  for (size_t i = first; i < side.size() && word.starts_with(side.text(i)); ++i) {
+    word.remove_prefix(side[i].size);
+    if (word.empty()) return i + 1 - first;
+  }
+  return 0;
+}
+
+/// How many words from `first` on have `word` for their acronym, or 0.
+size_t spelled_by_initials(std::string_view word, const Side& side, size_t first) {
+  if (word.size() < kShortestAbbreviation) return 0;
+  for (size_t i = first; i < side.size(); ++i) {
+    if (side[i].kind == Word::kFiller) continue;
+    if (!side.is_own(i) || side.text(i)[0] != word[0]) return 0;
+    word.remove_prefix(1);
+    if (word.empty()) return i + 1 - first;
+  }
+  return 0;
+}
+
+/// How two plain words compare, if they may be one.
+Level compare_plain_words(std::string_view a, std::string_view b) {
+  if (a.size() > b.size()) std::swap(a, b);
+  const size_t start = common_start(a, b);
+  if (start == 0 && a.back() != b.back()) return kDifferent;
+  const size_t length = text::length(b);
+  if (b.size() - a.size() <= 2 && length >= kShortestWithTypo) {
+    const size_t edits = text::typo_distance(a, b);
+    if (edits == 1) return length >= kShortestWithSureTypo && start > 0 ? kTypo : kLookalike;
+    if (edits == 2 && length >= kShortestWithTypos && start > 0) return kTypos;
+  }
+  const size_t start_length = start * length / b.size();
+  if (start == a.size() && start_length >= kShortestAbbreviation) return kContained;
+  // The same word in another language, or with another ending.
+  return start_length >= kShortestAbbreviation && length >= kShortestWithSureTypo &&
+                 text::indel_similarity(a, b) >= kLeastCognate
+             ? kTypos
+             : kDifferent;
+}
+
+/// Whether two words fill the same place in a series, as "128gb" and "256gb" do. Beside a model
+/// code that both names have, a mere number is a detail.
+bool are_alternatives(const Side& a, size_t i, const Side& b, size_t j, bool share_code) {
+  const std::string_view x = a.text(i), y = b.text(j);
+  if (a[i].kind != b[j].kind || a[i].kind == Word::kPlain) return false;
+  if (a[i].kind == Word::kChoice) return set_of_choice(x) == set_of_choice(y);
+  if (a[i].kind == Word::kModelCode) {
+    if (share_code) return common_start(x, y) >= kShortestStem;
+    return common_start(x, y) >= 2 || (x.size() == y.size() && is_digit(x[0]) == is_digit(y[0]));
+  }
+  const auto unit = [](std::string_view word) {
+    return word.substr(std::min(word.find_first_not_of("0123456789.-"), word.size()));
+  };
+  if (is_digit(x[0]) != is_digit(y[0])) return false;
+  if (is_digit(x[0]) && unit(x) == unit(y) && !unit(x).empty()) return true;
+  return !share_code && (!is_digit(x[0]) || unit(x) == unit(y) || x.size() == y.size());
+}
+
+/// Whether two whole values are two colours, or two sizes.
+bool are_choices(std::string_view a, std::string_view b) {
+  const auto set_of = [](std::string_view word) {
+    return is_among(word, "s m l") ? "size" : set_of_choice(word);
+  };
+  return !set_of(a).empty() && set_of(a) == set_of(b);
+}
+
+/// Pairs off the words of two names, the surest first.
+class Alignment {
+ public:
+  Alignment(const Value& a, const Value& b) : a_(a), b_(b) {
+    pair_equal_words();
+    if (a_.own_count() * b_.own_count() > kMostWordPairs) return;
+    pair_compounds(a_, b_);
+    pair_compounds(b_, a_);
+    pair_near_words();
+  }
+
+  Level level() const {
+    const auto [less, more] = std::minmax({a_.own_weight(), b_.own_weight()});
+    if (a_.own_count() + b_.own_count() == 0) return level_of_same_words();
+    const double share =
+        shared_ / (shared_ + kWeightOfReplacements * less + kWeightOfAdditions * (more - less));
+    const int rung = kWords90 + std::max(0, 9 - static_cast<int>(share * 10));
+    if (a_.size() + b_.size() == 2 && are_choices(a_.text(0), b_.text(0))) return kOtherNumber;
+    if (shared_ > 0 && differ_as_a_series()) {
+      if (rung <= kWords60 || code_ != kDifferent) return kOtherDigit;
+      return rung > kWords30 ? kDifferent : kOtherNumber;
+    }
+    return std::min(code_, rung > kWords30 ? kDifferent : static_cast<Level>(rung));
+  }
+
+ private:
+  void pair(Side& one, size_t i, Side& other, size_t j, size_t count, Level level) {
+    if (one[i].kind == Word::kModelCode)
+      code_ = std::min(code_, level == kVariant ? kCode : kCodeStart);
+    // A slip makes a common word rare.
+    shared_ += std::min(one.take(i), other.take(j, count));
+    if (level == kVariant) {
+      ++exact_;
+    } else {
+      loosest_ = loosest_ == kVariant ? level : std::max({loosest_, level, kTypos});
+    }
+  }
+
+  void pair_equal_words() {
+    for (size_t i = 0; i < a_.size(); ++i) {
+      for (size_t j = 0; j < b_.size(); ++j) {
+        if (a_[i].hash != b_[j].hash) continue;
+        if (a_.is_own(i) && b_.is_own(j)) {
+          pair(a_, i, b_, j, 1, kVariant);
+        } else if (a_[i].kind != Word::kFiller && b_[j].kind != Word::kFiller) {
+          a_.take(i);
+          b_.take(j);
+        }
+      }
+    }
+  }
+
+  void pair_compounds(Side& one, Side& other) {
+    one.any_own([&](size_t i) {
+      const std::string_view word = one.text(i);
+      for (size_t j = 0; j < other.size() && one.is_own(i); ++j) {
+        if (other.text(j)[0] != word[0]) continue;
+        if (const size_t count = spelled_together(word, other, j); count > 1) {
+          if (one[i].kind != Word::kNumber) pair(one, i, other, j, count, kVariant);
+        } else if (const size_t initials = spelled_by_initials(word, other, j)) {
+          pair(one, i, other, j, initials, kInitial);
+        }
+      }
+      return false;
+    });
+  }
+
+  void pair_near_words() {
+    a_.any_own([&](size_t i) {
+      b_.any_own([&](size_t j) {
+        const std::string_view x = a_.text(i), y = b_.text(j);
+        Level level = kDifferent;
+        if (a_[i].kind == Word::kModelCode && b_[j].kind == Word::kModelCode) {
+          if (x.find(y) != std::string_view::npos || y.find(x) != std::string_view::npos)
+            level = kCodeStart;
+        } else if (is_spelled(a_[i]) && is_spelled(b_[j]) &&
+                   (a_[i].kind == Word::kPlain || b_[j].kind == Word::kPlain)) {
+          level = compare_plain_words(x, y);
+        }
+        if (level != kDifferent) pair(a_, i, b_, j, 1, level);
+        return level != kDifferent;
+      });
+      return false;
+    });
+  }
+
+  static bool is_spelled(const Word& word) {
+    return word.kind == Word::kPlain || word.kind == Word::kChoice;
+  }
+
+  Level level_of_same_words() const {
+    if (a_.has_own_form() && b_.has_own_form()) return std::max(loosest_, kOtherForm);
+    // Beside two words that agree, even a short one is misspelled rather than another.
+    return loosest_ == kLookalike && exact_ >= 2 ? kTypo : loosest_;
+  }
+
+  bool differ_as_a_series() const {
+    const auto is_mark = [](const Side& side) {
+      return side.any_own([&](size_t i) {
+        return side[i].kind == Word::kChoice ||
+               (side[i].kind == Word::kNumber && side[i].size <= 4);
+      });
+    };
+    // "Rocky" and "Rocky II"; "Student A" and "Student AA".
+    const size_t own_a = a_.own_count(), own_b = b_.own_count();
+    if (own_a <= 1 && own_b <= 1 && code_ == kDifferent && (is_mark(a_) || is_mark(b_)))
+      return true;
+    return a_.any_own([&](size_t i) {
+      return b_.any_own(
+          [&](size_t j) { return are_alternatives(a_, i, b_, j, code_ != kDifferent); });
+    });
+  }
+
+  Side a_, b_;
+  double shared_ = 0;
+  size_t exact_ = 0;
+  Level loosest_ = kVariant;
+  Level code_ = kDifferent;
+};
+
+}  // namespace
+
+Level compare_wording(const Value& a, const Value& b, const Nicknames& /*nicknames*/) {
+  if (a.hash == b.hash) return kSame;
+  if (!a.has_spaces && !b.has_spaces && a.has_figures && b.has_figures)
+    return edits_within(a, b, 1) == 1 ? kOtherDigit : kOtherNumber;
+  const Level level = (a.hash < b.hash ? Alignment(a, b) : Alignment(b, a)).level();
+  if (level != kDifferent || !are_in_two_scripts(a, b)) return level;
+  return minding_numbers(compare_across_scripts(a, b), a, b);
+}
+
+}  // namespace reconciler::match
