@@ -3,7 +3,7 @@
 #include "commands.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/base/output_file.hpp"
-#include "reconciler/service/table_dedupe.hpp"
+#include "reconciler/service/tables/table_dedupe.hpp"
 #include "table_options.hpp"
 
 namespace reconciler::cli {

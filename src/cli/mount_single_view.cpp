@@ -1,6 +1,6 @@
 #include "host.hpp"
 #include "reconciler/http/single_view_routes.hpp"
-#include "reconciler/service/lookalikes.hpp"
+#include "reconciler/service/registry/lookalikes.hpp"
 #include "reconciler/service/steering.hpp"
 
 namespace reconciler::cli {

@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include "reconciler/service/lookalikes.hpp"
-#include "reconciler/service/single_view/reading.hpp"
-#include "reconciler/service/single_view/writing.hpp"
+#include "reconciler/service/registry/lookalikes.hpp"
+#include "reconciler/service/view/reading.hpp"
+#include "reconciler/service/view/writing.hpp"
 #include "registry/common.hpp"
 #include "table_files.hpp"
 

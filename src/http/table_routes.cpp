@@ -8,7 +8,7 @@
 
 #include "core/ascii.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/service/table_columns.hpp"
+#include "reconciler/service/tables/table_columns.hpp"
 #include "table_files.hpp"
 
 namespace reconciler::http {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reconciler/match/report.hpp"
-#include "reconciler/service/jobs.hpp"
+#include "reconciler/service/work/jobs.hpp"
 
 // What the single view, look-alikes and tables share.
 namespace reconciler::service {

@@ -1,4 +1,4 @@
-#include "reconciler/service/downloads.hpp"
+#include "reconciler/service/tables/downloads.hpp"
 
 #include "support/scratch.hpp"
 

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "../../src/service/single_view/constraints.hpp"
-#include "../../src/service/single_view/hash_index.hpp"
+#include "../../src/service/view/constraints.hpp"
+#include "../../src/service/view/hash_index.hpp"
 
 namespace reconciler::service::view {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reconciler/http/router.hpp"
-#include "reconciler/service/single_view/single_view.hpp"
+#include "reconciler/service/view/single_view.hpp"
 
 namespace reconciler::http {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reconciler/http/router.hpp"
-#include "reconciler/service/table_service.hpp"
+#include "reconciler/service/tables/table_service.hpp"
 
 namespace reconciler::http {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "reconciler/cron/pattern.hpp"
-#include "reconciler/service/jobs.hpp"
 #include "reconciler/service/registry/merger.hpp"
+#include "reconciler/service/work/jobs.hpp"
 
 namespace reconciler::service {
 

@@ -1,4 +1,4 @@
-#include "reconciler/service/jobs.hpp"
+#include "reconciler/service/work/jobs.hpp"
 
 #include <spdlog/spdlog.h>
 

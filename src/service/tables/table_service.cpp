@@ -1,4 +1,4 @@
-#include "reconciler/service/table_service.hpp"
+#include "reconciler/service/tables/table_service.hpp"
 
 #include <spdlog/spdlog.h>
 

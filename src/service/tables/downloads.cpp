@@ -1,4 +1,4 @@
-#include "reconciler/service/downloads.hpp"
+#include "reconciler/service/tables/downloads.hpp"
 
 #include <algorithm>
 #include <cctype>

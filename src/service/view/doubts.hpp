@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reconciler/service/single_view/single_view.hpp"
+#include "reconciler/service/view/single_view.hpp"
 
 // Doubtful pairs as reviews. A review holds only two serials, and so no personal data; what it
 // shows is read from the sources when it is asked for.

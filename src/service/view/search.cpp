@@ -5,7 +5,7 @@
 #include "catalog.hpp"
 #include "golden.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/service/single_view/reading.hpp"
+#include "reconciler/service/view/reading.hpp"
 #include "reconciler/text/distance.hpp"
 #include "reconciler/text/fold.hpp"
 

@@ -8,7 +8,7 @@
 #include "catalog.hpp"
 #include "golden.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/service/single_view/reading.hpp"
+#include "reconciler/service/view/reading.hpp"
 
 namespace reconciler::service::view {
 namespace {

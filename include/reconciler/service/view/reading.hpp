@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reconciler/service/single_view/single_view.hpp"
+#include "reconciler/service/view/single_view.hpp"
 #include "reconciler/table/writing.hpp"
 
 /// Answers that hold sources are JSON text, so that the sources stay as they were written.

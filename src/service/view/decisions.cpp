@@ -6,8 +6,8 @@
 #include "edit.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/service/registry/review.hpp"
-#include "reconciler/service/single_view/reading.hpp"
-#include "reconciler/service/single_view/writing.hpp"
+#include "reconciler/service/view/reading.hpp"
+#include "reconciler/service/view/writing.hpp"
 #include "reconciler/telemetry/metrics.hpp"
 
 namespace reconciler::service::view {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reconciler/service/single_view/single_view.hpp"
+#include "reconciler/service/view/single_view.hpp"
 #include "reconciler/table/source.hpp"
 
 /// Each call is durable when it returns, and changes nothing if it throws for bad input.

@@ -1,4 +1,4 @@
-#include "reconciler/service/single_view/single_view.hpp"
+#include "reconciler/service/view/single_view.hpp"
 
 #include <spdlog/spdlog.h>
 

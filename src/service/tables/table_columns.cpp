@@ -1,4 +1,4 @@
-#include "reconciler/service/table_columns.hpp"
+#include "reconciler/service/tables/table_columns.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "edit.hpp"
 #include "posted.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/service/single_view/reading.hpp"
+#include "reconciler/service/view/reading.hpp"
 #include "reconciler/telemetry/metrics.hpp"
 
 namespace reconciler::service::view {

@@ -1,4 +1,4 @@
-#include "reconciler/service/lookalikes.hpp"
+#include "reconciler/service/registry/lookalikes.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "reconciler/service/table_dedupe.hpp"
+#include "reconciler/service/tables/table_dedupe.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "matching.hpp"
+#include "../matching.hpp"
 #include "reconciler/base/error.hpp"
 
 namespace reconciler::service {

@@ -2,7 +2,7 @@
 
 #include "golden.hpp"
 #include "pipeline.hpp"
-#include "reconciler/service/single_view/reading.hpp"
+#include "reconciler/service/view/reading.hpp"
 
 namespace reconciler::service::view {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "reconciler/config/section.hpp"
 #include "reconciler/mail/mail.hpp"
-#include "reconciler/service/downloads.hpp"
-#include "reconciler/service/table_dedupe.hpp"
+#include "reconciler/service/tables/downloads.hpp"
+#include "reconciler/service/tables/table_dedupe.hpp"
 
 namespace reconciler::service {
 

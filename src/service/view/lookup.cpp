@@ -7,7 +7,7 @@
 #include "constraints.hpp"
 #include "golden.hpp"
 #include "posted.hpp"
-#include "reconciler/service/single_view/reading.hpp"
+#include "reconciler/service/view/reading.hpp"
 
 namespace reconciler::service::view {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reconciler/match/records.hpp"
-#include "reconciler/service/single_view/writing.hpp"
+#include "reconciler/service/view/writing.hpp"
 
 namespace reconciler::service::view {
 
