@@ -1,39 +1,72 @@
 #include "host.hpp"
 
-#include "reconciler/http/options.hpp"
-#include "reconciler/http/sign_in.hpp"
+#include <spdlog/spdlog.h>
+
+#include "reconciler/base/error.hpp"
+#include "reconciler/http/registry_routes.hpp"
+#include "reconciler/http/single_view_routes.hpp"
+#include "reconciler/http/table_routes.hpp"
+#include "reconciler/service/registry/lookalikes.hpp"
+#include "reconciler/service/registry/sweep.hpp"
+#include "reconciler/service/steering.hpp"
 
 namespace reconciler::cli {
+namespace {
 
-Host::Host(config::Section settings, StoreFlags flags, std::filesystem::path data_folder)
-    : settings_(std::move(settings)),
-      flags_(std::move(flags)),
-      data_folder_(std::move(data_folder)) {}
-
-Host::~Host() {
-  stop();
-  while (!objects_.empty()) objects_.pop_back();
-}
-
-void Host::mount() {
-  http::add_operations(router_, checks_);
-  auto server = http::ServerOptions::read(settings_.section("server"));
-  server.data = data_folder_;
-  on_start([this, server] { make<http::SignInLink>(router_, http::access_token(server)); });
-  mount_registry(*this);
-  mount_tables(*this);
-  mount_single_view(*this);
-}
-
-void Host::start() {
-  // A hook may add another, which then runs after those that are there.
-  while (!start_hooks_.empty()) {
-    for (const auto& hook : std::exchange(start_hooks_, {})) hook();
+std::unique_ptr<store::QuadStore> open_loaded_store(const HostSettings& settings) {
+  auto store = open_store(settings.sparql, settings.server.data);
+  for (const std::string& path : settings.load) {
+    const InputFile file(path);
+    const bool is_new = dynamic_cast<store::EmbeddedStore&>(*store).load(rdf::document_of(file));
+    spdlog::info("{} {}", is_new ? "Loaded" : "Already loaded:", file.name());
   }
+  return store;
+}
+
+}  // namespace
+
+HostSettings::HostSettings(const config::Section& settings, const StoreFlags& flags,
+                           http::ServerOptions options)
+    : server(std::move(options)),
+      sparql(store::read_sparql_options(settings.section("store"), flags.endpoint)),
+      load(flags.load),
+      registry(service::RegistryOptions::read(settings)),
+      tables(service::TableSettings::read(settings, server.public_url)),
+      matching(service::MatchSettings::read(settings).matcher) {
+  if (!sparql.endpoint.empty() && !load.empty()) {
+    throw Error(Fault::WrongCall, "--load is for the embedded store, but an endpoint is set");
+  }
+  for (const std::string& path : load) rdf::document_of(InputFile(path));
+}
+
+Host::Host(const HostSettings& settings, http::Router& router)
+    : sign_in(router, http::access_token(settings.server)),
+      store(open_loaded_store(settings)),
+      work(settings.server.data, settings.registry.patience, [this] { return store->silence(); }),
+      registry(work, *store, settings.registry),
+      tables(work.folder, settings.tables),
+      view(work, settings.matching),
+      checks{{"store", [this] { store->ping(); }},
+             {"journal", [this] { work.state.check_writable(); }}} {
+  service::define_lookalikes(registry, settings.matching);
+  http::add_operations(router, checks);
+  http::add_merge_routes(router, registry, deltas);
+  http::add_job_routes(router, registry);
+  http::add_audit_routes(router, registry);
+  http::add_review_routes(router, work.reviews);
+  http::add_data_routes(router, registry, deltas, dynamic_cast<store::EmbeddedStore*>(store.get()));
+  http::add_table_routes(router, tables);
+  http::add_single_view_routes(router, view);
+  http::add_lookalike_routes(router, registry);
+  if (const auto& pattern = registry.options.schedule) {
+    schedule.emplace(*pattern, [this] { service::submit_sweep(registry, {}, "schedule"); });
+  }
+  work.jobs.start();
 }
 
 void Host::stop() {
-  for (; !stop_hooks_.empty(); stop_hooks_.pop_back()) stop_hooks_.back()();
+  work.jobs.stop();
+  deltas.stop();
 }
 
 }  // namespace reconciler::cli

@@ -51,7 +51,8 @@ void with_registry(const MergeFlags& flags, const std::function<void(service::Re
   const auto store = open_store(sparql, folder);
   store->ping();
   if (!lock) lock.emplace(folder, equivalent_route(flags));
-  service::Registry registry(*store, folder, std::move(options));
+  service::Workspace workspace(folder, options.patience);
+  service::Registry registry(workspace, *store, std::move(options));
   work(registry);
   if (!registry.state.doubts.overruled().empty()) {
     fmt::print(stderr,
@@ -92,10 +93,10 @@ void run_and_show(service::Registry& registry, int64_t id, const MergeFlags& fla
   OutputFile output("-");
   const auto show = [&](const state::Entry& entry) { output.write(shown(entry, flags)); };
   if (flags.dry_run || flags.json) {
-    registry.state.journal.each_of_job(id, {}, show);
+    registry.jobs.each_outcome(id, {}, show);
   } else {
     for (const char* status : {"held", "failed", "incomplete"}) {
-      registry.state.journal.each_of_job(id, {.status = status}, show);
+      registry.jobs.each_outcome(id, {.status = status}, show);
     }
   }
   output.commit();

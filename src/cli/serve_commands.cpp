@@ -7,7 +7,6 @@
 #include "data_lock.hpp"
 #include "host.hpp"
 #include "reconciler/http/server.hpp"
-#include "reconciler/http/sign_in.hpp"
 #include "server_flags.hpp"
 #include "settings.hpp"
 
@@ -64,26 +63,26 @@ void run_server(const ServeFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
   const auto settings = open_settings(flags.server.config);
   const auto options = read_server_options(settings, flags);
-  std::optional<DataLock> lock;  // Declared first, as it must outlast the features.
-  Host host(settings, flags.store, options.data);
-  host.mount();
+  const HostSettings host_settings(settings, flags.store, options);
 
-  lock.emplace(options.data);
-  http::Server server(host.router(), options);
-  lock->announce(server.local_url());
-  host.start();
+  DataLock lock(options.data);
+  http::Router router;
+  std::optional<Host> host;  // It outlasts the server, but the port is taken first.
+  http::Server server(router, options);
+  lock.announce(server.local_url());
+  host.emplace(host_settings, router);
   catch_stop_signals();
   server.start();
   spdlog::info("Listening on {}", server.url());
   if (!options.trust_local || !options.token.empty()) {
-    say_how_to_sign_in(host.get<http::SignInLink>().url(
-        options.public_url.empty() ? server.local_url() : options.public_url));
+    say_how_to_sign_in(
+        host->sign_in.url(options.public_url.empty() ? server.local_url() : options.public_url));
   }
 
   await_stop_signal();
   spdlog::info("Stopping");
   server.stop();
-  host.stop();
+  host->stop();
 }
 
 }  // namespace

@@ -3,7 +3,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(OpenSSL REQUIRED)
 find_package(ZLIB REQUIRED)
 reconciler_module(http ROW 5
-  USES base config sqlite telemetry service
+  USES base config sqlite telemetry text service
   PUBLIC nlohmann_json::nlohmann_json
   PRIVATE Boost::headers ICU::uc OpenSSL::Crypto ZLIB::ZLIB)
 

@@ -89,7 +89,7 @@ Response list_decisions(SingleView& single, const Request& request) {
 }
 
 Response stream_sweep_plan(SingleView& single, const Request& request) {
-  const int64_t job = single.registry.jobs.find(id_in(request)).id;
+  const int64_t job = single.work.jobs.find(id_in(request)).id;
   const state::Slice slice{request.integer("after", 0, INT64_MAX).value_or(0),
                            request.integer("limit", 1, INT64_MAX).value_or(INT64_MAX)};
   return Response::stream("application/x-ndjson", [&single, job, slice](const Sink& sink) {
@@ -168,7 +168,7 @@ void add_single_view_routes(Router& router, SingleView& single) {
     return Response::empty();
   });
   router.add({"POST", "/sweep", Access::Token, {"dry-run"}}, [&](const Request& request) {
-    return job_accepted(single.registry,
+    return job_accepted(single.work.jobs,
                         view::submit_sweep(single, is_dry_run(request), "request"));
   });
   router.add({"GET", "/sweep/{id}/plan", Access::Token, {"after", "limit"}},
@@ -179,7 +179,7 @@ void add_single_view_routes(Router& router, SingleView& single) {
 
 void add_lookalike_routes(Router& router, service::Registry& registry) {
   router.add({"POST", "/look-alikes", Access::Token, {"dry-run"}}, [&](const Request& request) {
-    return job_accepted(registry, service::submit_lookalikes(registry, is_dry_run(request)));
+    return job_accepted(registry.jobs, service::submit_lookalikes(registry, is_dry_run(request)));
   });
 }
 

@@ -19,11 +19,6 @@ bool shows_the_same(const merge::Plan& a, const merge::Plan& b) {
                                        rdf::TermSet(b.members.begin(), b.members.end());
 }
 
-ReviewKind* Reviews::kind_of(const Review& review) const {
-  const auto found = kinds_.find(review.kind);
-  return found == kinds_.end() ? nullptr : found->second;
-}
-
 std::vector<Review> Reviews::select(std::string_view condition,
                                     const sqlite::Arguments& arguments) {
   std::vector<Review> reviews;

@@ -67,14 +67,6 @@ State::State(const std::filesystem::path& file) : database(file, kStateFormat) {
 
 void State::check_writable() { database.execute("REPLACE INTO heartbeat VALUES (1, ?)", {now()}); }
 
-std::optional<Time> State::parse_time(std::string_view text) {
-  std::optional<Time> time;
-  database.each(R"(SELECT CAST(round((julianday(?1) - 2440587.5) * 86400000) AS INTEGER)
-                   WHERE ?1 LIKE '____-__-__%' AND julianday(?1) IS NOT NULL)",
-                {text}, [&](const sqlite::Row& row) { time = row.number(0); });
-  return time;
-}
-
 std::string iso_text(Time time) {
   return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(static_cast<std::time_t>(time / kSecond)),
                      time % kSecond);

@@ -58,31 +58,15 @@ Operations documented_operations(const nlohmann::json& document) {
 
 TEST(Host, TheOpenApiDocumentAgreesWithEveryRoute) {
   const test::Scratch scratch;
-  Host host({}, {}, scratch.path());
-  host.mount();
-  EXPECT_TRUE(std::filesystem::is_empty(scratch.path())) << "Only start hooks may write";
-  host.start();
-  const auto routed = routed_operations(host.router());
+  http::ServerOptions server;
+  server.data = scratch.path();
+  const HostSettings settings({}, {}, server);
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path())) << "Reading settings may not write";
+  http::Router router;
+  const Host host(settings, router);
+  const auto routed = routed_operations(router);
   EXPECT_TRUE(routed.contains("GET /health"));
-  EXPECT_THAT(documented_operations(http::openapi_document(host.router())),
-              testing::ContainerEq(routed));
-}
-
-TEST(Host, StopsAndThenDestroysInReverse) {
-  std::string events;
-  {
-    Host host({}, {}, "unused");
-    for (const char* name : {"a", "b"}) {
-      host.on_start([&, name] {
-        host.make<std::shared_ptr<const char>>(name, [&](const char* gone) { events += gone; });
-        host.on_stop([&, name] { events += fmt::format("stop {}, ", name); });
-      });
-    }
-    host.start();
-    EXPECT_STREQ(host.get<std::shared_ptr<const char>>().get(), "a");
-    EXPECT_THAT([&] { host.get<int>(); }, test::FailsWith("No feature"));
-  }
-  EXPECT_EQ(events, "stop b, stop a, ba");
+  EXPECT_THAT(documented_operations(http::openapi_document(router)), testing::ContainerEq(routed));
 }
 
 TEST(ProgressBar, ShowsTheShareAndTheTimeLeft) {

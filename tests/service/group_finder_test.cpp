@@ -42,7 +42,8 @@ TEST(GroupFinder, ListsForABurstOnceLookupsHaveProvedSlow) {
     :a a person:Person ; adms:identifier :asked . :b a person:Person ; adms:identifier :asked .
     :c a person:Person ; adms:identifier :other . :d a person:Person ; adms:identifier :other .
     :asked skos:notation "k7" . :other skos:notation "x7" .)")});
-  const Registry registry(store, scratch.path(), {merge::person_profile()});
+  Workspace work(scratch.path());
+  const Registry registry(work, store, {merge::person_profile()});
   GroupFinder finder(registry);
   const auto expect_the_group = [&](int keys, int listings) {
     const auto groups = finder.groups_of(numbered_keys(keys));

@@ -13,7 +13,7 @@ void add_job_routes(Router& router, service::Registry& registry);
 /// /merges, /resolve, /history and /activity.
 void add_audit_routes(Router& router, service::Registry& registry);
 /// /reviews.
-void add_review_routes(Router& router, service::Registry& registry);
+void add_review_routes(Router& router, service::Reviews& reviews);
 /// /store and /data. Without an embedded store, /data only says so.
 void add_data_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas,
                      store::EmbeddedStore* embedded);

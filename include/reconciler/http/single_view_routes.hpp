@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reconciler/http/router.hpp"
+#include "reconciler/service/registry/registry.hpp"
 #include "reconciler/service/view/single_view.hpp"
 
 namespace reconciler::http {

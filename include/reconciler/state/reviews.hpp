@@ -1,7 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "reconciler/base/names.hpp"
 #include "reconciler/merge/guards.hpp"
 #include "reconciler/merge/plan.hpp"
@@ -44,26 +42,9 @@ struct ReviewOverlap {
   size_t shared = 0;
 };
 
-/// A kind of review that is not about persons in the store, and so is decided elsewhere.
-class ReviewKind {
- public:
-  virtual ~ReviewKind() = default;
-
-  /// What it adds to the usual description.
-  virtual nlohmann::ordered_json describe(const Review& review) = 0;
-  /// Accepts or rejects a held review.
-  virtual void decide(int64_t id, ReviewStatus status) = 0;
-  virtual void withdraw(int64_t id) = 0;
-};
-
 class Reviews {
  public:
   explicit Reviews(sqlite::Database& database) : database_(database) {}
-
-  /// Define every kind before the first request.
-  void define(const std::string& name, ReviewKind& kind) { kinds_[name] = &kind; }
-  /// Null for persons in the store.
-  ReviewKind* kind_of(const Review& review) const;
 
   /// Returns the id. If the same is held already, that is the one; whatever else is held on the
   /// topic is superseded, so that nobody accepts what they have not seen.
@@ -99,7 +80,6 @@ class Reviews {
   std::vector<Review> select(std::string_view condition, const sqlite::Arguments& arguments);
 
   sqlite::Database& database_;
-  std::map<std::string, ReviewKind*> kinds_;
 };
 
 }  // namespace reconciler::state

@@ -15,8 +15,6 @@ class State {
 
   /// Throws unless a write reaches the disk.
   void check_writable();
-  /// Reads an ISO 8601 date, or date and time; UTC unless it names a zone.
-  std::optional<Time> parse_time(std::string_view text);
 
   sqlite::Database database;
   Journal journal{database};

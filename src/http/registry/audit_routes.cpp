@@ -5,18 +5,6 @@
 namespace reconciler::http {
 namespace {
 
-std::optional<state::Time> time_in(service::Registry& registry, const Request& request,
-                                   const std::string& name) {
-  const auto text = request.text(name);
-  if (!text) return std::nullopt;
-  const auto time = registry.state.parse_time(*text);
-  if (!time) {
-    throw Error(Fault::WrongCall,
-                "{} must be like 2027-01-31 or 2027-01-31T08:30:00Z, with + as %2B", name);
-  }
-  return time;
-}
-
 std::string key_in(service::Registry& registry, const Request& request) {
   const auto text = request.text("key");
   const auto key = merge::key_of(text.value_or(""), registry.options.profile.check);
@@ -35,19 +23,19 @@ Response search_merges(service::Registry& registry, const Request& request) {
     throw Error(Fault::WrongCall, "kind must be merge, late-links, late-node or undo");
   }
   search.job = request.integer("job", 1, INT64_MAX).value_or(0);
-  search.since = time_in(registry, request, "since").value_or(search.since);
-  search.until = time_in(registry, request, "until").value_or(search.until);
+  search.since = time_in(request, "since").value_or(search.since);
+  search.until = time_in(request, "until").value_or(search.until);
   search.before = request.integer("before", 0, INT64_MAX).value_or(search.before);
   search.limit = page_size(request) + 1;
   return Response::json(page_of(
-      "/merges", "merges", registry.state.journal.search(search), request, "before",
+      "/merges", "merges", service::find_merges(registry, search), request, "before",
       [](const auto& entry) { return service::describe(entry, service::Detail::Summary); }));
 }
 
 Response resolve_iri(service::Registry& registry, const Request& request) {
   const rdf::Term iri = iri_in(request);
   if (iri.value().empty()) throw Error(Fault::WrongCall, "iri is missing");
-  const service::Resolution resolution = service::resolve(registry.state.journal, iri);
+  const service::Resolution resolution = service::resolve(registry, iri);
   OrderedJson merges = OrderedJson::array();
   for (const int64_t id : resolution.merges) merges.push_back(std::to_string(id));
   return Response::json(OrderedJson{
@@ -61,12 +49,11 @@ Response erase_person(service::Registry& registry, const Request& request) {
   return Response::json(OrderedJson{{"erased", service::erase_history(registry, key, iri)}});
 }
 
-Response show_activity(state::State& state, const Request& request) {
+Response show_activity(service::Registry& registry, const Request& request) {
   const state::Time today = state::now() / state::kDay * state::kDay;
   const state::Time first =
       today - (request.integer("days", 1, 366).value_or(30) - 1) * state::kDay;
-  auto merged = state.journal.merges_by_day(first);
-  auto held = state.reviews.raised_by_day(first);
+  auto [merged, held] = service::activity_since(registry, first);
   OrderedJson days = OrderedJson::array();
   for (state::Time day = first; day <= today; day += state::kDay) {
     days.push_back({{"day", state::iso_text(day).substr(0, 10)},
@@ -85,8 +72,7 @@ void add_audit_routes(Router& router, service::Registry& registry) {
               {"key", "iri", "job", "since", "until", "kind", "before", "limit"}},
              [&](const Request& request) { return search_merges(registry, request); });
   router.add({"GET", "/merges/{id}"}, [&](const Request& request) {
-    return Response::json(
-        service::describe(service::find_merge(registry.state.journal, id_in(request))));
+    return Response::json(service::describe(service::find_merge(registry, id_in(request))));
   });
   router.add({"POST", "/merges/{id}/undo", Access::Token, {"dry-run", "force"}},
              [&](const Request& request) {
@@ -99,7 +85,7 @@ void add_audit_routes(Router& router, service::Registry& registry) {
   router.add({"DELETE", "/history", Access::Admin, {"key", "iri"}},
              [&](const Request& request) { return erase_person(registry, request); });
   router.add({"GET", "/activity", Access::Token, {"days"}},
-             [&](const Request& request) { return show_activity(registry.state, request); });
+             [&](const Request& request) { return show_activity(registry, request); });
 }
 
 }  // namespace reconciler::http

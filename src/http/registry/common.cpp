@@ -2,6 +2,9 @@
 
 #include <cctype>
 #include <charconv>
+#include <regex>
+
+#include "reconciler/text/date.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -38,8 +41,21 @@ int64_t page_size(const Request& request) {
   return request.integer("limit", 1, 1000).value_or(100);
 }
 
-Response job_accepted(service::Registry& registry, int64_t job) {
-  return Response::json(service::describe(registry.jobs.find(job)), 202)
+std::optional<state::Time> time_in(const Request& request, const std::string& name) {
+  static const std::regex kIsoTime(
+      R"(\d{4}-\d\d-\d\d([T ]([01]\d|2[0-4]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)?)?)");
+  const auto text = request.text(name);
+  if (!text) return std::nullopt;
+  const auto micros = std::regex_match(*text, kIsoTime) ? text::parse_moment(*text) : std::nullopt;
+  if (!micros) {
+    throw Error(Fault::WrongCall,
+                "{} must be like 2027-01-31 or 2027-01-31T08:30:00Z, with + as %2B", name);
+  }
+  return *micros / 1000;
+}
+
+Response job_accepted(service::Jobs& jobs, int64_t job) {
+  return Response::json(service::describe(jobs.find(job)), 202)
       .with_header("Location", fmt::format("/jobs/{}", job));
 }
 

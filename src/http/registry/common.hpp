@@ -20,8 +20,11 @@ bool is_dry_run(const Request& request);
 /// `?limit`, from 1 to 1000.
 int64_t page_size(const Request& request);
 
+/// An ISO 8601 date, or date and time; UTC unless it names a zone.
+std::optional<state::Time> time_in(const Request& request, const std::string& name);
+
 /// 202, with the job and its place.
-Response job_accepted(service::Registry& registry, int64_t job);
+Response job_accepted(service::Jobs& jobs, int64_t job);
 
 /// The link to the next page: this request with `cursor` set to `last_id`.
 std::string next_page(std::string_view path, const Request& request, const std::string& cursor,

@@ -5,11 +5,10 @@ namespace reconciler::http {
 namespace {
 
 Response list_jobs(service::Registry& registry, const Request& request) {
-  auto jobs = registry.state.jobs.list(request.integer("before", 0, INT64_MAX).value_or(INT64_MAX),
-                                       page_size(request) + 1);
-  return Response::json(page_of(
-      "/jobs", "jobs", std::move(jobs), request, "before",
-      [&](const state::Job& job) { return service::describe(registry.jobs.as_it_stands(job)); }));
+  auto jobs = registry.jobs.list(request.integer("before", 0, INT64_MAX).value_or(INT64_MAX),
+                                 page_size(request) + 1);
+  return Response::json(page_of("/jobs", "jobs", std::move(jobs), request, "before",
+                                [](const state::Job& job) { return service::describe(job); }));
 }
 
 Response stream_plan(service::Registry& registry, const Request& request) {
@@ -23,7 +22,7 @@ Response stream_plan(service::Registry& registry, const Request& request) {
   const int64_t start = request.integer("after", 0, INT64_MAX).value_or(0);
   const int64_t limit = request.integer("limit", 1, INT64_MAX).value_or(INT64_MAX);
   return Response::stream("application/x-ndjson", [=, &registry](const Sink& sink) {
-    registry.state.journal.each_of_job(job, {start, limit, status}, [&](const state::Entry& entry) {
+    registry.jobs.each_outcome(job, {start, limit, status}, [&](const state::Entry& entry) {
       sink(service::json_line(service::describe(entry, detail)));
     });
   });
@@ -46,17 +45,17 @@ void add_job_routes(Router& router, service::Registry& registry) {
              [&](const Request& request) { return stream_plan(registry, request); });
   router.add({"POST", "/jobs/{id}/cancel"}, [&](const Request& request) {
     registry.jobs.cancel(id_in(request));
-    return job_accepted(registry, id_in(request));
+    return job_accepted(registry.jobs, id_in(request));
   });
   router.add({"POST", "/jobs/{id}/continue", Access::Admin}, [&](const Request& request) {
     registry.jobs.resume(id_in(request));
-    return job_accepted(registry, id_in(request));
+    return job_accepted(registry.jobs, id_in(request));
   });
   router.add({"POST", "/jobs/{id}/undo", Access::Admin, {"dry-run", "skip-conflicts", "force"}},
              [&](const Request& request) {
                const service::UndoOptions options{
                    is_dry_run(request), request.flag("skip-conflicts"), request.flag("force")};
-               return job_accepted(registry,
+               return job_accepted(registry.jobs,
                                    service::submit_undo(registry, id_in(request), options));
              });
 }

@@ -14,7 +14,7 @@ Response start_sweep(service::Registry& registry, const Request& request) {
   if (options.retake || !options.strategy.empty()) {
     request.require(Role::Admin, "Overruling the operator with strategy or retake");
   }
-  return job_accepted(registry, service::submit_sweep(registry, options, "sweep"));
+  return job_accepted(registry.jobs, service::submit_sweep(registry, options, "sweep"));
 }
 
 Response show_key_plan(service::Registry& registry, const Request& request,
@@ -50,10 +50,10 @@ Response merge_one_key(service::Registry& registry, const Request& request) {
   return Response::json(answer, 409);
 }
 
-Response show_queue(state::Queue& queue, const Request& request) {
-  auto items =
-      queue.set_aside(request.integer("after", 0, INT64_MAX).value_or(0), page_size(request) + 1);
-  OrderedJson answer = {{"waiting", queue.count_waiting()}, {"set_aside", queue.count_set_aside()}};
+Response show_queue(service::DeltaWorker& deltas, const Request& request) {
+  auto [waiting, set_aside, items] =
+      deltas.backlog(request.integer("after", 0, INT64_MAX).value_or(0), page_size(request) + 1);
+  OrderedJson answer = {{"waiting", waiting}, {"set_aside", set_aside}};
   answer.update(page_of("/queue", "items", std::move(items), request, "after",
                         [](const auto& item) { return service::describe(item); }));
   return Response::json(answer);
@@ -71,7 +71,7 @@ void add_merge_routes(Router& router, service::Registry& registry, service::Delt
                return Response::empty(202);
              });
   router.add({"GET", "/queue", Access::Token, {"after", "limit"}},
-             [&](const Request& request) { return show_queue(registry.state.queue, request); });
+             [&](const Request& request) { return show_queue(deltas, request); });
   router.add({"POST", "/queue/retry", Access::Admin}, [&](const Request&) {
     return Response::json(OrderedJson{{"retried", deltas.retry_set_aside()}});
   });

@@ -1,47 +1,44 @@
 #include "common.hpp"
-#include "reconciler/service/registry/review.hpp"
 
 namespace reconciler::http {
 namespace {
 
-Response list_reviews(service::Registry& registry, const Request& request) {
-  state::Reviews& reviews = registry.state.reviews;
+Response list_reviews(service::Reviews& reviews, const Request& request) {
   const auto status = state::kReviewStatuses.find(request.text("state").value_or("held"));
   if (!status || status == state::ReviewStatus::Superseded) {
     throw Error(Fault::WrongCall, "state must be held, accepted or rejected");
   }
   const std::string kind = request.text("kind").value_or("");
   const int64_t after = request.integer("after", 0, INT64_MAX).value_or(0);
-  OrderedJson page = page_of(
-      "/reviews", "reviews", reviews.list(*status, kind, after, page_size(request) + 1), request,
-      "after", [&](const auto& review) { return service::describe_review(registry, review); });
-  page["total"] = reviews.count(*status, kind);
+  auto [found, total] = reviews.list(*status, kind, after, page_size(request) + 1);
+  OrderedJson page = page_of("/reviews", "reviews", std::move(found), request, "after",
+                             [&](const auto& review) { return reviews.describe(review); });
+  page["total"] = total;
   return Response::json(page);
 }
 
 }  // namespace
 
-void add_review_routes(Router& router, service::Registry& registry) {
+void add_review_routes(Router& router, service::Reviews& reviews) {
   const auto show = [&](const Request& request) {
-    return Response::json(
-        service::describe_review(registry, service::find_review(registry, id_in(request))));
+    return Response::json(reviews.describe(reviews.find(id_in(request))));
   };
   router.add({"GET", "/reviews", Access::Token, {"state", "kind", "after", "limit"}},
-             [&](const Request& request) { return list_reviews(registry, request); });
+             [&](const Request& request) { return list_reviews(reviews, request); });
   router.add({"GET", "/reviews/{id}"}, show);
-  router.add(
-      {"POST", "/reviews/{id}/accept", Access::Token, {"dry-run"}}, [&](const Request& request) {
-        const nlohmann::json choices =
-            request.body.empty() ? nlohmann::json::object() : request.json();
-        return Response::json(
-            service::accept_review(registry, id_in(request), choices, request.flag("dry-run")));
-      });
-  router.add({"POST", "/reviews/{id}/reject"}, [&registry, show](const Request& request) {
-    service::reject_review(registry, id_in(request));
+  router.add({"POST", "/reviews/{id}/accept", Access::Token, {"dry-run"}},
+             [&](const Request& request) {
+               const nlohmann::json choices =
+                   request.body.empty() ? nlohmann::json::object() : request.json();
+               return Response::json(reviews.kind_of(id_in(request))
+                                         .accept(id_in(request), choices, request.flag("dry-run")));
+             });
+  router.add({"POST", "/reviews/{id}/reject"}, [&reviews, show](const Request& request) {
+    reviews.kind_of(id_in(request)).reject(id_in(request));
     return show(request);
   });
   router.add({"DELETE", "/reviews/{id}", Access::Token, {"force"}}, [&](const Request& request) {
-    service::withdraw_review(registry, id_in(request), request.flag("force"));
+    reviews.kind_of(id_in(request)).withdraw(id_in(request), request.flag("force"));
     return Response::empty();
   });
 }

@@ -86,6 +86,11 @@ void DeltaWorker::enqueue(const rdf::Terms& resources) {
   wake();
 }
 
+DeltaWorker::Backlog DeltaWorker::backlog(int64_t after, int64_t limit) {
+  state::Queue& queue = registry_.state.queue;
+  return {queue.count_waiting(), queue.count_set_aside(), queue.set_aside(after, limit)};
+}
+
 int64_t DeltaWorker::retry_set_aside() {
   const int64_t count = registry_.state.queue.retry_all();
   intake_.recount();

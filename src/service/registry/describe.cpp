@@ -7,12 +7,6 @@
 namespace reconciler::service {
 namespace {
 
-using Described = nlohmann::ordered_json;
-
-Described id_or_null(int64_t id) { return id == 0 ? Described() : Described(std::to_string(id)); }
-Described time_or_null(state::Time time) {
-  return time == 0 ? Described() : Described(state::iso_text(time));
-}
 Described name_or_null(const rdf::Term& term) {
   return term ? Described(term.name()) : Described();
 }
@@ -144,48 +138,9 @@ Described describe(const state::Entry& entry, Detail detail) {
   return described;
 }
 
-Described describe(const state::Review& review) {
-  Described described = {{"id", id_or_null(review.id)},
-                         {"kind", review.kind},
-                         {"state", state::kReviewStatuses(review.status)},
-                         {"key", review.plan.key},
-                         {"reason", review.note.reason},
-                         {"message", review.note.message},
-                         {"created", time_or_null(review.created)},
-                         {"decided", time_or_null(review.decided)},
-                         {"merge", id_or_null(review.merge)},
-                         {"members", list_of(review.plan.members, name_or_null)},
-                         {"records", describe_records(review.plan, NodeLabels(review.plan))}};
-  if (!review.detail.empty()) described.update(Described::parse(review.detail));
-  return described;
-}
-
-Described describe(const state::Job& job, Detail detail) {
-  Described described = {{"id", id_or_null(job.id)},
-                         {"kind", job.kind},
-                         {"state", state::kJobStatuses(job.status)},
-                         {"groups", 0},
-                         {"merged", 0},
-                         {"held", 0},
-                         {"failed", 0}};
-  described.update(Described(job.counts));
-  described.update(Described::parse(job.findings));
-  if (detail == Detail::Summary) described.erase("graphs");
-  described.update(Described::parse(job.options));
-  described["trigger"] = job.trigger;
-  described["created"] = time_or_null(job.created);
-  described["started"] = time_or_null(job.started);
-  described["finished"] = time_or_null(job.finished);
-  described["progress"] = {{"done", job.done}, {"total", job.total}};
-  // Before a fiftieth is done, the time spent getting started would swamp the estimate.
-  if (!job.waits_for.empty()) {
-    described["waiting"] = job.waits_for;
-  } else if (job.status == state::JobStatus::Running && job.done > job.total / 50) {
-    described["seconds_left"] =
-        (state::now() - job.started) * (job.total - job.done) / job.done / state::kSecond;
-  }
-  if (!job.error.empty()) described["error"] = job.error;
-  return described;
+Described describe_members(const merge::Plan& plan) {
+  return {{"members", list_of(plan.members, name_or_null)},
+          {"records", describe_records(plan, NodeLabels(plan))}};
 }
 
 Described describe(const state::QueueItem& item) {
@@ -194,10 +149,6 @@ Described describe(const state::QueueItem& item) {
           {"key", item.key},
           {"attempts", item.attempts},
           {"error", item.error}};
-}
-
-std::string json_line(const Described& value) {
-  return value.dump(-1, ' ', false, Described::error_handler_t::replace) + '\n';
 }
 
 }  // namespace reconciler::service

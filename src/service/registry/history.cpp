@@ -82,12 +82,20 @@ Resolution resolve(state::Journal& journal, const rdf::Term& iri) {
   return resolution;
 }
 
-state::Entry find_merge(state::Journal& journal, int64_t id) {
-  auto entry = journal.find(id);
+state::Entry find_merge(Registry& registry, int64_t id) {
+  auto entry = registry.state.journal.find(id);
   if (!entry || !entry->changed_store()) {
     throw Error(Fault::NotFound, "There is no merge {}", id);
   }
   return std::move(*entry);
+}
+
+state::Entries find_merges(Registry& registry, const state::Search& search) {
+  return registry.state.journal.search(search);
+}
+
+Activity activity_since(Registry& registry, state::Time first) {
+  return {registry.state.journal.merges_by_day(first), registry.state.reviews.raised_by_day(first)};
 }
 
 int64_t erase_history(Registry& registry, const std::string& key_text, const rdf::Term& iri) {

@@ -213,6 +213,7 @@ class LookalikeSearch {
 }  // namespace
 
 void define_lookalikes(Registry& registry, const match::Settings& settings) {
+  registry.work.reviews.define(kLookalikeReview, group_reviews(registry));
   registry.jobs.define(kLookalikeJob, [&registry, settings](JobRun& run) {
     LookalikeSearch(registry, run).run(settings);
   });

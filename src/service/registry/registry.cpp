@@ -44,13 +44,10 @@ RegistryOptions RegistryOptions::read(const config::Section& settings) {
   return options;
 }
 
-Registry::Registry(store::QuadStore& persons, const std::filesystem::path& data_folder,
-                   RegistryOptions settings)
-    : store(persons),
-      options(std::move(settings)),
-      state(data_folder / "state.db"),
-      merger(store, state, options.hold_all),
-      jobs(state, options.patience, [&persons] { return persons.silence(); }) {
+Registry::Registry(Workspace& shared, store::QuadStore& persons, RegistryOptions settings)
+    : work(shared), store(persons), options(std::move(settings)) {
+  for (const auto kind : {state::Kind::Merge, state::Kind::LateLinks, state::Kind::LateNode})
+    work.reviews.define(state::kKinds(kind), group_reviews(*this));
   jobs.define("sweep", [this](JobRun& run) { run_sweep(*this, run); });
   jobs.define("undo", [this](JobRun& run) { run_undo(*this, run); });
 }

@@ -1,5 +1,3 @@
-#include "reconciler/service/registry/review.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "acceptance.hpp"
@@ -50,28 +48,6 @@ void refuse_if_changed(Registry& registry, state::Review review, bool dry_run) {
               reviews.add(review));
 }
 
-state::Entry accept_group(Registry& registry, int64_t id, const nlohmann::json& request,
-                          bool dry_run) {
-  const merge::Profile& profile = registry.options.profile;
-  Merger& merger = registry.merger;
-  const Merger::Turn turn(merger);
-  if (!dry_run) merger.recover(turn, profile);
-  const state::Review review = find_held_review(registry, id);
-  const Task task = accepting_task(review, request, profile);
-  refuse_if_changed(registry, review, dry_run);
-
-  const auto outcome_of = [&](state::Entries entries) {
-    if (entries.empty()) throw Error(Fault::Conflict, "Review {} leaves nothing to merge", id);
-    if (count_name(entries.front()) == "failed")
-      throw Error(Fault::Store, "{}", entries.front().note.message);
-    return std::move(entries.front());
-  };
-  store::Overlay overlay(registry.store);
-  state::Entry planned = outcome_of(merger.preview(turn, profile, {task}, overlay));
-  check_choices_won(task.choices, planned.plan);
-  return dry_run ? std::move(planned) : outcome_of(merger.run(turn, profile, {task}));
-}
-
 /// An undo holds a group by its key, which look-alikes do not share, so their own review returns.
 void hold_as_before(state::Reviews& reviews, state::Review review) {
   for (const state::ReviewOverlap& other : reviews.naming(review.plan.members)) {
@@ -82,62 +58,54 @@ void hold_as_before(state::Reviews& reviews, state::Review review) {
   reviews.add(review);
 }
 
+class GroupReviews : public ReviewKind {
+ public:
+  explicit GroupReviews(Registry& registry) : registry_(registry) {}
+
+  Described describe(const state::Review& review) override { return describe_members(review.plan); }
+
+  Described accept(int64_t id, const nlohmann::json& request, bool dry_run) override {
+    const merge::Profile& profile = registry_.options.profile;
+    Merger& merger = registry_.merger;
+    const Merger::Turn turn(merger);
+    if (!dry_run) merger.recover(turn, profile);
+    const state::Review review = registry_.work.reviews.find_held(id);
+    const Task task = accepting_task(review, request, profile);
+    refuse_if_changed(registry_, review, dry_run);
+
+    const auto outcome_of = [&](state::Entries entries) {
+      if (entries.empty()) throw Error(Fault::Conflict, "Review {} leaves nothing to merge", id);
+      if (count_name(entries.front()) == "failed")
+        throw Error(Fault::Store, "{}", entries.front().note.message);
+      return std::move(entries.front());
+    };
+    store::Overlay overlay(registry_.store);
+    const state::Entry planned = outcome_of(merger.preview(turn, profile, {task}, overlay));
+    check_choices_won(task.choices, planned.plan);
+    return service::describe(dry_run ? planned : outcome_of(merger.run(turn, profile, {task})));
+  }
+
+  void reject(int64_t id) override {
+    const Merger::Turn turn(registry_.merger);
+    registry_.merger.recover(turn, registry_.options.profile);
+    registry_.state.reviews.decide(registry_.work.reviews.find_held(id).id, ReviewStatus::Rejected);
+  }
+
+  void withdraw(int64_t id, bool force) override {
+    const state::Review review = registry_.work.reviews.find(id);
+    if (review.status != ReviewStatus::Accepted) return registry_.state.reviews.remove(id);
+    undo_merge(registry_, review.merge, {.force = force, .hold = true});
+    if (!state::kKinds.find(review.kind)) hold_as_before(registry_.state.reviews, review);
+  }
+
+ private:
+  Registry& registry_;
+};
+
 }  // namespace
 
-state::Review find_review(Registry& registry, int64_t id) {
-  auto review = registry.state.reviews.find(id);
-  if (!review) throw Error(Fault::NotFound, "There is no review {}", id);
-  if (review->status == ReviewStatus::Superseded) {
-    throw Error(Fault::Conflict, "The group of review {} has changed; look for its new review", id);
-  }
-  return std::move(*review);
-}
-
-state::Review find_held_review(Registry& registry, int64_t id) {
-  state::Review review = find_review(registry, id);
-  if (review.status != ReviewStatus::Held) {
-    throw Error(Fault::Conflict, "Review {} has been {} already", id,
-                state::kReviewStatuses(review.status));
-  }
-  return review;
-}
-
-nlohmann::ordered_json describe_review(Registry& registry, const state::Review& review) {
-  nlohmann::ordered_json described = describe(review);
-  if (auto* kind = registry.state.reviews.kind_of(review)) described.update(kind->describe(review));
-  return described;
-}
-
-nlohmann::ordered_json accept_review(Registry& registry, int64_t id, const nlohmann::json& request,
-                                     bool dry_run) {
-  const state::Review review = find_review(registry, id);
-  auto* kind = registry.state.reviews.kind_of(review);
-  if (kind == nullptr) return describe(accept_group(registry, id, request, dry_run));
-  if (!request.empty()) throw Error(Fault::BadInput, "A {} review takes no choices", review.kind);
-  if (dry_run) return describe_review(registry, find_held_review(registry, id));
-  kind->decide(id, ReviewStatus::Accepted);
-  return describe_review(registry, find_review(registry, id));
-}
-
-void reject_review(Registry& registry, int64_t id) {
-  if (auto* kind = registry.state.reviews.kind_of(find_review(registry, id))) {
-    return kind->decide(id, ReviewStatus::Rejected);
-  }
-  const Merger::Turn turn(registry.merger);
-  registry.merger.recover(turn, registry.options.profile);
-  registry.state.reviews.decide(find_held_review(registry, id).id, ReviewStatus::Rejected);
-}
-
-void withdraw_review(Registry& registry, int64_t id, bool force) {
-  const state::Review review = find_review(registry, id);
-  if (auto* kind = registry.state.reviews.kind_of(review)) {
-    kind->withdraw(id);
-  } else if (review.status == ReviewStatus::Accepted) {
-    undo_merge(registry, review.merge, {.force = force, .hold = true});
-    if (!state::kKinds.find(review.kind)) hold_as_before(registry.state.reviews, review);
-  } else {
-    registry.state.reviews.remove(id);
-  }
+std::shared_ptr<ReviewKind> group_reviews(Registry& registry) {
+  return std::make_shared<GroupReviews>(registry);
 }
 
 }  // namespace reconciler::service

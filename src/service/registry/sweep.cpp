@@ -17,10 +17,6 @@ namespace {
 
 using state::Kind;
 
-std::vector<merge::Group> all_groups(Registry& registry, Findings& findings) {
-  return findings.groups_in(registry.store.list_keys(registry.options.profile));
-}
-
 class Sweep {
  public:
   Sweep(Registry& registry, JobRun& run)
@@ -165,7 +161,8 @@ state::Job keep_as_job(Registry& registry, std::optional<state::Entry> entry) {
 
 Report report(Registry& registry) {
   Report counts{Findings(registry.options.profile)};
-  for (const merge::Group& group : all_groups(registry, counts.findings)) {
+  store::Listing listing = registry.store.list_keys(registry.options.profile);
+  for (const merge::Group& group : counts.findings.groups_in(std::move(listing))) {
     ++counts.duplicates;
     const Standing standing = standing_of(registry.state.reviews, group);
     if (standing != Standing::Open)

@@ -86,7 +86,7 @@ state::Entry undo_merge(Registry& registry, int64_t id, const UndoOptions& optio
   const merge::Profile& profile = registry.options.profile;
   const Merger::Turn turn(registry.merger);
   if (!options.dry_run) registry.merger.recover(turn, profile);
-  state::Entry merged = find_merge(registry.state.journal, id);
+  state::Entry merged = find_merge(registry, id);
   if (merged.kind == state::Kind::Undo) {
     throw Error(Fault::Conflict, "Entry {} is an undo; to merge again, decide on its review", id);
   }

@@ -5,7 +5,6 @@
 #include "../matching.hpp"
 #include "edit.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/service/registry/review.hpp"
 #include "reconciler/service/view/reading.hpp"
 #include "reconciler/service/view/writing.hpp"
 #include "reconciler/telemetry/metrics.hpp"
@@ -48,19 +47,18 @@ void take_back(Edit& edit, const Decision& decision) {
   edit.regroup_around(both_sides(decision), {.leaving = decision.others});
 }
 
-class DoubtKind : public state::ReviewKind {
+class DoubtKind : public ReviewKind {
  public:
   explicit DoubtKind(SingleView& view) : view_(view) {}
 
-  nlohmann::ordered_json describe(const state::Review& review) override {
-    using Json = nlohmann::ordered_json;
+  Described describe(const state::Review& review) override {
     const auto [first, second] = doubt_in(review);
     const auto a = view_.reader.sources.find(first), b = view_.reader.sources.find(second);
-    if (!a || !b) return {{"members", Json::array()}, {"pair", Json::array()}};
-    Json described = {
-        {"members", Json::array({a->id, b->id})},
-        {"pair", Json::array({Json::parse(describe_source(*a)), Json::parse(describe_source(*b))})},
-        {"together", a->master == b->master}};
+    if (!a || !b) return {{"pair", Described::array()}};
+    Described described = {{"members", Described::array({a->id, b->id})},
+                           {"pair", Described::array({Described::parse(describe_source(*a)),
+                                                      Described::parse(describe_source(*b))})},
+                           {"together", a->master == b->master}};
     const Batch batch(std::vector{*a, *b});
     const match::Comparer comparer(batch.records(), view_.catalog()->model);
     described.update(
@@ -68,9 +66,18 @@ class DoubtKind : public state::ReviewKind {
     return described;
   }
 
-  void decide(int64_t id, state::ReviewStatus status) override {
+  Described accept(int64_t id, const nlohmann::json& choices, bool dry_run) override {
+    if (!choices.empty()) throw Error(Fault::BadInput, "A {} review takes no choices", kDoubtKind);
+    Reviews& reviews = view_.work.reviews;
+    if (!dry_run) decide(id, state::ReviewStatus::Accepted);
+    return reviews.describe(dry_run ? reviews.find_held(id) : reviews.find(id));
+  }
+
+  void reject(int64_t id) override { decide(id, state::ReviewStatus::Rejected); }
+
+  void decide(int64_t id, state::ReviewStatus status) {
     Edit::run(view_, [&](Edit& edit) {
-      const auto [first, second] = doubt_in(find_held_review(view_.registry, id));
+      const auto [first, second] = doubt_in(view_.work.reviews.find_held(id));
       const int64_t a = edit.file.masters.master_of(first), b = edit.file.masters.master_of(second);
       if (a == 0 || b == 0) throw Error(Fault::Conflict, "A source of review {} is gone", id);
       edit.afterwards([&edit, id, status] { edit.shared.reviews.decide(id, status); });
@@ -84,7 +91,7 @@ class DoubtKind : public state::ReviewKind {
     });
   }
 
-  void withdraw(int64_t id) override {
+  void withdraw(int64_t id, bool /*force*/) override {
     Edit::run(view_, [&](Edit& edit) {
       edit.afterwards([&edit, id] { edit.shared.reviews.remove(id); });
       for (const Decision& decision : edit.file.decisions.of_review(id)) take_back(edit, decision);
@@ -97,8 +104,8 @@ class DoubtKind : public state::ReviewKind {
 
 }  // namespace
 
-std::unique_ptr<state::ReviewKind> doubt_kind(SingleView& view) {
-  return std::make_unique<DoubtKind>(view);
+std::shared_ptr<ReviewKind> doubt_kind(SingleView& view) {
+  return std::make_shared<DoubtKind>(view);
 }
 
 int64_t merge_masters(SingleView& view, int64_t survivor, int64_t other) {

@@ -18,15 +18,13 @@ using Shown = nlohmann::ordered_json;
 /// A source is compared with at most this many others, so that a huge master takes linear time.
 constexpr size_t kMostCompared = 50;
 
-Shown shown_id(int64_t id) { return id == 0 ? Shown() : Shown(std::to_string(id)); }
-
 Shown origins_of(const Golden& golden) {
   Shown origins = Shown::object();
   for (const auto& [key, value] : golden.values()) {
     Shown& origin = origins[value.field];
     origin = {{"value", fmt::to_string(fmt::join(value.texts, "; "))}, {"sources", Shown::array()}};
     for (const uint32_t row : value.origins) origin["sources"].push_back(golden.batch()[row].id);
-    if (value.pin != 0) origin["pin"] = shown_id(value.pin);
+    if (value.pin != 0) origin["pin"] = id_or_null(value.pin);
   }
   return origins;
 }
@@ -114,13 +112,13 @@ Shown describe_decision(state::ViewFile& file, const state::Decision& decision) 
     return ids;
   };
   const bool is_pin = decision.kind == state::DecisionKind::Pin;
-  return {{"id", shown_id(decision.id)},
+  return {{"id", id_or_null(decision.id)},
           {"kind", state::kDecisionKinds(decision.kind)},
           {"created", state::iso_text(decision.created)},
-          {"review", shown_id(decision.review)},
+          {"review", id_or_null(decision.review)},
           {"sources", ids_of(decision.sources)},
           {"others", ids_of(decision.others)},
-          {"master", shown_id(file.masters.resolve(decision.master))},
+          {"master", id_or_null(file.masters.resolve(decision.master))},
           {"field", is_pin ? Shown(decision.field) : Shown()},
           {"value", is_pin ? Shown::parse(decision.value) : Shown()}};
 }
@@ -138,7 +136,7 @@ void write_plan(SingleView& view, int64_t job, const state::Slice& slice, const 
       sources.push_back(describe_source(*source));
     }
     sink(fmt::format("{{\"id\":\"{}\",\"master\":{},\"sources\":[{}]}}\n", planned->id,
-                     shown_id(planned->master).dump(), fmt::join(sources, ",")));
+                     id_or_null(planned->master).dump(), fmt::join(sources, ",")));
     after = planned->id;
   }
 }

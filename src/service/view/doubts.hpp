@@ -21,6 +21,6 @@ void drop_doubts_on(state::State& state, const Serials& sources, bool decided_to
 
 Doubt doubt_in(const state::Review& review);
 
-std::unique_ptr<state::ReviewKind> doubt_kind(SingleView& view);
+std::shared_ptr<ReviewKind> doubt_kind(SingleView& view);
 
 }  // namespace reconciler::service::view

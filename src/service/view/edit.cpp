@@ -45,7 +45,7 @@ Regrouping regroup(state::ViewFile& file, match::Settings settings,
 }
 
 Edit::Edit(SingleView& view)
-    : file(view.writer_), shared(view.registry.state), view_(view), catalog_(view.catalog()) {}
+    : file(view.writer_), shared(view.work.state), view_(view), catalog_(view.catalog()) {}
 
 void Edit::run(SingleView& view, const std::function<void(Edit&)>& work) {
   static const telemetry::Gauge kSources("reconciler_sources", "Sources in the single view");

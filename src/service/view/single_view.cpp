@@ -65,14 +65,12 @@ std::optional<match::Model> stored_model(state::ViewFile& file) try {
 
 }  // namespace
 
-SingleView::SingleView(Registry& shared, const std::filesystem::path& data_folder,
-                       match::Settings rules)
-    : registry(shared),
+SingleView::SingleView(Workspace& shared, match::Settings rules)
+    : work(shared),
       settings(std::move(rules)),
-      path(data_folder / "single-view.db"),
+      path(work.folder / "single-view.db"),
       reader(path),
-      writer_(path),
-      doubts_(doubt_kind(*this)) {
+      writer_(path) {
   if (const auto model = stored_model(reader)) {
     catalog_ = std::make_shared<Catalog>(*model, settings.master, reader, [] {});
   }
@@ -86,8 +84,8 @@ SingleView::SingleView(Registry& shared, const std::filesystem::path& data_folde
     spdlog::warn("The single view's model cannot be read, so it is learned again");
     edit.regroup_all();
   });
-  registry.jobs.define(kSweepKind, [this](JobRun& run) { sweep_view(*this, run); });
-  registry.state.reviews.define(std::string(kDoubtKind), *doubts_);
+  work.jobs.define(kSweepKind, [this](JobRun& run) { sweep_view(*this, run); });
+  work.reviews.define(kDoubtKind, doubt_kind(*this));
 }
 
 std::shared_ptr<Catalog> SingleView::catalog() const {
@@ -101,7 +99,7 @@ match::MasterRules SingleView::master_rules() const {
 }
 
 int64_t submit_sweep(SingleView& view, bool dry_run, const std::string& trigger) {
-  return view.registry.jobs.submit(kSweepKind, {{"dry_run", dry_run}}, trigger);
+  return view.work.jobs.submit(kSweepKind, {{"dry_run", dry_run}}, trigger);
 }
 
 }  // namespace reconciler::service::view

@@ -100,6 +100,12 @@ state::Job Jobs::find(int64_t id) {
   return as_it_stands(std::move(*job));
 }
 
+std::vector<state::Job> Jobs::list(int64_t before, int64_t limit) {
+  auto jobs = state_.jobs.list(before, limit);
+  for (state::Job& job : jobs) job = as_it_stands(std::move(job));
+  return jobs;
+}
+
 state::Job Jobs::as_it_stands(state::Job stored) {
   std::unique_lock lock(mutex_);
   state::Job job = stored.id == latest_.id ? latest_ : std::move(stored);

@@ -19,6 +19,12 @@ class DeltaWorker {
   void require_room();
   /// Returns once they are on disk.
   void enqueue(const rdf::Terms& resources);
+  struct Backlog {
+    int64_t waiting;
+    int64_t set_aside;
+    std::vector<state::QueueItem> items;  ///< A page of those that are set aside.
+  };
+  Backlog backlog(int64_t after, int64_t limit);
   /// Gives those that were set aside another round of attempts, and returns their number.
   int64_t retry_set_aside();
   /// Waits for the batch under way.

@@ -10,9 +10,17 @@ struct Resolution {
   bool is_node = false;
 };
 Resolution resolve(state::Journal& journal, const rdf::Term& iri);
+inline Resolution resolve(Registry& registry, const rdf::Term& iri) {
+  return resolve(registry.state.journal, iri);
+}
 
 /// Throws `NotFound` unless this entry changed the store.
-state::Entry find_merge(state::Journal& journal, int64_t id);
+state::Entry find_merge(Registry& registry, int64_t id);
+state::Entries find_merges(Registry& registry, const state::Search& search);
+
+/// The numbers of merges and of new reviews, by the day's start in UTC.
+using Activity = std::pair<std::map<state::Time, int64_t>, std::map<state::Time, int64_t>>;
+Activity activity_since(Registry& registry, state::Time first);
 
 /// Erases all that the service remembers of the person with this key or IRI, under every IRI that
 /// they had. Returns the number of journal entries and reviews.

@@ -2,7 +2,7 @@
 
 #include "reconciler/cron/pattern.hpp"
 #include "reconciler/service/registry/merger.hpp"
-#include "reconciler/service/work/jobs.hpp"
+#include "reconciler/service/work/workspace.hpp"
 
 namespace reconciler::service {
 
@@ -22,21 +22,23 @@ struct RegistryOptions {
 /// A store of persons with all that the service keeps about it. The use cases in this folder are
 /// functions of it, and may be called on any thread.
 struct Registry {
-  /// Opens the state in `data_folder`. No job runs until `jobs.start()`.
-  Registry(store::QuadStore& persons, const std::filesystem::path& data_folder,
-           RegistryOptions settings);
-  ~Registry() { jobs.stop(); }
+  /// Defines its kinds of job and of review in the workspace.
+  Registry(Workspace& shared, store::QuadStore& persons, RegistryOptions settings);
 
+  Workspace& work;
+  state::State& state = work.state;
+  Jobs& jobs = work.jobs;
   store::QuadStore& store;
   const RegistryOptions options;
-  state::State state;
-  Merger merger;
-  Jobs jobs;
+  Merger merger{store, state, options.hold_all};
 
   /// Runs one batch, or previews it, in a turn of its own.
   state::Entries reconcile(Tasks tasks, bool dry_run);
   /// The groups of the keys that these texts spell, as far as the usual spellings find them.
   std::vector<merge::Group> groups_of(const std::vector<std::string>& texts) const;
 };
+
+/// Reviews of persons in the store. Accepting one merges its group, as docs/audit.md says.
+std::shared_ptr<ReviewKind> group_reviews(Registry& registry);
 
 }  // namespace reconciler::service

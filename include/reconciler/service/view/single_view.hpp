@@ -3,7 +3,7 @@
 #include <set>
 
 #include "reconciler/match/settings.hpp"
-#include "reconciler/service/registry/registry.hpp"
+#include "reconciler/service/work/workspace.hpp"
 #include "reconciler/state/view_file.hpp"
 
 /// Source records, and the masters that they add up to. docs/single-view.md has the rules.
@@ -17,15 +17,15 @@ struct Catalog;
 /// The use cases in this folder are functions of it, and may be called on any thread.
 class SingleView {
  public:
-  /// Opens the file in `data_folder`, indexes it, and defines its kinds of job and of review.
-  SingleView(Registry& shared, const std::filesystem::path& data_folder, match::Settings rules);
+  /// Opens its file, indexes it, and defines its kinds of job and of review.
+  SingleView(Workspace& shared, match::Settings rules);
 
   /// Null before the first source.
   std::shared_ptr<Catalog> catalog() const;
   /// Those of the settings, completed with what the sources show.
   match::MasterRules master_rules() const;
 
-  Registry& registry;  ///< For its jobs and reviews.
+  Workspace& work;
   const match::Settings settings;
   const std::filesystem::path path;
   /// Shows what has been committed, and never waits for a write.
@@ -35,7 +35,6 @@ class SingleView {
   friend class Edit;
 
   state::ViewFile writer_;
-  std::unique_ptr<state::ReviewKind> doubts_;
 
   std::mutex writing_;
   /// The sources that were written since a running sweep began to read. Nothing if none runs, or

@@ -52,8 +52,13 @@ class Jobs {
                  const std::string& trigger);
   /// Throws `NotFound`.
   state::Job find(int64_t id);
-  /// The job with the progress that it has made, and the counts that the journal has by now.
-  state::Job as_it_stands(state::Job stored);
+  /// Newest first, from before an id.
+  std::vector<state::Job> list(int64_t before, int64_t limit);
+  /// What the job did or would do about each group.
+  void each_outcome(int64_t id, const state::Slice& slice,
+                    const std::function<void(const state::Entry&)>& visit) {
+    state_.journal.each_of_job(id, slice, visit);
+  }
   /// Queues a job that failed or was cancelled again, under its id. Else throws `Conflict`.
   void resume(int64_t id);
   /// A running job ends at its next checkpoint; what it has done stays.
@@ -68,6 +73,8 @@ class Jobs {
  private:
   friend class JobRun;
 
+  /// The job with the progress that it has made, and the counts that the journal has by now.
+  state::Job as_it_stands(state::Job stored);
   void serve();
   void run(state::Job job);
   bool is_cancelling();

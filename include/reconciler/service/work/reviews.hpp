@@ -1,0 +1,48 @@
+#pragma once
+
+#include "reconciler/service/work/describe.hpp"
+#include "reconciler/state/reviews.hpp"
+
+namespace reconciler::service {
+
+/// How one kind of question is shown and decided. Each call looks at the review again under the
+/// kind's own lock, and throws `Conflict` if somebody else came first.
+class ReviewKind {
+ public:
+  virtual ~ReviewKind() = default;
+
+  /// What it adds to the description that all reviews have.
+  virtual Described describe(const state::Review& review) = 0;
+  /// Describes what came of it, or would.
+  virtual Described accept(int64_t id, const nlohmann::json& choices, bool dry_run) = 0;
+  virtual void reject(int64_t id) = 0;
+  virtual void withdraw(int64_t id, bool force) = 0;
+};
+
+/// The questions for people, of every kind.
+class Reviews {
+ public:
+  explicit Reviews(state::Reviews& table) : table_(table) {}
+
+  /// Define every kind before the first request.
+  void define(std::string_view name, std::shared_ptr<ReviewKind> kind) {
+    kinds_[std::string(name)] = std::move(kind);
+  }
+  ReviewKind& kind_of(int64_t id) { return *kinds_.at(find(id).kind); }
+
+  /// Throws `NotFound`, or `Conflict` for one that has been superseded.
+  state::Review find(int64_t id);
+  /// The same, and `Conflict` for one that has been decided.
+  state::Review find_held(int64_t id);
+  /// Oldest first, from after an id, and how many there are in all. `kind` may be empty.
+  auto list(state::ReviewStatus status, std::string_view kind, int64_t after, int64_t limit) {
+    return std::pair(table_.list(status, kind, after, limit), table_.count(status, kind));
+  }
+  Described describe(const state::Review& review);
+
+ private:
+  state::Reviews& table_;
+  std::map<std::string, std::shared_ptr<ReviewKind>> kinds_;
+};
+
+}  // namespace reconciler::service

@@ -1,0 +1,44 @@
+#include "reconciler/service/work/reviews.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "reconciler/base/error.hpp"
+
+namespace reconciler::service {
+
+state::Review Reviews::find(int64_t id) {
+  auto review = table_.find(id);
+  if (!review) throw Error(Fault::NotFound, "There is no review {}", id);
+  if (review->status == state::ReviewStatus::Superseded) {
+    throw Error(Fault::Conflict, "The group of review {} has changed; look for its new review", id);
+  }
+  return std::move(*review);
+}
+
+state::Review Reviews::find_held(int64_t id) {
+  state::Review review = find(id);
+  if (review.status != state::ReviewStatus::Held) {
+    throw Error(Fault::Conflict, "Review {} has been {} already", id,
+                state::kReviewStatuses(review.status));
+  }
+  return review;
+}
+
+Described Reviews::describe(const state::Review& review) {
+  Described described = {{"id", id_or_null(review.id)},
+                         {"kind", review.kind},
+                         {"state", state::kReviewStatuses(review.status)},
+                         {"key", review.plan.key},
+                         {"reason", review.note.reason},
+                         {"message", review.note.message},
+                         {"created", time_or_null(review.created)},
+                         {"decided", time_or_null(review.decided)},
+                         {"merge", id_or_null(review.merge)},
+                         {"members", Described::array()},
+                         {"records", Described::array()}};
+  if (!review.detail.empty()) described.update(Described::parse(review.detail));
+  described.update(kinds_.at(review.kind)->describe(review));
+  return described;
+}
+
+}  // namespace reconciler::service
