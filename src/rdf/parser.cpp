@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdio>
+#include <memory>
 
 #include "reconciler/base/error.hpp"
+#include "relative_iri.hpp"
 
 namespace reconciler::rdf {
 namespace {
@@ -30,14 +33,30 @@ SerdSyntax serd_syntax(Syntax syntax) {
   return is_line_based(syntax) ? SERD_NQUADS : SERD_TRIG;
 }
 
-/// The first place where `start` is followed by a digit.
+/// Where the comment, IRI, string or escape that starts here ends; for any other byte, the next.
+size_t end_of_token(std::string_view text, size_t start) {
+  const char first = text[start];
+  if (first == '#') return text.find_first_of("\r\n", start);
+  if (first == '<') return text.find('>', start);
+  if (first != '"' && first != '\'') return start + (first == '\\' ? 2 : 1);
+  const std::string quote(text.substr(start, 3) == std::string(3, first) ? 3 : 1, first);
+  size_t end = start + quote.size();
+  while (end < text.size() && !text.substr(end).starts_with(quote))
+    end += text[end] == '\\' ? 2 : 1;
+  return end + quote.size();
+}
+
+/// The first blank node label that is `start` and then a digit.
 size_t find_numbered(std::string_view text, std::string_view start) {
-  size_t place = text.find(start);
-  while (place != text.npos &&
-         text.substr(place + start.size(), 1).find_first_of("0123456789") != 0) {
-    place = text.find(start, place + 1);
+  if (text.find(start) == text.npos) return text.npos;
+  for (size_t place = 0; place < text.size() - start.size(); place = end_of_token(text, place)) {
+    const bool is_in_name = place > 0 && std::isalpha(static_cast<uint8_t>(text[place - 1])) != 0;
+    if (!is_in_name && text.substr(place).starts_with(start) &&
+        std::isdigit(static_cast<uint8_t>(text[place + start.size()])) != 0) {
+      return place;
+    }
   }
-  return place;
+  return text.npos;
 }
 
 }  // namespace
@@ -83,17 +102,15 @@ bool Parser::parse(size_t page_size) {
   failure_ = nullptr;
   reached_end_ = false;
   stack_start_ = static_cast<const char*>(__builtin_frame_address(0));
-  const SerdNode base = serd_node_from_string(SERD_URI, bytes_of(document_.base));
-  environment_.reset(serd_env_new(document_.base.empty() ? nullptr : &base));
+  base_ = document_.base;
+  prefixes_.clear();
 
   const auto set_base = [](void* parser, const SerdNode* iri) {
-    return callback(parser,
-                    [&](Parser& self) { serd_env_set_base_uri(self.environment_.get(), iri); });
+    return callback(parser, [&](Parser& self) { self.base_ = self.absolute_iri(*iri); });
   };
   const auto set_prefix = [](void* parser, const SerdNode* name, const SerdNode* iri) {
     return callback(parser, [&](Parser& self) {
       self.prefixes_[std::string(view(*name))] = self.term_of(*iri).value();
-      serd_env_set_prefix(self.environment_.get(), name, iri);
     });
   };
   const auto statement = [](void* parser, SerdStatementFlags, const SerdNode* graph,
@@ -189,14 +206,16 @@ Term Parser::term_of(const SerdNode& node) {
 }
 
 std::string_view Parser::absolute_iri(const SerdNode& node) {
-  if (node.type == SERD_URI && serd_uri_string_has_scheme(node.buf)) return view(node);
-  SerdNode whole = serd_env_expand_node(environment_.get(), &node);
-  const bool resolved = whole.buf != nullptr && serd_uri_string_has_scheme(whole.buf);
-  if (resolved) expanded_ = view(whole);
-  serd_node_free(&whole);
-  if (resolved) return expanded_;
-  fail_here(node.type == SERD_CURIE ? fmt::format("the prefix of {} is not declared", view(node))
-                                    : fmt::format("<{}> is relative, with no @base", view(node)));
+  const std::string_view text = view(node);
+  if (node.type == SERD_CURIE) {
+    const size_t colon = text.find(':');
+    const auto space = prefixes_.find(std::string(text.substr(0, colon)));
+    if (space == prefixes_.end()) fail_here(fmt::format("the prefix of {} is not declared", text));
+    return expanded_.assign(space->second).append(text.substr(colon + 1));
+  }
+  if (serd_uri_string_has_scheme(node.buf)) return text;
+  if (base_.empty()) fail_here(fmt::format("<{}> is relative, with no @base", text));
+  return expanded_ = resolve_relative(base_, text);
 }
 
 void Parser::fail_here(std::string_view problem) const {

@@ -3,7 +3,6 @@
 #include <serd/serd.h>
 
 #include <exception>
-#include <memory>
 
 #include "reconciler/rdf/reader.hpp"
 
@@ -37,7 +36,7 @@ class Parser {
   const Document& document_;
   std::string_view part_;
   std::function<void(Quads&)> sink_;
-  std::unique_ptr<SerdEnv, decltype(&serd_env_free)> environment_{nullptr, serd_env_free};
+  std::string base_;
   TermCache terms_;
   Quads portion_;
   Prefixes prefixes_;

@@ -119,6 +119,31 @@ TEST(RdfReader, KeepsBlankNodesApart) {
   EXPECT_NE(with_prefix("one").subject, with_prefix("two").subject);
 }
 
+TEST(RdfReader, WhatOnlyLooksLikeALabelClashesWithNone) {
+  for (const char* text : {"<urn:s> <urn:p> \"_:b1\" . # _:B2", "_:b1 <urn:p> '''it's _:B2''' .",
+                           "_:B1 <urn:p> <urn:x#_:b1> .", R"(_:B1 <urn:p> "\" _:b1" .)"}) {
+    EXPECT_EQ(parsed(text, Syntax::Turtle).size(), 1) << text;
+  }
+  EXPECT_THAT(failure_of("_:B1 <urn:p#> \"#\", _:b1 .", Syntax::Turtle), HasSubstr("blank node"));
+}
+
+TEST(RdfReader, ResolvesRelativeIris) {
+  for (const auto& [reference, whole] : {std::pair{"x/./y/../z", "http://h/one/two/x/z"},
+                                         {"../../../x", "http://h/x"},
+                                         {"/../x/.", "http://h/x/"},
+                                         {"..", "http://h/one/"},
+                                         {"x?a/../b", "http://h/one/two/x?a/../b"},
+                                         {"#f", "http://h/one/two/three?q#f"},
+                                         {"?r", "http://h/one/two/three?r"},
+                                         {"//other", "http://other"}}) {
+    const auto text = fmt::format(
+        "@base <http://h/one/> . @base <two/three?q> . @prefix : <{0}> . : : <{0}> .", reference);
+    const Quad quad = parsed(text, Syntax::Turtle).front();
+    EXPECT_EQ(quad.object.value(), whole);
+    EXPECT_EQ(quad.subject, quad.object);
+  }
+}
+
 TEST(RdfReader, PassesOnTheFailureOfItsSink) {
   const std::string text = repeated("<urn:s> <urn:p> <urn:o> .\n", 10'000);
   for (const Syntax syntax : {Syntax::NQuads, Syntax::TriG}) {
