@@ -36,10 +36,15 @@ rdf::Quad renamed(const rdf::Quad& quad, const rdf::TermMap<rdf::Term>& successo
   return {living(quad.subject), quad.predicate, living(quad.object), quad.graph};
 }
 
+bool makes_member(const rdf::Quad& quad, const Plan& plan, const Profile& profile) {
+  return quad.predicate == rdf::kType && (quad.object == profile.type || plan.is_named) &&
+         contains(plan.members, quad.subject);
+}
+
 bool Draft::makes_findable(const rdf::Quad& quad) const {
   const Profile& profile = snapshot_.profile();
-  return (quad.predicate == rdf::kType && quad.object == profile.type) ||
-         profile.links_node(quad.predicate) || quad.predicate == profile.key_value;
+  return makes_member(quad, plan_, profile) || profile.links_node(quad.predicate) ||
+         quad.predicate == profile.key_value();
 }
 
 void Draft::finish() {
@@ -51,6 +56,7 @@ void Draft::finish() {
 
 void Draft::settle_single_values() {
   std::map<rdf::Term, rdf::Terms> lines;
+  if (plan_.members.size() == 1) lines[plan_.master()] = plan_.members;
   for (const auto& [iri, successor] : plan_.retired) {
     lines.try_emplace(successor, 1, successor).first->second.push_back(iri);
   }

@@ -7,6 +7,9 @@ namespace reconciler::merge {
 /// The quad with its subject and object replaced by their successors, if they have any.
 rdf::Quad renamed(const rdf::Quad& quad, const rdf::TermMap<rdf::Term>& successors);
 
+/// Whether the quad gives a member the class by which it is one.
+bool makes_member(const rdf::Quad& quad, const Plan& plan, const Profile& profile);
+
 /// Edits to a snapshot, gathered until `finish` works out their net effect.
 class Draft {
  public:

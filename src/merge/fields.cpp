@@ -1,6 +1,9 @@
 #include "fields.hpp"
 
+#include <tuple>
+
 #include "reconciler/merge/tombstone.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
 #include "reconciler/text/date.hpp"
 
 namespace reconciler::merge {
@@ -43,6 +46,24 @@ NodeOffer appraise(const Snapshot& snapshot, const rdf::Term& node, const rdf::T
 }
 
 }  // namespace
+
+rdf::Terms rank_members(const Snapshot& snapshot, const rdf::Terms& members,
+                        const rdf::Term& master) {
+  // A blank node comes last: as the master it would take an IRI out of use.
+  std::vector<std::tuple<bool, bool, bool, ptrdiff_t, ptrdiff_t, rdf::Term>> ranks;
+  for (const rdf::Term& member : members) {
+    const rdf::Quads& links = snapshot.toward(member);
+    const auto same_as = std::count_if(links.begin(), links.end(), [](const rdf::Quad& link) {
+      return link.predicate == rdf::kSameAs;
+    });
+    ranks.emplace_back(is_tombstoned(snapshot, member), member != master, member.is_blank(),
+                       -same_as, -std::ssize(links), member);
+  }
+  std::sort(ranks.begin(), ranks.end());
+  rdf::Terms ranked;
+  for (auto& rank : ranks) ranked.push_back(std::move(std::get<rdf::Term>(rank)));
+  return ranked;
+}
 
 std::vector<Record> records_of(const Snapshot& snapshot, const rdf::Terms& members) {
   std::vector<Record> records;

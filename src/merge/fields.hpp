@@ -4,6 +4,10 @@
 
 namespace reconciler::merge {
 
+/// In the order of docs/merge-rules.md, which `master` leads if it is given and can.
+rdf::Terms rank_members(const Snapshot& snapshot, const rdf::Terms& members,
+                        const rdf::Term& master);
+
 /// A member in one graph.
 struct Record {
   rdf::Term member;

@@ -2,14 +2,13 @@
 
 #include <fmt/ranges.h>
 
+#include "likeness.hpp"
 #include "reconciler/merge/tombstone.hpp"
-#include "reconciler/text/distance.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
 #include "reconciler/text/fold.hpp"
 
 namespace reconciler::merge {
 namespace {
-
-constexpr double kNearSpelling = 0.8;
 
 using Texts = std::vector<std::string>;
 
@@ -53,12 +52,6 @@ Traits traits_of(const Snapshot& snapshot, const rdf::Term& person) {
 }
 
 bool same_text(const std::string& a, const std::string& b) { return a == b; }
-bool near_spelling(const std::string& a, const std::string& b) {
-  return a == b || text::indel_similarity(a, b) >= kNearSpelling;
-}
-bool same_start(const std::string& a, const std::string& b) {
-  return a.starts_with(b) || b.starts_with(a);
-}
 bool near_or_short(const std::string& a, const std::string& b) {
   return same_start(a, b) || near_spelling(a, b);
 }
@@ -70,8 +63,9 @@ bool agree(const Texts& a, const Texts& b, Likeness alike) {
 }
 
 struct Comparison {
-  std::vector<std::string_view> differences;
+  std::vector<std::string> differences;
   bool same_family = false;
+  bool is_decisive = false;  ///< Whether one difference is enough.
 };
 
 Comparison compare(const Traits& a, const Traits& b) {
@@ -81,7 +75,7 @@ Comparison compare(const Traits& a, const Traits& b) {
   const Texts& family = swapped ? b.given_names : b.family_names;
   Comparison result{.same_family = agree(a.family_names, family, near_spelling)};
   const auto check = [&](std::string_view trait, const Texts& x, const Texts& y, Likeness alike) {
-    if (!x.empty() && !y.empty() && !agree(x, y, alike)) result.differences.push_back(trait);
+    if (!x.empty() && !y.empty() && !agree(x, y, alike)) result.differences.emplace_back(trait);
   };
   check("given name", a.given_names, given, near_or_short);
   check("family name", a.family_names, family, near_spelling);
@@ -90,22 +84,44 @@ Comparison compare(const Traits& a, const Traits& b) {
   return result;
 }
 
+/// The profile's further guards; or, where it says nothing of these members, all that they have.
+rdf::Terms other_traits(const Snapshot& snapshot, const rdf::Terms& members) {
+  const Profile& profile = snapshot.profile();
+  if (is_described_by_profile(snapshot, members)) return profile.guards.others;
+  const rdf::Terms unrevealing = {rdf::kType, rdf::kSameAs, profile.identity, profile.modified};
+  rdf::Terms predicates;
+  for (const rdf::Term& member : members) {
+    for (const rdf::Quad& quad : snapshot.about(member)) {
+      if (!contains(unrevealing, quad.predicate) && !contains(profile.key_path, quad.predicate) &&
+          !contains(profile.single_valued, quad.predicate)) {
+        predicates.push_back(quad.predicate);
+      }
+    }
+  }
+  sort_unique(predicates);
+  return predicates;
+}
+
 std::vector<Comparison> compare_pairs(const Snapshot& snapshot, const rdf::Terms& members) {
-  std::vector<Traits> earlier;
+  const rdf::Terms others = other_traits(snapshot, members);
+  std::vector<Traits> traits;
   std::vector<Comparison> pairs;
   for (const rdf::Term& member : members) {
-    Traits traits = traits_of(snapshot, member);
-    for (const Traits& other : earlier) pairs.push_back(compare(other, traits));
-    earlier.push_back(std::move(traits));
+    traits.push_back(traits_of(snapshot, member));
+    for (size_t earlier = 0; earlier + 1 < traits.size(); ++earlier) {
+      Comparison& pair = pairs.emplace_back(compare(traits[earlier], traits.back()));
+      const Contrast rest = contrast(snapshot, members[earlier], member, others);
+      std::ranges::copy(rest.differences, std::back_inserter(pair.differences));
+      pair.is_decisive = rest.differs_in_name ||
+                         (!rest.differences.empty() && rest.agreements == 0 && !pair.same_family);
+    }
   }
   return pairs;
 }
 
-/// Whether the key looks like a mistyped national number that all members really share.
+/// Whether the key looks like a mistyped one that all members really share.
 bool is_convincing(const Snapshot& snapshot, const Group& group) {
-  if (group.key.size() != 11 || group.key.find_first_not_of("0123456789") != std::string::npos) {
-    return false;
-  }
+  if (!snapshot.profile().scheme->looks_mistyped(group.key)) return false;
   const auto pairs = compare_pairs(snapshot, group.members);
   return std::all_of(pairs.begin(), pairs.end(), [](const Comparison& pair) {
     return pair.same_family && pair.differences.empty();
@@ -118,7 +134,7 @@ std::optional<Hold> reason_to_doubt(const Snapshot& snapshot, const rdf::Terms& 
     return Hold{"several-keys", "The members have more than one valid key between them."};
   }
   for (const Comparison& pair : compare_pairs(snapshot, members)) {
-    if (pair.differences.size() >= 2) {
+    if (pair.differences.size() >= 2 || pair.is_decisive) {
       return Hold{"strangers",
                   fmt::format("Two members differ in: {}.", fmt::join(pair.differences, ", "))};
     }
@@ -127,6 +143,51 @@ std::optional<Hold> reason_to_doubt(const Snapshot& snapshot, const rdf::Terms& 
 }
 
 }  // namespace
+
+bool is_described_by_profile(const Snapshot& snapshot, const rdf::Terms& members) {
+  return !snapshot.profile().fields.empty() &&
+         std::ranges::any_of(members, [&](const auto& it) { return snapshot.has_type(it); });
+}
+
+std::optional<Hold> reason_to_refuse_named(const Snapshot& snapshot, const rdf::Terms& members) {
+  const rdf::Term& master = members.front();
+  for (const rdf::Term& member : members) {
+    if (snapshot.about(member).empty() && snapshot.toward(member).empty()) {
+      return Hold{"unknown",
+                  fmt::format("No graph that is read mentions {}.", rdf::text_of(member))};
+    }
+    rdf::Terms successors;
+    for (const rdf::Quad& quad : snapshot.about(member)) {
+      if (quad.predicate == rdf::kSameAs) successors.push_back(quad.object);
+    }
+    const bool joins_them =
+        member != master && std::ranges::find_first_of(successors, members) != successors.end();
+    if (!successors.empty() && !joins_them && !is_described(snapshot, member)) {
+      return Hold{"retired", fmt::format("{} has been merged into {}; name that instead.",
+                                         rdf::text_of(member), rdf::text_of(successors.front()))};
+    }
+  }
+  if (is_tombstoned(snapshot, master))
+    return Hold{"tombstoned", "The master has a tombstone; keep another member."};
+  if (!is_described(snapshot, master))
+    return Hold{"unknown", fmt::format("Nothing is said about {}.", rdf::text_of(master))};
+  return std::nullopt;
+}
+
+std::optional<Hold> reason_to_confirm_named(const Snapshot& snapshot, const rdf::Terms& members) {
+  if (members.size() > snapshot.profile().largest_group) {
+    return Hold{"too-large", fmt::format("It has {} members, and the limit is {}.", members.size(),
+                                         snapshot.profile().largest_group)};
+  }
+  const rdf::Terms types = snapshot.types_of(members.front());
+  for (const rdf::Term& member : members) {
+    const rdf::Terms own = snapshot.types_of(member);
+    if (own.empty() || std::ranges::find_first_of(own, types) != own.end()) continue;
+    return Hold{"different-classes", fmt::format("{} is a {}, and the master is not.",
+                                                 rdf::text_of(member), rdf::text_of(own.front()))};
+  }
+  return reason_to_hold_late(snapshot, members);
+}
 
 std::optional<Hold> reason_to_hold_late(const Snapshot& snapshot, const rdf::Terms& members) {
   // A master may have several keys, such as a BIS number and its successor, once that was accepted.
@@ -145,10 +206,12 @@ std::optional<Hold> reason_to_hold(const Snapshot& snapshot, const Group& group)
     return Hold{"tombstoned", "Every member has a tombstone, so none can be the master."};
   }
   if (auto doubt = reason_to_doubt(snapshot, group.members, 1)) return doubt;
-  if (!is_valid(group.key, profile.check) && !is_convincing(snapshot, group)) {
-    return Hold{"unchecked-key",
-                "The key is not a valid national number. For other kinds of key, set key_check = "
-                "\"none\" in [profile]."};
+  if (!profile.scheme->is_valid(group.key) && !is_convincing(snapshot, group)) {
+    return Hold{
+        "unchecked-key",
+        fmt::format(
+            "The key is not a valid {}. For other kinds of key, change the profile's key_check.",
+            profile.scheme->facts.noun)};
   }
   return std::nullopt;
 }

@@ -11,24 +11,16 @@ bool is_node_core(const Snapshot& snapshot, const std::string& key, const rdf::Q
     return !belongs_to_tombstone(snapshot, quad);
   }
   return contains(profile.node_values, quad.predicate) ||
-         (quad.predicate == profile.key_value && snapshot.key_in(quad.object) == key);
+         (is_on_key_node(profile, quad.predicate) && snapshot.leads_to(key, quad));
+}
+
+bool is_on_key_node(const Profile& profile, const rdf::Term& predicate) {
+  return predicate != profile.key_link() && contains(profile.key_path, predicate);
 }
 
 bool NodeMerge::is_bystanders_link(const rdf::Quad& quad) const {
-  return snapshot_.profile().links_node(quad.predicate) && !contains(plan_.members, quad.subject);
-}
-
-rdf::Terms NodeMerge::graphs_with_key(const rdf::Terms& identifiers) const {
-  rdf::Terms graphs;
-  for (const rdf::Term& identifier : identifiers) {
-    for (const rdf::Quad& quad : snapshot_.about(identifier)) {
-      if (quad.predicate == snapshot_.profile().key_value && is_core(quad)) {
-        graphs.push_back(quad.graph);
-      }
-    }
-  }
-  sort_unique(graphs);
-  return graphs;
+  return snapshot_.profile().links_node(quad.predicate) && !contains(plan_.members, quad.subject) &&
+         !contains(own_nodes_, quad.subject);
 }
 
 bool NodeMerge::has_value_in(const rdf::Terms& nodes, const rdf::Term& graph) const {
@@ -87,6 +79,7 @@ void NodeMerge::retire_unused(const rdf::Terms& nodes, const rdf::Term& winner) 
     }
     draft_.retire(node, winner);
   }
+  if (!shared) own_nodes_.push_back(winner);
 }
 
 Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement, Moment now) {
@@ -97,7 +90,8 @@ Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement, Mome
   const rdf::Quads& quads = snapshot.about(node);
   // A node that has a value again is somebody's own; only a sweep of its persons may retire it.
   if (std::any_of(quads.begin(), quads.end(), [&](const rdf::Quad& quad) {
-        return quad.predicate == profile.key_value || contains(profile.node_values, quad.predicate);
+        return is_on_key_node(profile, quad.predicate) ||
+               contains(profile.node_values, quad.predicate);
       })) {
     return plan;
   }

@@ -8,6 +8,9 @@ namespace reconciler::merge {
 /// and no part of a tombstone does.
 bool is_node_core(const Snapshot& snapshot, const std::string& key, const rdf::Quad& quad);
 
+/// Whether a node on the way to the key has this predicate for its next step.
+bool is_on_key_node(const Profile& profile, const rdf::Term& predicate);
+
 /// Merges the identifiers or births of a group.
 class NodeMerge {
  public:
@@ -19,8 +22,6 @@ class NodeMerge {
   bool copy_core(const rdf::Term& winner, const rdf::Terms& sources, const rdf::Terms& targets);
   /// Retires each of `nodes` that nobody needs any more.
   void retire_unused(const rdf::Terms& nodes, const rdf::Term& winner);
-  /// The graphs in which one of these identifiers has the plan's key.
-  rdf::Terms graphs_with_key(const rdf::Terms& identifiers) const;
   /// Whether `graph` has a value of one of these nodes.
   bool has_value_in(const rdf::Terms& nodes, const rdf::Term& graph) const;
 
@@ -31,6 +32,7 @@ class NodeMerge {
   const Snapshot& snapshot_;
   Plan& plan_;
   Draft& draft_;
+  rdf::Terms own_nodes_;  ///< The winners so far that nobody else links to.
 };
 
 }  // namespace reconciler::merge

@@ -1,41 +1,22 @@
 #include "reconciler/merge/plan.hpp"
 
-#include <tuple>
-
 #include "draft.hpp"
 #include "fields.hpp"
 #include "nodes.hpp"
+#include "reconciler/merge/guards.hpp"
 #include "reconciler/merge/tombstone.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 
 namespace reconciler::merge {
 namespace {
 
-rdf::Terms rank_members(const Snapshot& snapshot, const rdf::Terms& members,
-                        const rdf::Term& master) {
-  // A blank node comes last: as the master it would take an IRI out of use.
-  std::vector<std::tuple<bool, bool, bool, ptrdiff_t, ptrdiff_t, rdf::Term>> ranks;
-  for (const rdf::Term& member : members) {
-    const rdf::Quads& links = snapshot.toward(member);
-    const auto same_as = std::count_if(links.begin(), links.end(), [](const rdf::Quad& link) {
-      return link.predicate == rdf::kSameAs;
-    });
-    ranks.emplace_back(is_tombstoned(snapshot, member), member != master, member.is_blank(),
-                       -same_as, -std::ssize(links), member);
-  }
-  std::sort(ranks.begin(), ranks.end());
-  rdf::Terms ranked;
-  for (auto& rank : ranks) ranked.push_back(std::move(std::get<rdf::Term>(rank)));
-  return ranked;
-}
-
 bool describes_person(const Profile& profile, const rdf::Term& predicate) {
   const GuardFields& guards = profile.guards;
   const std::initializer_list<const rdf::Terms*> lists = {
-      &profile.fields,     &profile.node_links, &profile.node_values, &guards.given_name,
-      &guards.family_name, &guards.birth_date,  &guards.gender};
-  return predicate == profile.key_link || predicate == profile.key_value ||
-         std::any_of(lists.begin(), lists.end(),
+      &profile.key_path,    &profile.fields,    &profile.node_links,
+      &profile.node_values, &guards.given_name, &guards.family_name,
+      &guards.birth_date,   &guards.gender,     &guards.others};
+  return std::any_of(lists.begin(), lists.end(),
                      [&](const rdf::Terms* list) { return contains(*list, predicate); });
 }
 
@@ -80,6 +61,9 @@ class Planner {
     find_holders();
     merge_field(profile_.identity);
     for (const rdf::Term& field : profile_.fields) merge_field(field);
+    for (const auto& [field, values] : choices_.values) {
+      if (plan_.members.size() == 1 && !is_settled_by_rule(field)) keep_only_choice(field);
+    }
     merge_field(profile_.key_field());
     for (const rdf::Term& field : profile_.node_links) merge_field(field);
     for (const rdf::Term& member : plan_.members) {
@@ -92,11 +76,6 @@ class Planner {
   }
 
  private:
-  bool gives_key(const rdf::Term& object, const rdf::Term* graph = nullptr) const {
-    const auto keys = snapshot_.keys_via(object, graph);
-    return std::find(keys.begin(), keys.end(), plan_.key) != keys.end();
-  }
-
   /// Links to a retired IRI change nothing about the master itself.
   bool has_late_statements() const {
     return std::ranges::any_of(records_, [&](const Record& record) {
@@ -112,9 +91,12 @@ class Planner {
   }
 
   void find_holders() {
-    for (const Offer& offer : offers_for(profile_.key_field())) {
-      for (const rdf::Term& value : offer.values) {
-        if (gives_key(value, &offer.record->graph)) holders_.push_back(offer.record->graph);
+    for (const Record& record : records_) {
+      for (const rdf::Quad& quad : record.quads) {
+        if (quad.predicate == profile_.key_field() &&
+            snapshot_.leads_to(plan_.key, quad, &record.graph)) {
+          holders_.push_back(record.graph);
+        }
       }
     }
     sort_unique(holders_);
@@ -127,7 +109,8 @@ class Planner {
     for (const Record& record : records_) {
       rdf::Terms values;
       for (const rdf::Quad& quad : record.quads) {
-        if (quad.predicate == field && (field != profile_.key_field() || gives_key(quad.object))) {
+        if (quad.predicate == field &&
+            (field != profile_.key_field() || snapshot_.leads_to(plan_.key, quad))) {
           values.push_back(quad.object);
         }
       }
@@ -166,7 +149,7 @@ class Planner {
         return wanted;
       }
     }
-    if (field == profile_.key_link) return {first_living(offers)};
+    if (field == profile_.key_link()) return {first_living(offers)};
     if (identifies(field)) return {offers.front().values.front()};
     return profile_.links_node(field) ? select_node(snapshot_, field, offers, graphs)
                                       : select_values(profile_, field, offers);
@@ -175,7 +158,9 @@ class Planner {
   void merge_field(const rdf::Term& field) {
     const Offers offers = offers_for(field);
     if (offers.empty() || (late_ && offers.back().record->member == plan_.master())) return;
-    const Offers candidates = identifies(field) ? offers : offers_in(offers, holders_);
+    // Without a holder nothing is copied, so any record may give what its own graph then shows.
+    const bool is_open = identifies(field) || (plan_.is_named && holders_.empty());
+    const Offers candidates = is_open ? offers : offers_in(offers, holders_);
     const rdf::Terms chosen = select(field, candidates, holders_);
     note_sources(field, candidates, chosen);
 
@@ -196,6 +181,22 @@ class Planner {
     }
     if (profile_.links_node(field) && !chosen.empty()) {
       merge_nodes(field, chosen.front(), all_values(offers));
+    }
+  }
+
+  bool is_settled_by_rule(const rdf::Term& field) const {
+    return identifies(field) || field == profile_.modified || contains(profile_.fields, field) ||
+           contains(profile_.node_links, field);
+  }
+
+  /// In the graphs that have it, since such a property is copied nowhere.
+  void keep_only_choice(const rdf::Term& field) {
+    const Offers offers = offers_for(field);
+    const rdf::Terms chosen = select(field, offers, {});
+    note_sources(field, offers, chosen);
+    for (const Offer& offer : offers) {
+      if (std::ranges::includes(offer.values, chosen))
+        replace(field, offer.record->graph, {offer}, chosen);
     }
   }
 
@@ -257,14 +258,32 @@ class Planner {
   }
 
   void merge_nodes(const rdf::Term& field, const rdf::Term& winner, rdf::Terms nodes) {
-    if (field == profile_.key_link) {
-      // Each of these graphs has the key already, and would lose it with a retired identifier.
-      const rdf::Terms graphs = nodes_.graphs_with_key(nodes);
-      nodes_.copy_core(winner, graphs, graphs);
-    } else {
-      nodes_.copy_core(winner, holders_, receivers_);
-    }
+    if (field == profile_.key_link()) return merge_identifiers(winner, std::move(nodes), 1);
+    nodes_.copy_core(winner, holders_, receivers_);
     contests_.emplace_back(std::move(nodes), winner);
+  }
+
+  /// `nodes` are the subjects of this step of the key's path.
+  void merge_identifiers(const rdf::Term& winner, rdf::Terms nodes, size_t step) {
+    rdf::Terms graphs;
+    rdf::Terms next;
+    rdf::Terms winners_next;
+    for (const rdf::Term& node : nodes) {
+      for (const rdf::Quad& quad : snapshot_.about(node)) {
+        if (quad.predicate != profile_.key_path[step] || !snapshot_.leads_to(plan_.key, quad))
+          continue;
+        graphs.push_back(quad.graph);
+        next.push_back(quad.object);
+        if (node == winner) winners_next.push_back(quad.object);
+      }
+    }
+    // Each of these graphs has the step already, and would lose it with a retired node.
+    sort_unique(graphs);
+    nodes_.copy_core(winner, graphs, graphs);
+    contests_.emplace_back(std::move(nodes), winner);
+    if (step + 1 == profile_.key_path.size()) return;
+    sort_unique(next);
+    merge_identifiers(std::ranges::min(winners_next), std::move(next), step + 1);
   }
 
   const Snapshot& snapshot_;
@@ -286,15 +305,18 @@ class Planner {
 Plan describe_group(const Snapshot& snapshot, const Group& group, const rdf::Term& master) {
   const Profile& profile = snapshot.profile();
   Plan plan{group.key, rank_members(snapshot, group.members, master)};
+  plan.is_named = group.is_named;
   rdf::Terms subjects = group.members;
   for (const rdf::Term& member : group.members) {
     for (rdf::Term& node : snapshot.nodes_of(member)) subjects.push_back(std::move(node));
   }
   sort_unique(subjects);
+  // The profile does not say which statements matter about another class.
+  const bool is_foreign = group.is_named && !is_described_by_profile(snapshot, group.members);
   for (const rdf::Term& subject : subjects) {
     const auto start = std::ssize(plan.records);
     for (const rdf::Quad& quad : snapshot.about(subject)) {
-      if (describes_person(profile, quad.predicate)) plan.records.push_back(quad);
+      if (describes_person(profile, quad.predicate) || is_foreign) plan.records.push_back(quad);
     }
     std::sort(plan.records.begin() + start, plan.records.end());
   }
@@ -303,6 +325,15 @@ Plan describe_group(const Snapshot& snapshot, const Group& group, const rdf::Ter
 
 Plan plan_merge(const Snapshot& snapshot, const Group& group, Moment now, const Choices& choices) {
   return Planner(snapshot, group, now, choices, /*late=*/false).run();
+}
+
+Plan plan_named_merge(const Snapshot& snapshot, const Group& group, Moment now,
+                      const Choices& choices) {
+  const bool only_moves_links =
+      choices.values.empty() && std::ranges::none_of(group.members, [&](const rdf::Term& member) {
+        return member != choices.master && is_described(snapshot, member);
+      });
+  return (only_moves_links ? plan_late_merge : plan_merge)(snapshot, group, now, choices);
 }
 
 Plan plan_late_merge(const Snapshot& snapshot, const Group& group, Moment now,

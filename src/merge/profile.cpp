@@ -10,6 +10,8 @@
 namespace reconciler::merge {
 namespace {
 
+constexpr std::string_view kDefaultName = "default";
+
 using Namespaces = std::multimap<std::string, std::string, std::less<>>;
 
 // Stores spell `persoon:` in two ways, so a name with that prefix stands for two IRIs.
@@ -17,6 +19,8 @@ const Namespaces kKnownNamespaces = {{"adms", "http://www.w3.org/ns/adms#"},
                                      {"dct", "http://purl.org/dc/terms/"},
                                      {"ext", "http://mu.semte.ch/vocabularies/ext/"},
                                      {"foaf", "http://xmlns.com/foaf/0.1/"},
+                                     {"generiek", "https://data.vlaanderen.be/ns/generiek#"},
+                                     {"mandaat", "http://data.vlaanderen.be/ns/mandaat#"},
                                      {"mu", "http://mu.semte.ch/vocabularies/core/"},
                                      {"org", "http://www.w3.org/ns/org#"},
                                      {"person", "http://www.w3.org/ns/person#"},
@@ -114,12 +118,49 @@ class IriSettings {
 void read_key_path(const config::Section& section, const IriSettings& settings, Profile& profile) {
   const auto path = section.texts("key");
   if (!path) return;
-  if (path->empty() || path->size() > 2) {
-    section.fail("key", "must be one predicate, or a link and a predicate");
+  if (path->empty()) section.fail("key", "must be one predicate, or links and then a predicate");
+  profile.key_path.clear();
+  for (const std::string& step : *path) {
+    const rdf::Term predicate = settings.iris(section, "key", step).front();
+    if (contains(profile.key_path, predicate)) section.fail("key", "must not repeat a predicate");
+    profile.key_path.push_back(predicate);
   }
-  profile.key_value = settings.iris(section, "key", path->back()).front();
-  profile.key_link =
-      path->size() == 2 ? settings.iris(section, "key", path->front()).front() : rdf::Term();
+}
+
+void read_key_scheme(const config::Section& section, Profile& profile) {
+  std::vector<std::string> names;
+  for (const KeyScheme* scheme : key_schemes()) names.push_back(scheme->facts.name);
+  const auto name = section.choice("key_check", names);
+  if (name) profile.scheme = key_schemes()[std::ranges::find(names, *name) - names.begin()];
+}
+
+void read_guards(const config::Section& section, const IriSettings& settings, Profile& profile) {
+  GuardFields& guards = profile.guards;
+  settings.read(section, "given_name", guards.given_name);
+  settings.read(section, "family_name", guards.family_name);
+  settings.read(section, "birth_date", guards.birth_date);
+  settings.read(section, "gender", guards.gender);
+  if (!profile.name.empty() || profile.type != person_profile().type) {
+    std::ranges::copy_if(profile.fields, std::back_inserter(guards.others), [&](const auto& field) {
+      return profile.strategy_for(field) != select::Selector::Distinct &&
+             field != profile.modified && !contains(guards.given_name, field) &&
+             !contains(guards.family_name, field) && !contains(guards.birth_date, field) &&
+             !contains(guards.gender, field);
+    });
+  }
+  settings.read(section, "fields", guards.others);
+  profile.largest_group = section.integer("largest_group", 2, 1000).value_or(profile.largest_group);
+}
+
+void read_dependents(const config::Section& section, const IriSettings& settings,
+                     Profile& profile) {
+  for (const std::string& name : section.keys()) {
+    Dependent dependent{settings.iris(section, name, name).front()};
+    settings.read(section, name.c_str(), dependent.identified_by);
+    if (dependent.identified_by.size() == 1) section.fail(name, "needs two predicates, or none");
+    std::erase_if(profile.dependents, [&](const auto& it) { return it.type == dependent.type; });
+    if (!dependent.identified_by.empty()) profile.dependents.push_back(std::move(dependent));
+  }
 }
 
 void read_strategies(const config::Section& section, const IriSettings& settings,
@@ -173,6 +214,42 @@ void check_roles_differ(const config::Section& section, const Profile& profile) 
   }
 }
 
+/// What holds for every class in a semantic.works stack, and does no harm elsewhere.
+Profile stack_profile() {
+  return {.identity = known({"mu:uuid"}).front(),
+          .modified = known({"dct:modified"}).front(),
+          .single_valued = known({"dct:created"}),
+          .excluded = kCopyGraphs,
+          .excluded_types = known({"ext:FormHistory"}),
+          .organisation_graphs = {"http://mu.semte.ch/graphs/organizations/"}};
+}
+
+Profile with_settings(Profile profile, const config::Section& section) {
+  const IriSettings settings(section.section("prefixes"));
+  settings.read(section, "class", profile.type);
+  read_key_path(section, settings, profile);
+  read_key_scheme(section, profile);
+  settings.read(section, "identity", profile.identity);
+  settings.read(section, "modified", profile.modified);
+  settings.read(section, "fields", profile.fields);
+  settings.read(section, "node_links", profile.node_links);
+  settings.read(section, "node_values", profile.node_values);
+  // A profile that gives one of the defaults another role means that.
+  std::erase_if(profile.single_valued, [&](const rdf::Term& predicate) {
+    return predicate == profile.identity || predicate == profile.key_field() ||
+           contains(profile.fields, predicate) || contains(profile.node_links, predicate);
+  });
+  settings.read(section, "single_valued", profile.single_valued);
+  profile.writes_tombstones = section.flag("tombstones").value_or(profile.writes_tombstones);
+  read_graphs(section, settings, profile);
+  read_strategies(section.section("strategies"), settings, profile);
+  read_guards(section.section("guards"), settings, profile);
+  read_dependents(section.section("dependents"), settings, profile);
+  section.reject_unread();
+  check_roles_differ(section, profile);
+  return profile;
+}
+
 }  // namespace
 
 bool GraphPatterns::match(const rdf::Term& graph) const {
@@ -189,54 +266,71 @@ select::Selector Profile::strategy_for(const rdf::Term& field) const {
 }
 
 Profile person_profile() {
-  return {.type = known({"person:Person"}).front(),
-          .key_link = known({"adms:identifier"}).front(),
-          .key_value = known({"skos:notation"}).front(),
-          .identity = known({"mu:uuid"}).front(),
-          .modified = known({"dct:modified"}).front(),
-          .fields = known({"foaf:familyName", "foaf:name", "foaf:givenName",
-                           "persoon:gebruikteVoornaam", "persoon:geslacht"}),
-          .node_links = known({"persoon:heeftGeboorte"}),
-          .node_values = known({"persoon:datum"}),
-          .single_valued = known({"dct:created", "ext:possibleDuplicate"}),
-          .guards = {.given_name = known({"persoon:gebruikteVoornaam", "foaf:givenName"}),
-                     .family_name = known({"foaf:familyName"}),
-                     .birth_date = known({"persoon:datum"}),
-                     .gender = known({"persoon:geslacht"})},
-          .excluded = kCopyGraphs,
-          .excluded_types = known({"ext:FormHistory"}),
-          .organisation_graphs = {"http://mu.semte.ch/graphs/organizations/"}};
+  Profile profile = stack_profile();
+  profile.type = known({"person:Person"}).front();
+  profile.key_path = known({"adms:identifier", "skos:notation"});
+  profile.scheme = &rrn_scheme();
+  profile.fields = known({"foaf:familyName", "foaf:name", "foaf:givenName",
+                          "persoon:gebruikteVoornaam", "persoon:geslacht"});
+  profile.node_links = known({"persoon:heeftGeboorte"});
+  profile.node_values = known({"persoon:datum"});
+  profile.single_valued = known({"dct:created", "ext:possibleDuplicate"});
+  profile.guards = {.given_name = known({"persoon:gebruikteVoornaam", "foaf:givenName"}),
+                    .family_name = known({"foaf:familyName"}),
+                    .birth_date = known({"persoon:datum"}),
+                    .gender = known({"persoon:geslacht"})};
+  profile.dependents = {
+      {known({"mandaat:Mandataris"}).front(),
+       known({"mandaat:isBestuurlijkeAliasVan", "org:holds", "mandaat:start", "mandaat:einde"})},
+      {known({"org:Membership"}).front(),
+       known({"org:member", "org:organization", "org:role", "org:memberDuring"})}};
+  return profile;
 }
 
 Profile read_profile(const config::Section& section) {
-  Profile profile = person_profile();
-  const IriSettings settings(section.section("prefixes"));
-  settings.read(section, "class", profile.type);
-  read_key_path(section, settings, profile);
-  if (section.choice("key_check", {"rrn", "none"}) == "none") profile.check = KeyCheck::None;
-  settings.read(section, "identity", profile.identity);
-  settings.read(section, "modified", profile.modified);
-  settings.read(section, "fields", profile.fields);
-  settings.read(section, "node_links", profile.node_links);
-  settings.read(section, "node_values", profile.node_values);
-  // A profile that gives one of the defaults another role means that.
-  std::erase_if(profile.single_valued, [&](const rdf::Term& predicate) {
-    return predicate == profile.identity || predicate == profile.key_field() ||
-           contains(profile.fields, predicate) || contains(profile.node_links, predicate);
-  });
-  settings.read(section, "single_valued", profile.single_valued);
-  profile.writes_tombstones = section.flag("tombstones").value_or(profile.writes_tombstones);
-  const config::Section guards = section.section("guards");
-  settings.read(guards, "given_name", profile.guards.given_name);
-  settings.read(guards, "family_name", profile.guards.family_name);
-  settings.read(guards, "birth_date", profile.guards.birth_date);
-  settings.read(guards, "gender", profile.guards.gender);
-  profile.largest_group = guards.integer("largest_group", 2, 1000).value_or(profile.largest_group);
-  read_graphs(section, settings, profile);
-  read_strategies(section.section("strategies"), settings, profile);
-  section.reject_unread();
-  check_roles_differ(section, profile);
-  return profile;
+  return with_settings(person_profile(), section);
+}
+
+Profiles::Profiles(const config::Section& settings)
+    : all_{read_profile(settings.section("profile"))} {
+  const config::Section others = settings.section("profiles");
+  for (const std::string& name : others.keys()) {
+    if (name.empty() || name == kDefaultName ||
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != name.npos) {
+      others.fail(name, "must be named in a to z, digits, _ and -, and not 'default'");
+    }
+    Profile profile = stack_profile();
+    profile.name = name;
+    const config::Section section = others.section(name);
+    // Which graphs may be touched is a fact about the store, which a second profile must not
+    // forget.
+    profile.excluded = standard().excluded;
+    profile.excluded_types = standard().excluded_types;
+    profile.no_copies = standard().no_copies;
+    profile.organisation_graphs = standard().organisation_graphs;
+    if (!section.text("class")) section.fail("class", "is missing");
+    all_.push_back(with_settings(std::move(profile), section));
+  }
+}
+
+const Profile& Profiles::named(std::string_view name) const {
+  const auto found = std::ranges::find(all_, name == kDefaultName ? "" : name, &Profile::name);
+  if (found != all_.end()) return *found;
+  std::vector<std::string_view> names = {kDefaultName};
+  for (size_t index = 1; index < all_.size(); ++index) names.push_back(all_[index].name);
+  throw Error(Fault::NotFound, "The settings have no profile '{}'; there are: {}", name,
+              fmt::join(names, ", "));
+}
+
+std::vector<const Profile*> Profiles::chosen(std::string_view name) const {
+  if (!name.empty()) return {&named(name)};
+  std::vector<const Profile*> every;
+  for (const Profile& profile : all_) every.push_back(&profile);
+  return every;
+}
+
+void Profiles::set_strategy(select::Selector strategy) {
+  for (Profile& profile : all_) profile.strategy = strategy;
 }
 
 const std::vector<std::string>& strategy_names() {

@@ -27,10 +27,8 @@ rdf::Quads standing_in_for_retired(const Plan& plan, const Profile& profile) {
   rdf::Quads types;
   if (plan.retired.empty()) return types;
   for (const rdf::Quad& quad : plan.change.remove_last) {
-    if (quad.predicate == rdf::kType && quad.object == profile.type &&
-        contains(plan.members, quad.subject)) {
-      types.push_back({plan.master(), rdf::kType, profile.type, quad.graph});
-    }
+    if (makes_member(quad, plan, profile))
+      types.push_back({plan.master(), rdf::kType, quad.object, quad.graph});
   }
   return types;
 }

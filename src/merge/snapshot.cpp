@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "reconciler/merge/tombstone.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "reconciler/text/date.hpp"
 
@@ -93,30 +94,43 @@ bool Snapshot::has_type(const rdf::Term& person) const {
   });
 }
 
-std::optional<std::string> Snapshot::key_in(const rdf::Term& literal) const {
-  return literal.is_literal() ? key_of(literal.value(), profile_.check) : std::nullopt;
+rdf::Terms Snapshot::types_of(const rdf::Term& resource) const {
+  rdf::Terms types;
+  for (const rdf::Quad& quad : about(resource)) {
+    if (quad.predicate == rdf::kType && !belongs_to_tombstone(*this, quad))
+      types.push_back(quad.object);
+  }
+  sort_unique(types);
+  return types;
 }
 
-std::vector<std::string> Snapshot::keys_via(const rdf::Term& object, const rdf::Term* graph) const {
+std::vector<std::string> Snapshot::keys_via(const rdf::Quad& step, const rdf::Term* graph) const {
+  const rdf::Terms& path = profile_.key_path;
+  const auto place = std::ranges::find(path, step.predicate);
   std::vector<std::string> keys;
-  const auto add = [&](const rdf::Term& literal) {
-    if (auto key = key_in(literal)) keys.push_back(std::move(*key));
-  };
-  if (!profile_.key_link) {
-    add(object);
+  if (place == path.end()) return keys;
+  if (place + 1 == path.end()) {
+    if (!profile_.scheme->may_spell_key(step.object)) return keys;
+    if (auto key = profile_.scheme->key_of(step.object.value())) keys.push_back(std::move(*key));
     return keys;
   }
-  for (const rdf::Quad& quad : about(object)) {
-    if (quad.predicate == profile_.key_value && (!graph || quad.graph == *graph)) add(quad.object);
+  for (const rdf::Quad& next : about(step.object)) {
+    if (next.predicate != place[1] || (graph && next.graph != *graph)) continue;
+    for (std::string& key : keys_via(next, graph)) keys.push_back(std::move(key));
   }
   return keys;
+}
+
+bool Snapshot::leads_to(const std::string& key, const rdf::Quad& step,
+                        const rdf::Term* graph) const {
+  return std::ranges::count(keys_via(step, graph), key) > 0;
 }
 
 std::vector<std::string> Snapshot::keys_of(const rdf::Term& person) const {
   std::vector<std::string> keys;
   for (const rdf::Quad& quad : about(person)) {
     if (quad.predicate != profile_.key_field()) continue;
-    for (std::string& key : keys_via(quad.object)) keys.push_back(std::move(key));
+    for (std::string& key : keys_via(quad)) keys.push_back(std::move(key));
   }
   sort_unique(keys);
   return keys;
@@ -127,6 +141,15 @@ rdf::Terms Snapshot::nodes_of(const rdf::Term& person) const {
   for (const rdf::Quad& quad : about(person)) {
     if (profile_.links_node(quad.predicate) && !quad.object.is_literal()) {
       nodes.push_back(quad.object);
+    }
+  }
+  for (size_t step = 1; step + 1 < profile_.key_path.size(); ++step) {
+    for (const rdf::Term& node : rdf::Terms(nodes)) {
+      if (!knows(node)) continue;
+      for (const rdf::Quad& quad : about(node)) {
+        if (quad.predicate == profile_.key_path[step] && !quad.object.is_literal())
+          nodes.push_back(quad.object);
+      }
     }
   }
   sort_unique(nodes);

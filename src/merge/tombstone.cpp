@@ -64,12 +64,15 @@ Epitaph::Epitaph(const Profile& profile)
   predicates.insert(predicates.end(), kFormerType.begin(), kFormerType.end());
 }
 
-bool is_in_use(const Snapshot& snapshot, const rdf::Term& retired) {
+bool is_described(const Snapshot& snapshot, const rdf::Term& resource) {
   const Epitaph epitaph(snapshot.profile());
-  return !snapshot.toward(retired).empty() ||
-         std::ranges::any_of(snapshot.about(retired), [&](const rdf::Quad& quad) {
-           return !epitaph.includes(quad.predicate, quad.object);
-         });
+  return std::ranges::any_of(snapshot.about(resource), [&](const rdf::Quad& quad) {
+    return !epitaph.includes(quad.predicate, quad.object);
+  });
+}
+
+bool is_in_use(const Snapshot& snapshot, const rdf::Term& retired) {
+  return !snapshot.toward(retired).empty() || is_described(snapshot, retired);
 }
 
 }  // namespace reconciler::merge

@@ -30,6 +30,15 @@ rdf::QuadSet newly_linked(const Snapshot& snapshot, const Plan& merge) {
       if (!known.contains(link)) linked.insert({.subject = link.object, .graph = link.graph});
     }
   }
+  const rdf::Terms& path = snapshot.profile().key_path;
+  for (size_t step = 1; step + 1 < path.size(); ++step) {
+    for (const rdf::Quad& copy : merge.change.add) {
+      if (copy.predicate == path[step] &&
+          linked.contains({.subject = copy.subject, .graph = copy.graph})) {
+        linked.insert({.subject = copy.object, .graph = copy.graph});
+      }
+    }
+  }
   return linked;
 }
 
@@ -79,7 +88,8 @@ std::map<rdf::Quad, rdf::Quads> taken_slots(const Snapshot& snapshot, const Plan
     });
     const bool is_deleted =
         is_tombstoned(snapshot, addition.subject) ||
-        (addition.subject == merge.master() ? !snapshot.has_type(merge.master()) : now.empty());
+        (addition.subject == merge.master() && !merge.is_named ? !snapshot.has_type(merge.master())
+                                                               : now.empty());
     if (is_deleted || !values.empty()) slots[slot_of(addition)] = std::move(values);
   }
   return slots;
@@ -98,6 +108,13 @@ rdf::Terms resources_of(const Plan& merge) {
     if (std::any_of(merge.records.begin(), merge.records.end(), is_about) ||
         std::any_of(merge.change.add.begin(), merge.change.add.end(), is_about)) {
       resources.push_back(choice.object);
+    }
+  }
+  // A node further on the way to the key may be copied, and be neither chosen nor a successor.
+  for (const rdf::Quad& record : merge.records) {
+    if (!contains(resources, record.subject) &&
+        std::ranges::count(merge.change.add, record.subject, &rdf::Quad::subject) > 0) {
+      resources.push_back(record.subject);
     }
   }
   sort_unique(resources);
@@ -121,7 +138,7 @@ rdf::Quads find_conflicts(const Snapshot& snapshot, const Plan& merge) {
 
 bool was_never_retired(const Snapshot& snapshot, const rdf::Term& person) {
   const rdf::Quads& quads = snapshot.about(person);
-  return person.is_iri() && snapshot.has_type(person) &&
+  return person.is_iri() && !snapshot.types_of(person).empty() &&
          std::none_of(quads.begin(), quads.end(),
                       [](const rdf::Quad& quad) { return quad.predicate == rdf::kSameAs; });
 }
@@ -168,8 +185,9 @@ Plan plan_undo(const Snapshot& snapshot, const Plan& merge) {
   undo.change.moves = rdf::trace_moves(undo.change.add, {stored.begin(), stored.end()});
   const rdf::QuadSet linked = newly_linked(snapshot, merge);
   for (const rdf::Quad& quad : merge.change.add) {
-    const bool needed = linked.contains({.subject = quad.subject, .graph = quad.graph}) &&
-                        is_node_core(snapshot, merge.key, quad);
+    const bool needed =
+        linked.contains({.subject = quad.subject, .graph = quad.graph}) &&
+        (snapshot.profile().links_node(quad.predicate) || is_node_core(snapshot, merge.key, quad));
     if (!needed && stored.contains(quad)) undo.change.remove.push_back(quad);
   }
   std::ranges::copy(later_tombstones(snapshot, merge), std::back_inserter(undo.change.remove));

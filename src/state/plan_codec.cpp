@@ -53,6 +53,7 @@ void each_optional_list(auto& plan, const auto& visit) {
 
 std::string encode(const merge::Plan& plan) {
   nlohmann::json stored = {{"key", plan.key}};
+  if (plan.is_named) stored["named"] = true;
   nlohmann::json::array_t terms;
   rdf::TermMap<size_t> numbers;
   const auto write = [&](const char* name, const auto& list) {
@@ -82,7 +83,7 @@ merge::Plan decode_plan(std::string_view bytes) try {
   for (const auto& term : stored.at("terms")) {
     terms.push_back(rdf::Term::decode(term.get_ref<const std::string&>()));
   }
-  merge::Plan plan{stored.at("key")};
+  merge::Plan plan{.key = stored.at("key"), .is_named = stored.contains("named")};
   const auto read = [&](const char* name, auto& list) {
     const nlohmann::json& numbers = stored.at(name);
     for (size_t next = 0; next < numbers.size();) {

@@ -55,25 +55,42 @@ void remove_quads(sqlite::Database& database, const rdf::Quads& quads, TermTable
 
 using KeyedPersons = std::vector<merge::KeyedPerson>;
 
-/// Runs a query for each of the `arguments` that the store knows, and gathers each `resource` with
-/// its key, `value.o`. The parameters are ?1 `rdf:type`, ?2 the class, ?3 the link, ?4 the key's
-/// predicate and ?5 the argument.
-void gather_keys(sqlite::Database& database, TermTable& terms, const merge::Profile& profile,
-                 std::string_view resource, std::string_view from, const rdf::Terms& arguments,
-                 KeyedPersons& found) {
-  const std::string sql = fmt::format("SELECT DISTINCT {}, value.o, ?5 FROM {}", resource, from);
+/// SQL for the key's path from one of its steps on, in tables that are named `step0` and so on.
+/// CROSS JOIN makes SQLite join in the order given.
+struct PathJoin {
+  std::vector<std::string> tables;
+  std::string conditions = "TRUE";
+  std::string last;
+
+  PathJoin(TermTable& terms, const rdf::Terms& path, size_t first) {
+    for (size_t step = first; step < path.size(); ++step) {
+      last = fmt::format("step{}", step);
+      tables.push_back("quads " + last);
+      conditions += fmt::format(" AND {}.p = {}", last, terms.find(path[step]));
+      if (step > first) conditions += fmt::format(" AND {}.s = step{}.o", last, step - 1);
+    }
+  }
+  std::string from() const { return fmt::to_string(fmt::join(tables, " CROSS JOIN ")); }
+};
+
+/// Runs a query for resources and their keys for each of the `arguments` that the store knows.
+void gather_keys(sqlite::Database& database, TermTable& terms, const merge::KeyScheme& scheme,
+                 const std::string& sql, const rdf::Terms& arguments, KeyedPersons& found) {
   for (const rdf::Term& argument : arguments) {
     const int64_t id = terms.find(argument);
     if (id == TermTable::kUnknown) continue;
-    database.each(sql,
-                  {terms.find(rdf::kType), terms.find(profile.type), terms.find(profile.key_link),
-                   terms.find(profile.key_value), id},
-                  [&](const sqlite::Row& row) {
-                    const rdf::Term key = terms.at(row.number(1));
-                    if (key.is_literal())
-                      found.push_back({std::string(key.value()), terms.at(row.number(0))});
-                  });
+    database.each(sql, {id}, [&](const sqlite::Row& row) {
+      const rdf::Term key = terms.at(row.number(1));
+      if (scheme.may_spell_key(key))
+        found.push_back({std::string(key.value()), terms.at(row.number(0))});
+    });
   }
+}
+
+std::string numbers_of(const rdf::Terms& some, TermTable& terms) {
+  std::vector<int64_t> numbers;
+  for (const rdf::Term& term : some) numbers.push_back(terms.find(term));
+  return fmt::to_string(fmt::join(numbers, ", "));
 }
 
 bool has_any_type(sqlite::Database& database, TermTable& terms, const rdf::Term& resource,
@@ -195,33 +212,35 @@ rdf::Terms EmbeddedStore::list_persons(const merge::Profile& profile) {
   return persons;
 }
 
-// CROSS JOIN makes SQLite join in the order given.
-
 Listing EmbeddedStore::list_keys(const merge::Profile& profile) {
-  // The texts come with the rows, since the table of terms would only fill up with them.
-  const std::string keys_of_person = fmt::format(
-      "SELECT (SELECT encoded FROM terms WHERE id = ?1), (SELECT encoded FROM terms WHERE id = "
-      "value.o), value.g, {}",
-      profile.key_link ? "link.g FROM quads link CROSS JOIN quads value WHERE link.s = ?1 AND "
-                         "link.p = ?2 AND value.s = link.o AND value.p = ?3"
-                       : "value.g FROM quads value WHERE value.s = ?1 AND value.p = ?3");
   Listing listing;
   transaction([&](TermTable& terms) {
     GraphSieve sieve = sieve_for(database_, terms, profile, listing);
-    const int64_t link = terms.find(profile.key_link);
-    const int64_t value = terms.find(profile.key_value);
+    const int steps = std::ssize(profile.key_path);
+    const PathJoin path(terms, profile.key_path, 0);
+    // The texts come with the rows, since the table of terms would only fill up with them.
+    std::string keys_of_person = fmt::format(
+        "SELECT (SELECT encoded FROM terms WHERE id = ?1), (SELECT encoded FROM terms WHERE id = "
+        "{}.o)",
+        path.last);
+    for (int step = 0; step < steps; ++step) keys_of_person += fmt::format(", step{}.g", step);
+    keys_of_person +=
+        fmt::format(" FROM {} WHERE step0.s = ?1 AND {}", path.from(), path.conditions);
     const auto add = [&](const sqlite::Row& row) {
-      if (!sieve.admits(row.number(3)) || !sieve.admits(row.number(2))) return;
+      for (int step = 0; step < steps; ++step) {
+        if (!sieve.admits(row.number(2 + step))) return;
+      }
       const rdf::Term key = rdf::Term::decode(row.bytes(1));
       merge::KeyedPerson keyed{std::string(key.value()), rdf::Term::decode(row.bytes(0))};
       // A merged person has the link and the key in many graphs.
-      if (key.is_literal() && (listing.keys.empty() || listing.keys.back() != keyed)) {
+      if (profile.scheme->may_spell_key(key) &&
+          (listing.keys.empty() || listing.keys.back() != keyed)) {
         listing.keys.push_back(std::move(keyed));
       }
     };
     for (const int64_t person : person_numbers(database_, terms, profile, sieve)) {
       ++listing.persons;
-      database_.each(keys_of_person, {person, link, value}, add);
+      if (steps > 0) database_.each(keys_of_person, {person}, add);
     }
     if (listing.persons > 0) return;
     database_.each(
@@ -234,30 +253,61 @@ Listing EmbeddedStore::list_keys(const merge::Profile& profile) {
 }
 
 KeyedPersons EmbeddedStore::find_keys(const merge::Profile& profile, const rdf::Terms& literals) {
-  constexpr std::string_view kLinked = R"(quads value CROSS JOIN quads link CROSS JOIN quads typed
-    WHERE value.o = ?5 AND value.p = ?4 AND link.o = value.s AND link.p = ?3
-      AND typed.s = link.s AND typed.p = ?1 AND typed.o = ?2)";
-  constexpr std::string_view kDirect = R"(quads value CROSS JOIN quads typed
-    WHERE value.o = ?5 AND value.p = ?4 AND typed.s = value.s AND typed.p = ?1 AND typed.o = ?2)";
   KeyedPersons found;
+  if (profile.key_path.empty()) return found;
   transaction([&](TermTable& terms) {
-    gather_keys(database_, terms, profile, "typed.s", profile.key_link ? kLinked : kDirect,
-                literals, found);
+    PathJoin path(terms, profile.key_path, 0);
+    std::ranges::reverse(path.tables);
+    gather_keys(
+        database_, terms, *profile.scheme,
+        fmt::format("SELECT DISTINCT typed.s, ?1 FROM {} CROSS JOIN quads typed WHERE {}.o = ?1 "
+                    "AND {} AND typed.s = step0.s AND typed.p = {} AND typed.o = {}",
+                    path.from(), path.last, path.conditions, terms.find(rdf::kType),
+                    terms.find(profile.type)),
+        literals, found);
   });
   return found;
 }
 
 KeyedPersons EmbeddedStore::keys_of(const merge::Profile& profile, const rdf::Terms& resources) {
-  constexpr std::string_view kCarried = "quads value WHERE value.s = ?5 AND value.p = ?4";
-  constexpr std::string_view kLinked = R"(quads link CROSS JOIN quads value
-    WHERE link.s = ?5 AND link.p = ?3 AND value.s = link.o AND value.p = ?4)";
   KeyedPersons found;
   transaction([&](TermTable& terms) {
-    for (const std::string_view from : {kCarried, kLinked}) {
-      gather_keys(database_, terms, profile, "?5", from, resources, found);
+    for (size_t step = profile.key_path.size(); step-- > 0;) {
+      const PathJoin path(terms, profile.key_path, step);
+      gather_keys(database_, terms, *profile.scheme,
+                  fmt::format("SELECT DISTINCT ?1, {}.o FROM {} WHERE step{}.s = ?1 AND {}",
+                              path.last, path.from(), step, path.conditions),
+                  resources, found);
     }
   });
   return found;
+}
+
+rdf::Terms EmbeddedStore::select_terms(const std::function<std::string(TermTable&)>& sql) {
+  rdf::Terms found;
+  transaction([&](TermTable& terms) {
+    database_.each(sql(terms), {},
+                   [&](const sqlite::Row& row) { found.push_back(terms.at(row.number(0))); });
+  });
+  return found;
+}
+
+rdf::Terms EmbeddedStore::with_several(const rdf::Terms& predicates) {
+  return select_terms([&](TermTable& terms) {
+    return fmt::format(
+        "SELECT s FROM quads WHERE +p IN ({}) GROUP BY s, p HAVING count(*) > count(DISTINCT g)",
+        numbers_of(predicates, terms));
+  });
+}
+
+rdf::Terms EmbeddedStore::sharing(const rdf::Term& first, const rdf::Term& second) {
+  return select_terms([&](TermTable& terms) {
+    return fmt::format(
+        R"(SELECT s FROM (SELECT s, count(*) OVER (PARTITION BY one, other) AS alike FROM (
+        SELECT DISTINCT a.s, a.o AS one, b.o AS other FROM quads a CROSS JOIN quads b
+        WHERE a.p = {} AND b.s = a.s AND b.p = {} AND b.g = a.g)) WHERE alike > 1)",
+        terms.find(first), terms.find(second));
+  });
 }
 
 rdf::Terms EmbeddedStore::aliases_in_use(const merge::Profile& profile) {
@@ -266,17 +316,12 @@ rdf::Terms EmbeddedStore::aliases_in_use(const merge::Profile& profile) {
     Listing listing;
     GraphSieve sieve = sieve_for(database_, terms, profile, listing);
     const merge::Epitaph epitaph(profile);
-    const auto numbers = [&](const rdf::Terms& some) {
-      std::vector<int64_t> found;
-      for (const rdf::Term& term : some) found.push_back(terms.find(term));
-      return fmt::to_string(fmt::join(found, ", "));
-    };
     database_.each(
         fmt::format(
             R"(WITH aliases AS MATERIALIZED (SELECT DISTINCT s AS alias FROM quads WHERE p = ?)
           SELECT alias, g FROM aliases CROSS JOIN quads WHERE s = alias AND p NOT IN ({}) AND o NOT IN ({})
           UNION SELECT alias, g FROM aliases CROSS JOIN quads WHERE o = alias)",
-            numbers(epitaph.predicates), numbers(epitaph.objects)),
+            numbers_of(epitaph.predicates, terms), numbers_of(epitaph.objects, terms)),
         {terms.find(rdf::kSameAs)}, [&](const sqlite::Row& row) {
           if (sieve.admits(row.number(1))) aliases.push_back(terms.at(row.number(0)));
         });

@@ -129,8 +129,15 @@ Listing MemoryStore::list_keys(const merge::Profile& profile) {
     });
   };
   const Id type = find(rdf::kType);
-  const Id link = find(profile.key_link);
-  const Id value = find(profile.key_value);
+  std::vector<Id> path;
+  for (const rdf::Term& predicate : profile.key_path) path.push_back(find(predicate));
+  const auto follow = [&](const auto& self, Id person, Id reached, size_t step) -> void {
+    if (step < path.size()) {
+      each_object(reached, path[step], [&](Id next) { self(self, person, next, step + 1); });
+    } else if (const rdf::Term& key = terms_[reached].term; profile.scheme->may_spell_key(key)) {
+      listing.keys.push_back({std::string(key.value()), term_at(person)});
+    }
+  };
   std::vector<bool> listed(terms_.size());
   for (Id row = terms_[find(profile.type)].last_toward; row; row = rows_[row].earlier_toward) {
     const Id person = rows_[row].subject;
@@ -139,20 +146,59 @@ Listing MemoryStore::list_keys(const merge::Profile& profile) {
       continue;
     listed[person] = true;
     ++listing.persons;
-    const auto add_keys_of = [&](Id carrier) {
-      each_object(carrier, value, [&](Id object) {
-        const rdf::Term& key = terms_[object].term;
-        if (key.is_literal()) listing.keys.push_back({std::string(key.value()), term_at(person)});
-      });
-    };
-    if (profile.key_link) {
-      each_object(person, link, add_keys_of);
-    } else {
-      add_keys_of(person);
-    }
+    if (!path.empty()) follow(follow, person, person, 0);
   }
   if (listing.persons == 0) listing.other_classes = classes_with(profile.key_field());
   return listing;
+}
+
+rdf::Terms MemoryStore::aliases_in_use(const merge::Profile& /*profile*/) {
+  const Id same_as = find(rdf::kSameAs);
+  rdf::Terms aliases;
+  for (Id row = 1; row < rows_.size(); ++row) {
+    const Id alias = rows_[row].subject;
+    if (rows_[row].predicate == same_as && !removed_[row]) aliases.push_back(term_at(alias));
+  }
+  return aliases;
+}
+
+rdf::Terms MemoryStore::with_several(const rdf::Terms& predicates) {
+  std::vector<bool> wanted(terms_.size());
+  for (const rdf::Term& predicate : predicates) wanted[find(predicate)] = true;
+  rdf::Terms subjects;
+  std::vector<std::pair<Id, Id>> slots;
+  for (const Entry& entry : terms_) {
+    slots.clear();
+    for (Id row = entry.last_about; row; row = rows_[row].earlier_about) {
+      if (wanted[rows_[row].predicate] && !removed_[row])
+        slots.emplace_back(rows_[row].predicate, rows_[row].graph);
+    }
+    std::ranges::sort(slots);
+    if (std::ranges::adjacent_find(slots) != slots.end()) subjects.push_back(entry.term.borrowed());
+  }
+  return subjects;
+}
+
+rdf::Terms MemoryStore::sharing(const rdf::Term& first, const rdf::Term& second) {
+  const Id one = find(first);
+  const Id other = find(second);
+  std::vector<std::tuple<Id, Id, Id>> pairs;
+  for (Id row = 1; row < rows_.size(); ++row) {
+    const Row& a = rows_[row];
+    if (a.predicate != one || removed_[row]) continue;
+    each_about(a.subject, other, [&](const Row& b) {
+      if (a.graph == b.graph) pairs.emplace_back(a.object, b.object, a.subject);
+    });
+  }
+  merge::sort_unique(pairs);
+  rdf::Terms subjects;
+  for (size_t index = 1; index < pairs.size(); ++index) {
+    const auto [a, b, subject] = pairs[index];
+    const auto [last_a, last_b, last] = pairs[index - 1];
+    if (a == last_a && b == last_b)
+      subjects.insert(subjects.end(), {term_at(last), term_at(subject)});
+  }
+  return subjects;
 }
 
 void MemoryStore::each(Order order, const std::function<void(const rdf::Quad&)>& visit) const {

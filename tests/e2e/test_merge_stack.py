@@ -349,12 +349,6 @@ def test_seeing_nothing_gives_a_warning_with_its_cause(site, run, tmp_path, data
         assert f"Saw {persons} person" in shown and cause in shown.split("Warning: ")[1]
 
 
-def test_persons_in_the_default_graph_are_named_as_the_cause(serve, oxigraph):
-    oxigraph.update(f"INSERT DATA {{ {iri('a')} {TYPE} {PERSON} }}")
-    assert "default graph" in serve("--endpoint", oxigraph.endpoint).get("/report").json["warning"]
-    oxigraph.update(f"DELETE DATA {{ {iri('a')} {TYPE} {PERSON} }}")
-
-
 @pytest.mark.parametrize("site", ["virtuoso", "mu-auth"], indirect=True)
 def test_the_time_of_a_merge_survives_beside_the_same_moment_in_other_spellings(site):
     now = datetime.now(timezone.utc)

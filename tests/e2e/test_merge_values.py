@@ -153,7 +153,7 @@ def test_blank_nodes_merge_and_get_no_same_as(swept, blank):
     assert not any(name.startswith("_") for name in retired(after))
 
 
-@pytest.mark.parametrize("swept", ["file", "embedded"], indirect=True)
+@pytest.mark.parametrize("swept", ["file", "embedded", "oxigraph"], indirect=True)
 def test_the_default_graph_is_a_graph_like_any_other(swept):
     result = swept(renamed(pair(), {AALST: ""}))
     result.check()

@@ -25,6 +25,7 @@ std::string verdict(const std::vector<Described>& persons, const std::string& ke
         ":{} adms:identifier [ skos:notation '{}' ] ; foaf:givenName '{}' ; foaf:familyName '{}' ;"
         "persoon:heeftGeboorte [ persoon:datum '{}' ] ; {} .",
         name, key, given, family, born, more);
+    text += fmt::format(":{} a person:Person .", name);
   }
   const Profile profile = person_profile();
   const auto hold = reason_to_hold(snapshot_of(profile, test::trig(text)), group);

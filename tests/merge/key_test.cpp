@@ -35,7 +35,7 @@ TEST(Key, TheDateAndTheSerialMustBePossible) {
 TEST(Key, AnEnterpriseNumberGetsNoZero) {
   // With a zero, the last two would be a valid BIS number from 1900.
   for (const std::string number : {"0712345630", "0201015672", "201015672"}) {
-    EXPECT_EQ(key_of(number, KeyCheck::Rrn), number);
+    EXPECT_EQ(rrn_scheme().key_of(number), number);
   }
   EXPECT_TRUE(is_rrn("00201015672"));
 }
@@ -43,31 +43,63 @@ TEST(Key, AnEnterpriseNumberGetsNoZero) {
 TEST(Key, SeparatorsDoNotCount) {
   for (const char* text : {"71.04.12-123.66", " 710412 123 66\r\n", "71/04/12/123/66",
                            "71.04.12\u2013123.66", "710412\u00A0123\u202F66"}) {
-    EXPECT_EQ(key_of(text, KeyCheck::Rrn), "71041212366") << text;
+    EXPECT_EQ(rrn_scheme().key_of(text), "71041212366") << text;
   }
 }
 
 TEST(Key, LostZerosAreRestoredOnlyIfTheCheckDigitsAgree) {
-  EXPECT_EQ(key_of("1010100126", KeyCheck::Rrn), "01010100126");
-  EXPECT_EQ(key_of("1010100127", KeyCheck::Rrn), "1010100127");
-  EXPECT_EQ(key_of("1010100126", KeyCheck::None), "1010100126");
-  EXPECT_EQ(key_of("196", KeyCheck::Rrn), "196");  // Although 00000000196 has the right check.
+  EXPECT_EQ(rrn_scheme().key_of("1010100126"), "01010100126");
+  EXPECT_EQ(rrn_scheme().key_of("1010100127"), "1010100127");
+  EXPECT_EQ(no_scheme().key_of("1010100126"), "1010100126");
+  EXPECT_EQ(rrn_scheme().key_of("196"), "196");  // Although 00000000196 has the right check.
 }
 
 TEST(Key, APlaceholderIsNoKey) {
   for (const char* text : {"", " - ", "onbekend", "00000000000", "99.99.99-999.99", "0"}) {
-    EXPECT_EQ(key_of(text, KeyCheck::Rrn), std::nullopt) << text;
-    EXPECT_EQ(key_of(text, KeyCheck::None), std::nullopt) << text;
-    EXPECT_THAT(usual_spellings(text, KeyCheck::Rrn), testing::IsEmpty());
+    EXPECT_EQ(rrn_scheme().key_of(text), std::nullopt) << text;
+    EXPECT_EQ(no_scheme().key_of(text), std::nullopt) << text;
+    EXPECT_THAT(rrn_scheme().usual_spellings(text), testing::IsEmpty());
   }
 }
 
 TEST(Key, TheUsualSpellingsComePlainAndTyped) {
-  const rdf::Terms literals = usual_spellings("010101 001 26", KeyCheck::Rrn);
+  const rdf::Terms literals = rrn_scheme().usual_spellings("010101 001 26");
   std::set<std::string_view> texts;
   for (const rdf::Term& literal : literals) texts.insert(literal.value());
   EXPECT_THAT(texts, ElementsAre("01.01.01-001.26", "010101 001 26", "01010100126", "1010100126"));
   EXPECT_EQ(rdf::TermSet(literals.begin(), literals.end()).size(), 8);
+}
+
+TEST(Key, WithoutASchemeItIsAsWritten) {
+  for (const KeyScheme* scheme : {&no_scheme(), &exact_scheme()}) {
+    for (const char* text : {"1-23", "12-3", "Abc", "11", "http://example.org/x"}) {
+      EXPECT_EQ(scheme->key_of(text), text);
+      EXPECT_TRUE(scheme->is_valid(text)) << text;
+    }
+  }
+  EXPECT_EQ(exact_scheme().key_of("n/a"), "n/a");
+  EXPECT_FALSE(exact_scheme().is_valid("n/a"));
+}
+
+TEST(Key, AnEnterpriseNumberMayBeAVatNumberOrLackItsZero) {
+  for (const char* text : {"0712.345.630", "BE0712345630", "be 0712 345 630", "712345630"}) {
+    EXPECT_EQ(kbo_scheme().key_of(text), "0712345630") << text;
+  }
+  EXPECT_TRUE(kbo_scheme().is_valid("0712345630"));
+  EXPECT_FALSE(kbo_scheme().is_valid("0712345631"));
+  EXPECT_EQ(kbo_scheme().key_of("BE0000000000"), std::nullopt);
+}
+
+TEST(Key, AnEmailAddressKeepsItsDotsAndLosesItsCase) {
+  for (const char* text : {" A.b@Example.org\n", "MAILTO:a.b%40example.org?subject=Hi"}) {
+    EXPECT_EQ(email_scheme().key_of(text), "a.b@example.org") << text;
+  }
+  EXPECT_EQ(email_scheme().key_of("none"), std::nullopt);
+  for (const char* key : {"@example.org", "a@b", "a@b.org, c@d.org"}) {
+    EXPECT_FALSE(email_scheme().is_valid(key)) << key;
+  }
+  EXPECT_THAT(email_scheme().usual_spellings("a@b.org"),
+              testing::Contains(rdf::Term::iri("mailto:a@b.org")));
 }
 
 TEST(Groups, ValidKeysComeFirstAndAStaffNumberOfStrangersIsNone) {
@@ -80,7 +112,7 @@ TEST(Groups, ValidKeysComeFirstAndAStaffNumberOfStrangersIsNone) {
                                    {"1010100126", ex("c")},
                                    {"P-7", ex("a")},
                                    {"P-7", ex("c")}},
-                                  KeyCheck::Rrn);
+                                  rrn_scheme());
   ASSERT_EQ(groups.size(), 2);
   EXPECT_THAT(groups[0].members, ElementsAre(ex("a"), ex("b")));
   EXPECT_EQ(groups[1].key, "12");

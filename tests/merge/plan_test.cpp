@@ -29,7 +29,7 @@ class RandomStore {
   Store make() && {
     for (const char* name : {"a", "b", "c", "d"}) describe_person(ex(name), identifiers_);
     describe_person(ex("bystander"), {ex("other-id")});
-    for (const Term& node : identifiers_) describe_node(node, profile_.key_value, keys_);
+    for (const Term& node : identifiers_) describe_node(node, profile_.key_value(), keys_);
     for (const Term& node : births_) describe_node(node, profile_.node_values[0], dates_);
     maybe(ex("old"), rdf::kSameAs, persons_, pick(graphs_));
     maybe(ex("mandate"), ex("heldBy"), persons_, pick(graphs_));
@@ -52,7 +52,7 @@ class RandomStore {
       const Term& graph = pick(graphs_);
       maybe(person, rdf::kType, {profile_.type}, graph);
       maybe(person, profile_.identity, {Term::literal(person.value())}, graph);
-      maybe(person, profile_.key_link, identifiers, graph);
+      maybe(person, profile_.key_link(), identifiers, graph);
       maybe(person, profile_.node_links[0], births_, graph);
       for (const int field : {0, 0, 1}) maybe(person, profile_.fields[field], names_, graph);
       maybe(person, ex("knows"), persons_, graph);
@@ -102,11 +102,11 @@ struct Merged {
   }
   bool is_holder(const Term& graph) const {
     return std::ranges::any_of(before, [&](const Quad& link) {
-      return link.graph == graph && link.predicate == profile.key_link &&
+      return link.graph == graph && link.predicate == profile.key_link() &&
              contains(plan.members, link.subject) &&
-             (before.contains({link.object, profile.key_value, Term::literal(kKey), graph}) ||
+             (before.contains({link.object, profile.key_value(), Term::literal(kKey), graph}) ||
               before.contains(
-                  {link.object, profile.key_value, Term::literal("71.04.12-123.66"), graph}));
+                  {link.object, profile.key_value(), Term::literal("71.04.12-123.66"), graph}));
     });
   }
 
@@ -189,8 +189,8 @@ TEST_F(MergeProperty, NoValueCrossesIntoAGraphThatIsNoHolder) {
       const bool is_value = added.object.is_literal() && added.predicate != it.profile.identity;
       if (!is_value || it.is_holder(added.graph)) continue;
       EXPECT_TRUE(std::ranges::any_of(it.before, [&](const Quad& had) {
-        const bool same_key = had.predicate == it.profile.key_value &&
-                              key_of(had.object.value(), KeyCheck::Rrn) == kKey;
+        const bool same_key = had.predicate == it.profile.key_value() &&
+                              rrn_scheme().key_of(had.object.value()) == kKey;
         return had.graph == added.graph && had.predicate == added.predicate &&
                (had.object == added.object || same_key);
       })) << added;

@@ -19,7 +19,7 @@ TEST(ProfileSettings, ReplaceOnlyWhatTheyName) {
     prefixes.my = "http://example.org/")");
   EXPECT_EQ(profile.type, ex("Club"));
   EXPECT_EQ(profile.key_field(), ex("number"));
-  EXPECT_FALSE(profile.key_link);
+  EXPECT_FALSE(profile.key_link());
   EXPECT_EQ(profile.fields, person_profile().fields);
 }
 

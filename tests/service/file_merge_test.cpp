@@ -36,7 +36,7 @@ rdf::Quads entangled_persons(unsigned seed) {
 std::vector<merge::Plan> merge_one_by_one(store::MemoryStore& store,
                                           const merge::Profile& profile) {
   std::vector<merge::Plan> plans;
-  merge::Worklist worklist(merge::find_groups(store.list_keys(profile).keys, profile.check));
+  merge::Worklist worklist(merge::find_groups(store.list_keys(profile).keys, *profile.scheme));
   for (Tasks tasks; !(tasks = tasks_for(worklist.next(1), {})).empty();) {
     merge::Snapshot snapshot(profile);
     read_for(tasks, store, snapshot);
@@ -51,7 +51,7 @@ std::vector<merge::Plan> merge_one_by_one(store::MemoryStore& store,
 
 TEST(FileMerge, PlansAsIfGroupsWereTakenOneByOne) {
   merge::Profile profile = merge::person_profile();
-  profile.check = merge::KeyCheck::None;
+  profile.scheme = &merge::no_scheme();
   for (unsigned seed = 0; seed < 5; ++seed) {
     store::MemoryStore swept;
     store::MemoryStore plain;

@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "reconciler/rdf/vocabulary.hpp"
 #include "reconciler/store/embedded_store.hpp"
 #include "reconciler/store/sparql_store.hpp"
 #include "support/quads.hpp"
@@ -116,11 +117,38 @@ TEST_P(StoreContract, KeysAreFoundAcrossGraphs) {
 
 TEST_P(StoreContract, AKeyMayBeDirect) {
   add(trig(kRegistry));
-  const merge::Profile clubs{.type = ex("Club"), .key_value = ex("number")};
+  const merge::Profile clubs{.type = ex("Club"), .key_path = {ex("number")}};
   const auto only_the_club = ElementsAre(Keyed{"45", ex("club")});
   EXPECT_THAT(store_->list_keys(clubs).keys, only_the_club);
   EXPECT_THAT(store_->find_keys(clubs, {Term::literal("45")}), only_the_club);
   EXPECT_THAT(store_->keys_of(clubs, {ex("club"), ex("a")}), only_the_club);
+}
+
+TEST_P(StoreContract, AKeyMayBeAnIriAtTheEndOfALongPath) {
+  const Term far = ex("far");
+  add({{ex("club"), rdf::kType, ex("Club"), ex("g1")},
+       {ex("club"), ex("one"), ex("near"), ex("g1")},
+       {ex("near"), ex("two"), far, ex("g2")},
+       {far, ex("three"), ex("key"), ex("g3")}});
+  const merge::Profile clubs{.type = ex("Club"), .key_path = {ex("one"), ex("two"), ex("three")}};
+  const std::string key = ex("key").name();
+  EXPECT_THAT(store_->list_keys(clubs).keys, ElementsAre(Keyed{key, ex("club")}));
+  EXPECT_THAT(store_->find_keys(clubs, {ex("key")}), ElementsAre(Keyed{key, ex("club")}));
+  EXPECT_THAT(each_once(store_->keys_of(clubs, {ex("club"), ex("near"), far})),
+              ElementsAre(Keyed{key, ex("club")}, Keyed{key, far}, Keyed{key, ex("near")}));
+}
+
+TEST_P(StoreContract, GivesLeadsToSeveralValuesAndTwins) {
+  add({{ex("a"), ex("p"), ex("1"), ex("g1")},
+       {ex("a"), ex("p"), ex("2"), ex("g1")},
+       {ex("a"), ex("q"), ex("1"), ex("g1")},
+       {ex("b"), ex("p"), ex("1"), ex("g1")},
+       {ex("b"), ex("p"), ex("2"), ex("g2")},
+       {ex("b"), ex("q"), ex("1"), ex("g2")},
+       {ex("c"), ex("p"), ex("3"), ex("g1")},
+       {ex("c"), ex("q"), ex("1"), ex("g1")}});
+  EXPECT_THAT(store_->with_several({ex("p"), ex("q")}), ElementsAre(ex("a")));
+  EXPECT_THAT(store_->sharing(ex("p"), ex("q")), testing::UnorderedElementsAre(ex("a"), ex("b")));
 }
 
 TEST_P(StoreContract, ExcludedGraphsGiveNoPartOfAKey) {

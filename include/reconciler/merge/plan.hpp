@@ -34,6 +34,7 @@ struct Plan {
   rdf::Quads later_edits;
   /// Of an undo: what the merge removed and is not put back, since it would undo such an edit.
   rdf::Quads withheld;
+  bool is_named = false;  ///< As its group was.
 
   const rdf::Term& master() const { return members.front(); }
   bool operator==(const Plan&) const = default;
@@ -68,7 +69,12 @@ Plan plan_merge(const Snapshot& snapshot, const Group& group, Moment now,
 Plan plan_late_merge(const Snapshot& snapshot, const Group& group, Moment now,
                      const Choices& choices);
 
-/// The same for a retired node. The change is empty if the node is in use again.
+/// Merges members that somebody has named, or moves their links if that is all that is left of
+/// them. A master alone gets the values of `choices`.
+Plan plan_named_merge(const Snapshot& snapshot, const Group& group, Moment now,
+                      const Choices& choices);
+
+/// As `plan_late_merge`, for a retired node. The change is empty if the node is in use again.
 Plan plan_late_node(const Snapshot& snapshot, const Retirement& retirement, Moment now);
 
 }  // namespace reconciler::merge

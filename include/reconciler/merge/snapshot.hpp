@@ -41,13 +41,15 @@ class Snapshot {
   const rdf::Quads& hidden(const rdf::Term& resource) const { return find(resource).hidden; }
 
   bool has_type(const rdf::Term& person) const;
-  /// The key that a literal spells.
-  std::optional<std::string> key_in(const rdf::Term& literal) const;
-  /// The keys that the object of a person's key field gives: in `graph`, or else in any.
-  std::vector<std::string> keys_via(const rdf::Term& object, const rdf::Term* graph = {}) const;
+  /// Its classes, sorted. A tombstone is none.
+  rdf::Terms types_of(const rdf::Term& resource) const;
+  /// The keys that a statement on the key's path leads to: through `graph`, or else through any.
+  std::vector<std::string> keys_via(const rdf::Quad& step, const rdf::Term* graph = {}) const;
+  bool leads_to(const std::string& key, const rdf::Quad& step, const rdf::Term* graph = {}) const;
   /// Sorted, each once.
   std::vector<std::string> keys_of(const rdf::Term& person) const;
-  /// The identifiers and other nodes that a person links to.
+  /// The identifiers and other nodes that a person links to, and as far as those are known, the
+  /// further nodes on the way to a key.
   rdf::Terms nodes_of(const rdf::Term& person) const;
 
  private:

@@ -27,6 +27,9 @@ struct Epitaph {
   }
 };
 
+/// Whether more is said of it than an epitaph.
+bool is_described(const Snapshot& snapshot, const rdf::Term& resource);
+
 /// Whether something links to this retired IRI, or says more of it than an epitaph.
 bool is_in_use(const Snapshot& snapshot, const rdf::Term& retired);
 

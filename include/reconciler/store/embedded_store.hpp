@@ -31,6 +31,8 @@ class EmbeddedStore : public QuadStore {
   std::vector<merge::KeyedPerson> keys_of(const merge::Profile& profile,
                                           const rdf::Terms& resources) override;
   rdf::Terms aliases_in_use(const merge::Profile& profile) override;
+  rdf::Terms with_several(const rdf::Terms& predicates) override;
+  rdf::Terms sharing(const rdf::Term& first, const rdf::Term& second) override;
   rdf::QuadSet present(const rdf::Quads& quads) override;
   void apply(const rdf::Change& change) override;
   void purge() override { database_.purge(); }
@@ -38,6 +40,8 @@ class EmbeddedStore : public QuadStore {
 
  private:
   void transaction(const std::function<void(TermTable&)>& work);
+  /// The terms that a query's first column numbers.
+  rdf::Terms select_terms(const std::function<std::string(TermTable&)>& sql);
 
   std::filesystem::path file_;
   sqlite::Database database_;

@@ -10,7 +10,7 @@ namespace reconciler::store {
 
 /// The quads of some files, in less memory than their text. Threads may read it together.
 /// The terms that it gives are borrowed, and must not outlive it.
-class MemoryStore : public QuadSource {
+class MemoryStore : public QuadIndex {
  public:
   enum class Order { AsAdded, ByGraphAndSubject };
 
@@ -19,8 +19,10 @@ class MemoryStore : public QuadSource {
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
   TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) override;
-  /// As `QuadStore::list_keys`.
-  Listing list_keys(const merge::Profile& profile);
+  Listing list_keys(const merge::Profile& profile) override;
+  rdf::Terms aliases_in_use(const merge::Profile& profile) override;
+  rdf::Terms with_several(const rdf::Terms& predicates) override;
+  rdf::Terms sharing(const rdf::Term& first, const rdf::Term& second) override;
   void each(Order order, const std::function<void(const rdf::Quad&)>& visit) const;
 
  private:

@@ -15,7 +15,7 @@ struct Listing {
   rdf::Terms left_out;  ///< The excluded graphs that have a person, or part of a person's key.
 
   // Clues to where the data is instead, which are sought only if there is no person.
-  bool is_in_default_graph = false;  ///< Of a store whose default graph is not read.
+  bool is_in_default_graph = false;  ///< Of a store that mixes it with the named ones.
   rdf::Terms other_classes;          ///< Of resources that have the profile's key field.
 };
 
@@ -38,22 +38,33 @@ class QuadSource {
   merge::Exclusions excluded_among(const merge::Profile& profile, const rdf::Terms& graphs);
 };
 
+/// What a sweep and an inspection search for. Apart from the listing these are leads, which may
+/// come more than once and from excluded graphs: a snapshot must confirm them.
+class QuadIndex : public QuadSource {
+ public:
+  virtual Listing list_keys(const merge::Profile& profile) = 0;
+  /// At least the subjects of `owl:sameAs` that are `merge::is_in_use`.
+  virtual rdf::Terms aliases_in_use(const merge::Profile& profile) = 0;
+  /// The subjects to which one graph gives several values for one of these predicates.
+  virtual rdf::Terms with_several(const rdf::Terms& predicates) = 0;
+  /// The subjects to which one graph gives the same values for these two as another subject has.
+  virtual rdf::Terms sharing(const rdf::Term& first, const rdf::Term& second) = 0;
+};
+
 /// Safe to share between threads. An answer is whole, or else the call throws: `Unavailable` if the
 /// store can do no work at all, and `Store` if it only refuses this. Arguments hold no term twice.
-class QuadStore : public QuadSource {
+class QuadStore : public QuadIndex {
  public:
   /// Each person of the profile, perhaps more than once.
   virtual rdf::Terms list_persons(const merge::Profile& profile) = 0;
-  virtual Listing list_keys(const merge::Profile& profile) = 0;
   /// The persons whose key is spelt as one of these literals. Like `keys_of`, it only gives leads,
   /// also from excluded graphs, which keeps its query short: a snapshot must confirm them.
   virtual std::vector<merge::KeyedPerson> find_keys(const merge::Profile& profile,
                                                     const rdf::Terms& literals) = 0;
-  /// The keys that these resources carry or link to, whatever their type.
+  /// The keys that these resources carry or lead to, from any step of the path and whatever their
+  /// type.
   virtual std::vector<merge::KeyedPerson> keys_of(const merge::Profile& profile,
                                                   const rdf::Terms& resources) = 0;
-  /// The subjects of `owl:sameAs` that are `merge::is_in_use`, perhaps more than once.
-  virtual rdf::Terms aliases_in_use(const merge::Profile& profile) = 0;
   /// Those of `quads` that the store holds.
   virtual rdf::QuadSet present(const rdf::Quads& quads) = 0;
 

@@ -23,7 +23,8 @@ SparqlOptions read_sparql_options(const config::Section& section, const std::str
 
 class SparqlClient;
 
-/// The named graphs of a SPARQL 1.1 endpoint. Blank nodes work only where the store names them as
+/// The named graphs of a SPARQL 1.1 endpoint, and its default graph if it has one of its own.
+/// Blank nodes work only where the store names them as
 /// Virtuoso does; elsewhere a call that needs one throws `Store`.
 class SparqlStore : public QuadStore {
  public:
@@ -39,6 +40,8 @@ class SparqlStore : public QuadStore {
   std::vector<merge::KeyedPerson> keys_of(const merge::Profile& profile,
                                           const rdf::Terms& resources) override;
   rdf::Terms aliases_in_use(const merge::Profile& profile) override;
+  rdf::Terms with_several(const rdf::Terms& predicates) override;
+  rdf::Terms sharing(const rdf::Term& first, const rdf::Term& second) override;
   rdf::QuadSet present(const rdf::Quads& quads) override;
   void apply(const rdf::Change& change) override;
   void repeat(const rdf::Change& change) override;

@@ -7,7 +7,7 @@ namespace {
 
 std::string key_in(service::Registry& registry, const Request& request) {
   const auto text = request.text("key");
-  const auto key = merge::key_of(text.value_or(""), registry.options.profile.check);
+  const auto key = registry.options.profile.scheme->key_of(text.value_or(""));
   if (text && !key) throw Error(Fault::WrongCall, "key is empty or a placeholder");
   return key.value_or("");
 }

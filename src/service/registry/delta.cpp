@@ -22,7 +22,7 @@ class Insertions {
 
   /// `object` is empty for a literal.
   void add(std::string_view subject, std::string_view predicate, std::string_view object) {
-    if (predicate == profile_.key_field().value() || predicate == profile_.key_value.value() ||
+    if (std::ranges::count(profile_.key_path, predicate, &rdf::Term::value) > 0 ||
         (predicate == rdf::kType.value() && object == profile_.type.value())) {
       keyed_.insert(rdf::Term::named(subject));
     }

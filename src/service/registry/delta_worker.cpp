@@ -54,7 +54,7 @@ class Round {
     }
     std::vector<std::string> texts;
     for (auto& [text, resource] : registry_.store.keys_of(profile, resources)) {
-      const auto key = merge::key_of(text, profile.check);
+      const auto key = profile.scheme->key_of(text);
       const auto item = by_resource.find(resource);
       if (key && item != by_resource.end()) items_by_key_.emplace(*key, item->second);
       texts.push_back(std::move(text));

@@ -26,7 +26,9 @@ std::string some_iris(rdf::Terms iris) {
 std::string why_no_persons(const store::Listing& listing, const merge::Profile& profile) {
   const std::string none = fmt::format("No {} was found.", rdf::text_of(profile.type));
   if (listing.is_in_default_graph) {
-    return none + " The store has some in its default graph, but only named graphs are read.";
+    return none +
+           " The store has some in its default graph, which is not read since it also shows the "
+           "named ones.";
   }
   rdf::Terms classes = listing.other_classes;
   std::erase_if(classes, [&](const rdf::Term& it) { return it == profile.type || !it.is_iri(); });
@@ -47,11 +49,12 @@ std::string why_no_persons(const store::Listing& listing, const merge::Profile& 
 
 std::string why_no_keys(const store::Listing& listing, const merge::Profile& profile,
                         bool has_texts) {
+  if (profile.key_path.empty()) return "The profile has no key, so it serves only named merges.";
   if (has_texts)
-    return "No person has a key: each value lacks a digit, or is one character repeated.";
-  return fmt::format("No person has a key at {}{}: set key in [profile].{}",
-                     profile.key_link ? rdf::text_of(profile.key_link) + " / " : "",
-                     rdf::text_of(profile.key_value),
+    return fmt::format("No person has a key: each value {}.", profile.scheme->facts.placeholder);
+  std::vector<std::string> steps;
+  for (const rdf::Term& step : profile.key_path) steps.push_back(rdf::text_of(step));
+  return fmt::format("No person has a key at {}: set key in [profile].{}", fmt::join(steps, " / "),
                      listing.left_out.empty() ? "" : " Keys in excluded graphs do not count.");
 }
 
@@ -80,7 +83,7 @@ std::string summarise_graphs(const nlohmann::ordered_json& graphs) {
 
 std::vector<merge::Group> Findings::groups_in(store::Listing listing) {
   const bool has_texts = !listing.keys.empty();
-  auto [groups, keys] = merge::group_by_key(std::exchange(listing.keys, {}), profile_.check);
+  auto [groups, keys] = merge::group_by_key(std::exchange(listing.keys, {}), *profile_.scheme);
   persons_ = listing.persons;
   keys_ = keys;
   left_out_.insert(listing.left_out.begin(), listing.left_out.end());

@@ -23,9 +23,8 @@ std::vector<merge::Group> GroupFinder::groups_of(std::vector<std::string> texts)
 std::vector<merge::Group> GroupFinder::from_listing(const std::vector<std::string>& texts) const {
   const merge::Profile& profile = registry_.options.profile;
   std::unordered_set<std::string> keys;
-  for (const std::string& text : texts)
-    keys.insert(merge::key_of(text, profile.check).value_or(""));
-  auto groups = merge::find_groups(registry_.store.list_keys(profile).keys, profile.check);
+  for (const std::string& text : texts) keys.insert(profile.scheme->key_of(text).value_or(""));
+  auto groups = merge::find_groups(registry_.store.list_keys(profile).keys, *profile.scheme);
   std::erase_if(groups, [&](const merge::Group& group) { return !keys.contains(group.key); });
   return groups;
 }

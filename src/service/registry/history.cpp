@@ -104,7 +104,7 @@ int64_t erase_history(Registry& registry, const std::string& key_text, const rdf
   registry.merger.recover(turn, profile);
   Erasure erasure(registry.state);
   registry.state.database.transaction([&] {
-    erasure.erase_key(merge::key_of(key_text, profile.check).value_or(""));
+    erasure.erase_key(profile.scheme->key_of(key_text).value_or(""));
     erasure.erase_person(iri);
   });
   registry.state.database.purge();

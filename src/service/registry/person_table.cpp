@@ -73,7 +73,7 @@ void PersonTable::add(const merge::Snapshot& snapshot, const rdf::Term& term) {
   Person person{term, snapshot.keys_of(term)};
   std::string_view mistyped;
   for (const std::string& key : person.keys) {
-    if (merge::is_valid(key, profile_.check)) {
+    if (profile_.scheme->is_valid(key)) {
       person.has_several_keys = !person.valid_key.empty();
       if (person.valid_key.empty()) person.valid_key = key;
     } else if (is_meant_as_rrn(key)) {
@@ -81,7 +81,7 @@ void PersonTable::add(const merge::Snapshot& snapshot, const rdf::Term& term) {
     }
   }
   person.has_mistyped_key = !mistyped.empty();
-  const bool is_provisional = profile_.check == merge::KeyCheck::Rrn && !person.has_several_keys &&
+  const bool is_provisional = profile_.scheme == &merge::rrn_scheme() && !person.has_several_keys &&
                               merge::is_bis(person.valid_key);
   if (!person.valid_key.empty()) {
     person.standing = is_provisional ? Person::Standing::Provisional : Person::Standing::Settled;
@@ -95,7 +95,7 @@ void PersonTable::add(const merge::Snapshot& snapshot, const rdf::Term& term) {
   // A national number starts with the birth date, which must not count twice.
   std::string_view key = person.valid_key.empty() ? mistyped : person.valid_key;
   std::string birth;
-  if (profile_.check == merge::KeyCheck::Rrn && !key.empty()) {
+  if (profile_.scheme == &merge::rrn_scheme() && !key.empty()) {
     birth = birth_in(key);
     // The ending of a BIS number tells nothing about that of the number that replaces it.
     key.remove_prefix(key.size() - (is_provisional ? 0 : kRrnEnding));

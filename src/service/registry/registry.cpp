@@ -66,12 +66,12 @@ state::Entries Registry::reconcile(Tasks tasks, bool dry_run) {
 std::vector<merge::Group> Registry::groups_of(const std::vector<std::string>& texts) const {
   rdf::Terms literals;
   for (const std::string& text : texts) {
-    for (rdf::Term& literal : merge::usual_spellings(text, options.profile.check)) {
+    for (rdf::Term& literal : options.profile.scheme->usual_spellings(text)) {
       literals.push_back(std::move(literal));
     }
   }
   merge::sort_unique(literals);
-  return merge::find_groups(store.find_keys(options.profile, literals), options.profile.check);
+  return merge::find_groups(store.find_keys(options.profile, literals), *options.profile.scheme);
 }
 
 }  // namespace reconciler::service

@@ -37,14 +37,6 @@ std::optional<Entry> plan_merge_task(const merge::Snapshot& snapshot, const Task
   return entry;
 }
 
-std::string main_key_of(const merge::Snapshot& snapshot, const rdf::Term& person) {
-  const auto keys = snapshot.keys_of(person);
-  const auto valid = std::find_if(keys.begin(), keys.end(), [&](const std::string& key) {
-    return merge::is_valid(key, snapshot.profile().check);
-  });
-  return valid != keys.end() ? *valid : keys.empty() ? "" : keys.front();
-}
-
 std::optional<Entry> plan_late_task(const merge::Snapshot& snapshot, const Task& task) {
   const rdf::Term& living = task.group.members.front();
   // If the successor has been deleted since, the statements are safer where they are.
@@ -55,7 +47,7 @@ std::optional<Entry> plan_late_task(const merge::Snapshot& snapshot, const Task&
         merge::plan_late_node(snapshot, {task.group.members.back(), living}, this_second());
     return entry;
   }
-  merge::Group group{main_key_of(snapshot, living), task.group.members};
+  merge::Group group{merge::main_key_of(snapshot, {living}), task.group.members};
   std::erase_if(group.members, [&](const rdf::Term& member) {
     return member != living && merge::was_never_retired(snapshot, member);
   });
@@ -84,6 +76,21 @@ Entry plan_undo_task(const merge::Snapshot& snapshot, const Task& task) {
           "its dry run shows what stays",
           conflicts.size(), task.undoes->id, rdf::text_of(conflicts.front()))};
   return entry;
+}
+
+rdf::Terms nodes_for(std::span<const Task> tasks, const merge::Snapshot& snapshot) {
+  rdf::Terms nodes;
+  for (const Task& task : tasks) {
+    if (task.undoes) {
+      for (rdf::Term& subject : merge::edited_subjects(snapshot, task.undoes->plan))
+        nodes.push_back(std::move(subject));
+      continue;
+    }
+    for (const rdf::Term& member : task.group.members) {
+      for (rdf::Term& node : snapshot.nodes_of(member)) nodes.push_back(std::move(node));
+    }
+  }
+  return nodes;
 }
 
 }  // namespace
@@ -124,18 +131,10 @@ void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snap
     persons.insert(persons.end(), own.begin(), own.end());
   }
   learn_new(std::move(persons), store, snapshot);
-  rdf::Terms nodes;
-  for (const Task& task : tasks) {
-    if (task.undoes) {
-      for (rdf::Term& subject : merge::edited_subjects(snapshot, task.undoes->plan))
-        nodes.push_back(std::move(subject));
-      continue;
-    }
-    for (const rdf::Term& member : task.group.members) {
-      for (rdf::Term& node : snapshot.nodes_of(member)) nodes.push_back(std::move(node));
-    }
-  }
-  learn_new(std::move(nodes), store, snapshot);
+  // Each read shows one more step of the way to the key.
+  const auto steps = std::max<ptrdiff_t>(std::ssize(snapshot.profile().key_path) - 1, 1);
+  for (ptrdiff_t step = 0; step < steps; ++step)
+    learn_new(nodes_for(tasks, snapshot), store, snapshot);
 }
 
 Entry entry_for(const Task& task) {

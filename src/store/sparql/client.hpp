@@ -42,6 +42,9 @@ class SparqlClient {
 
   /// Set once the store has answered the branches of a UNION out of order, as it may.
   std::atomic<bool> reorders_unions = false;
+  /// What its default graph has proved to be. An empty one proves nothing.
+  enum class DefaultGraph { Unknown, Own, OfNamedOnes };
+  std::atomic<DefaultGraph> default_graph = DefaultGraph::Unknown;
 
  private:
   /// `accept` may find the body of a successful reply unusable.

@@ -16,8 +16,8 @@ std::string listed(const rdf::Terms& terms) {
   return fmt::to_string(fmt::join(texts, ", "));
 }
 
-std::string has_type(std::string_view resource, const rdf::Term& type) {
-  return fmt::format("GRAPH {0}_typed {{ {0} a {1} }}", resource, sparql(type));
+std::string has_type(const AnyGraph& in, std::string_view resource, const rdf::Term& type) {
+  return in(fmt::format("{}_typed", resource), fmt::format("{} a {}", resource, sparql(type)));
 }
 
 std::string name_test(std::string_view graph, std::string_view pattern) {
@@ -29,7 +29,39 @@ std::string name_test(std::string_view graph, std::string_view pattern) {
   return fmt::format("!STRSTARTS(STR({}), {})", graph, sparql_string(pattern));
 }
 
+/// Most stores show named graphs in the default one. Taking that for a graph of its own would copy
+/// their values into it, so it must have what no named graph has, and lack what one of them has.
+SparqlClient::DefaultGraph probe_default_graph(SparqlClient& client) {
+  using enum SparqlClient::DefaultGraph;
+  constexpr std::string_view kDefault = "?s ?p ?o";
+  constexpr std::string_view kNamed = "GRAPH ?g { ?s ?p ?o }";
+  const auto any = [&](std::string_view sampled, std::string_view absent = {}) {
+    const std::string filter =
+        absent.empty() ? "" : fmt::format("FILTER NOT EXISTS {{ {} }}", absent);
+    return client
+               .select(fmt::format("SELECT ?p WHERE {{ {{ SELECT ?s ?p WHERE {{ {} }} LIMIT 100 }} "
+                                   "{} }} LIMIT 1",
+                                   sampled, filter),
+                       {"p"})
+               .size() > 0;
+  };
+  if (!any(kDefault)) return Unknown;
+  return any(kDefault, kNamed) && (any(kNamed, kDefault) || !any(kNamed)) ? Own : OfNamedOnes;
+}
+
 }  // namespace
+
+AnyGraph::AnyGraph(SparqlClient& client) {
+  using enum SparqlClient::DefaultGraph;
+  if (client.default_graph == Unknown) client.default_graph = probe_default_graph(client);
+  includes_default_ = client.default_graph == Own;
+}
+
+std::string AnyGraph::operator()(std::string_view graph, std::string_view triples,
+                                 std::string_view filters) const {
+  std::string named = fmt::format("GRAPH {} {{ {} }} {}", graph, triples, filters);
+  return includes_default_ ? fmt::format("{{ {{ {}}} UNION {{ {} }} }} ", named, triples) : named;
+}
 
 GraphFilter::GraphFilter(const merge::Profile& profile, const rdf::Terms& excluded) {
   // A store compares IRIs more quickly than their texts, but a proxy is slow to read a long list.
@@ -51,13 +83,13 @@ GraphFilter::GraphFilter(const merge::Profile& profile, const rdf::Terms& exclud
   named_.clear();
 }
 
-std::string GraphFilter::on(std::string_view graph) const {
+std::string GraphFilter::on(const AnyGraph& in, std::string_view graph) const {
   std::string text;
   if (!named_.empty()) text = fmt::format("FILTER({} NOT IN ({})) ", graph, listed(named_));
   for (const std::string& pattern : patterns_)
     text += fmt::format("FILTER({}) ", name_test(graph, pattern));
   for (const rdf::Term& type : types_)
-    text += fmt::format("FILTER NOT EXISTS {{ {} }} ", has_type(graph, type));
+    text += fmt::format("FILTER NOT EXISTS {{ {} }} ", has_type(in, graph, type));
   return text;
 }
 
@@ -66,7 +98,7 @@ TypedResources SparqlStore::typed_among(const rdf::Terms& resources, const rdf::
   constexpr size_t kFew = 100;
   TypedResources typed{.are_all = true};
   for (const rdf::Term& type : types) {
-    const std::string pattern = has_type("?s", type);
+    const std::string pattern = has_type(AnyGraph(*client_), "?s", type);
     Rows rows = select_whole(*client_, {"s"},
                              fmt::format("{{ SELECT ?s WHERE {{ {} }} LIMIT {} }}", pattern, kFew));
     if (rows.size() == kFew) {
@@ -81,14 +113,14 @@ TypedResources SparqlStore::typed_among(const rdf::Terms& resources, const rdf::
 
 rdf::Terms SparqlStore::aliases_in_use(const merge::Profile& profile) {
   const merge::Epitaph epitaph(profile);
+  const AnyGraph in(*client_);
   const Rows rows = select_whole(
       *client_, {"alias", "g"},
-      fmt::format("{{ SELECT DISTINCT ?alias ?g WHERE {{ GRAPH ?a {{ ?alias {} ?successor }} "
-                  "{{ GRAPH ?g {{ ?alias ?p ?o }} FILTER(?p NOT IN ({})) FILTER(?p != {} || ?o NOT "
-                  "IN ({})) }} "
-                  "UNION {{ GRAPH ?g {{ ?s ?p ?alias }} }} }} }}",
-                  sparql(rdf::kSameAs), listed(epitaph.predicates), sparql(rdf::kType),
-                  listed(epitaph.objects)));
+      fmt::format("{{ SELECT DISTINCT ?alias ?g WHERE {{ {}{{ {}FILTER(?p NOT IN ({})) "
+                  "FILTER(?p != {} || ?o NOT IN ({})) }} UNION {{ {}}} }} }}",
+                  in("?a", fmt::format("?alias {} ?successor", sparql(rdf::kSameAs))),
+                  in("?g", "?alias ?p ?o"), listed(epitaph.predicates), sparql(rdf::kType),
+                  listed(epitaph.objects), in("?g", "?s ?p ?alias")));
   rdf::TermSet graphs;
   for (size_t index = 0; index < rows.size(); ++index) graphs.insert(rows[index][1]);
   const rdf::TermSet excluded = excluded_among(profile, {graphs.begin(), graphs.end()}).graphs;

@@ -16,21 +16,26 @@ using KeyedPersons = std::vector<merge::KeyedPerson>;
 /// Writes the patterns that lead from a person to a key.
 struct KeyPath {
   const merge::Profile& profile;
+  AnyGraph in;
   GraphFilter filter = {};
 
   std::string step(std::string_view graph, std::string_view subject, const rdf::Term& predicate,
                    std::string_view object) const {
-    return fmt::format("GRAPH {} {{ {} {} {} }} {}", graph, subject, sparql(predicate), object,
-                       filter.on(graph));
+    return in(graph, fmt::format("{} {} {}", subject, sparql(predicate), object),
+              filter.on(in, graph));
   }
-  std::string carries_key(std::string_view subject) const {
-    return step("?g1", subject, profile.key_value, "?key");
+  /// With ?person as the subject of step `first`. The key's own step comes first.
+  std::string has_key(size_t first = 0) const {
+    std::string pattern;
+    std::string object = "?key";
+    for (size_t place = profile.key_path.size(); place-- > first;) {
+      std::string subject = place == first ? "?person" : fmt::format("?node{}", place);
+      pattern += step(fmt::format("?g{}", place), subject, profile.key_path[place], object);
+      object = std::move(subject);
+    }
+    return pattern;
   }
-  std::string links_node() const { return step("?g2", "?person", profile.key_link, "?node"); }
-  std::string has_key() const {
-    return profile.key_link ? carries_key("?node") + links_node() : carries_key("?person");
-  }
-  std::string is_person() const { return step("?g3", "?person", rdf::kType, sparql(profile.type)); }
+  std::string is_person() const { return step("?g", "?person", rdf::kType, sparql(profile.type)); }
   std::string person_with_key() const { return has_key() + is_person(); }
 };
 
@@ -40,11 +45,11 @@ std::string each_pair_once(const std::string& pattern) {
   return fmt::format("{{ SELECT DISTINCT ?person ?key WHERE {{ {} }} }}", pattern);
 }
 
-KeyedPersons keyed_persons(const Rows& rows) {
+KeyedPersons keyed_persons(const merge::KeyScheme& scheme, const Rows& rows) {
   KeyedPersons persons;
   for (size_t index = 0; index < rows.size(); ++index) {
     const auto row = rows[index];
-    if (row[1].is_literal()) persons.push_back({std::string(row[1].value()), row[0]});
+    if (scheme.may_spell_key(row[1])) persons.push_back({std::string(row[1].value()), row[0]});
   }
   return persons;
 }
@@ -114,23 +119,24 @@ void seek_clues(SparqlClient& client, const merge::Profile& profile, Listing& li
   // Where the default graph is the union of all, it also has the persons that were left out.
   listing.is_in_default_graph =
       listing.left_out.empty() && !some("s", typed_triple(profile), 1).empty();
-  listing.other_classes = some("class",
-                               fmt::format("GRAPH ?g {{ ?s {} ?o }} GRAPH ?h {{ ?s a ?class }}",
-                                           sparql(profile.key_field())),
-                               10);
+  if (profile.key_path.empty()) return;
+  const AnyGraph in(client);
+  listing.other_classes = some(
+      "class",
+      in("?g", fmt::format("?s {} ?o", sparql(profile.key_field()))) + in("?h", "?s a ?class"), 10);
 }
 
 /// Lists pairs in long rows, one for each start of a hash, which is quicker than a row each.
 /// Gives nothing if the rows pass the store's cap, or if one holds fewer pairs than its count, as
 /// where a person is a blank node.
-std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::string& pattern,
-                                            int digits) {
+std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const merge::KeyScheme& scheme,
+                                            const std::string& pattern, int digits) {
   const std::string bundles = fmt::format(
       R"({{ SELECT (COUNT(*) AS ?count) (GROUP_CONCAT(?pair; SEPARATOR=" ") AS ?pairs) WHERE {{
-        {} FILTER(isLiteral(?key))
+        {} FILTER({})
         BIND(CONCAT(ENCODE_FOR_URI(STR(?person)), "=", ENCODE_FOR_URI(STR(?key))) AS ?pair)
         BIND(SUBSTR(MD5(STR(?person)), 1, {}) AS ?bundle) }} GROUP BY ?bundle }})",
-      pattern, digits);
+      pattern, scheme.facts.takes_iris ? "!isBlank(?key)" : "isLiteral(?key)", digits);
   const auto whole = select_at_once(client, {"count", "pairs"}, bundles);
   if (!whole) return std::nullopt;  // Virtuoso cannot sort such long rows into pages.
   const Rows& rows = *whole;
@@ -151,40 +157,42 @@ std::optional<KeyedPersons> list_in_bundles(SparqlClient& client, const std::str
 }
 
 /// Every ?person and ?key of `pattern`.
-KeyedPersons list_pairs(SparqlClient& client, const std::string& pattern, size_t about_as_many) {
+KeyedPersons list_pairs(SparqlClient& client, const merge::KeyScheme& scheme,
+                        const std::string& pattern, size_t about_as_many) {
   // Virtuoso copies a whole bundle for each pair that it adds, so many pairs need more bundles.
   constexpr size_t kManyPairs = 100'000;
   for (int digits = about_as_many > kManyPairs ? 3 : 2; digits >= 2; --digits) {
-    if (auto persons = list_in_bundles(client, pattern, digits)) return std::move(*persons);
+    if (auto persons = list_in_bundles(client, scheme, pattern, digits)) return std::move(*persons);
   }
-  return keyed_persons(select_whole(client, {"person", "key"}, pattern));
+  return keyed_persons(scheme, select_whole(client, {"person", "key"}, pattern));
 }
 
 }  // namespace
 
 rdf::Terms SparqlStore::list_persons(const merge::Profile& profile) {
   const GraphSurvey survey = survey_graphs(*this, *client_, profile, {typed_triple(profile)});
-  const std::string typed = KeyPath{profile, survey.filter}.is_person();
+  const std::string typed = KeyPath{profile, AnyGraph(*client_), survey.filter}.is_person();
   rdf::Terms persons;
   for (auto& [no_key, person] :
-       list_pairs(*client_, each_pair_once(typed + "BIND(\"\" AS ?key)"), survey.most_matches))
+       list_pairs(*client_, *profile.scheme, each_pair_once(typed + "BIND(\"\" AS ?key)"),
+                  survey.most_matches))
     persons.push_back(std::move(person));
   return persons;
 }
 
 Listing SparqlStore::list_keys(const merge::Profile& profile) {
   std::vector<std::string> triples = {typed_triple(profile)};
-  for (const rdf::Term& predicate : {profile.key_link, profile.key_value}) {
-    if (predicate) triples.push_back(fmt::format("?s {} ?o", sparql(predicate)));
+  for (const rdf::Term& predicate : profile.key_path) {
+    triples.push_back(fmt::format("?s {} ?o", sparql(predicate)));
   }
   GraphSurvey survey = survey_graphs(*this, *client_, profile, triples);
-  const KeyPath path{profile, survey.filter};
+  const KeyPath path{profile, AnyGraph(*client_), survey.filter};
   Listing listing{.left_out = std::move(survey.left_out)};
   client_->in_parallel(2, [&](size_t part) {
-    if (part == 0) {
-      listing.keys =
-          list_pairs(*client_, each_pair_once(path.person_with_key()), survey.most_matches);
-    } else {
+    if (part == 0 && !profile.key_path.empty()) {
+      listing.keys = list_pairs(*client_, *profile.scheme, each_pair_once(path.person_with_key()),
+                                survey.most_matches);
+    } else if (part == 1) {
       listing.persons = count_persons(*client_, path);
     }
   });
@@ -193,20 +201,24 @@ Listing SparqlStore::list_keys(const merge::Profile& profile) {
 }
 
 KeyedPersons SparqlStore::find_keys(const merge::Profile& profile, const rdf::Terms& literals) {
-  return keyed_persons(select_whole(*client_, {"person", "key"}, literals, [&](auto terms) {
-    return each_pair_once(restricted("?key", terms, KeyPath{profile}.person_with_key()));
-  }));
+  if (profile.key_path.empty() || literals.empty()) return {};
+  const KeyPath path{profile, AnyGraph(*client_)};
+  return keyed_persons(*profile.scheme,
+                       select_whole(*client_, {"person", "key"}, literals, [&](auto terms) {
+                         return each_pair_once(restricted("?key", terms, path.person_with_key()));
+                       }));
 }
 
 KeyedPersons SparqlStore::keys_of(const merge::Profile& profile, const rdf::Terms& resources) {
-  const KeyPath path{profile};
-  return keyed_persons(select_whole(*client_, {"person", "key"}, resources, [&](auto terms) {
-    std::string pattern = restricted("?person", terms, path.has_key());
-    if (profile.key_link) {
-      pattern += " UNION " + restricted("?person", terms, path.carries_key("?person"));
-    }
-    return each_pair_once(pattern);
-  }));
+  if (profile.key_path.empty() || resources.empty()) return {};
+  const KeyPath path{profile, AnyGraph(*client_)};
+  return keyed_persons(*profile.scheme,
+                       select_whole(*client_, {"person", "key"}, resources, [&](auto terms) {
+                         std::vector<std::string> branches;
+                         for (size_t step = 0; step < profile.key_path.size(); ++step)
+                           branches.push_back(restricted("?person", terms, path.has_key(step)));
+                         return each_pair_once(fmt::to_string(fmt::join(branches, " UNION ")));
+                       }));
 }
 
 }  // namespace reconciler::store

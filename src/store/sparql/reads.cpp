@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "graphs.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
 #include "whole.hpp"
@@ -11,12 +12,13 @@
 namespace reconciler::store {
 namespace {
 
-constexpr std::string_view kAnyQuad = "GRAPH ?g { ?s ?p ?o }";
+std::string any_quad(const AnyGraph& in) { return in("?g", "?s ?p ?o"); }
 
 /// Reads the fragile literals of these subjects through STR, which is exact where results are not.
-void add_exact_literals(SparqlClient& client, const rdf::Terms& subjects, rdf::QuadSet& quads) {
-  const auto pattern = [](std::span<const rdf::Term> terms) {
-    return restricted("?s", terms, fmt::format("{} BIND(STR(?o) AS ?text)", kAnyQuad));
+void add_exact_literals(SparqlClient& client, const AnyGraph& in, const rdf::Terms& subjects,
+                        rdf::QuadSet& quads) {
+  const auto pattern = [&](std::span<const rdf::Term> terms) {
+    return restricted("?s", terms, fmt::format("{}BIND(STR(?o) AS ?text)", any_quad(in)));
   };
   const Rows rows = select_whole(client, {"s", "p", "o", "g", "text"}, subjects, pattern);
   for (size_t index = 0; index < rows.size(); ++index) {
@@ -56,10 +58,11 @@ std::optional<Rows> select_with_slots(SparqlClient& client, const rdf::Terms& re
 }
 
 /// `pattern` binds ?s, ?p, ?o and ?g.
-rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources,
+rdf::QuadSet read_quads(SparqlClient& client, const AnyGraph& in, const rdf::Terms& resources,
                         const PatternFor& pattern) {
-  auto quick =
-      client.is_behind_proxy() ? select_with_slots(client, resources, pattern) : std::nullopt;
+  auto quick = client.is_behind_proxy() && !in.includes_default()
+                   ? select_with_slots(client, resources, pattern)
+                   : std::nullopt;
   Rows rows =
       quick ? std::move(*quick) : select_whole(client, {"s", "p", "o", "g"}, resources, pattern);
   rdf::QuadSet quads(rows.size());
@@ -73,7 +76,7 @@ rdf::QuadSet read_quads(SparqlClient& client, const rdf::Terms& resources,
     }
   }
   merge::sort_unique(with_fragile_values);
-  add_exact_literals(client, with_fragile_values, quads);
+  add_exact_literals(client, in, with_fragile_values, quads);
   return quads;
 }
 
@@ -94,7 +97,7 @@ rdf::TermMap<rdf::Term> common_only_predicates(const rdf::Quads& quads) {
   return predicates;
 }
 
-std::string about_each(std::span<const rdf::Term> subjects,
+std::string about_each(const AnyGraph& in, std::span<const rdf::Term> subjects,
                        const rdf::TermMap<rdf::Term>& only_predicates) {
   std::map<rdf::Term, rdf::Terms> branches;
   for (const rdf::Term& subject : subjects)
@@ -104,8 +107,10 @@ std::string about_each(std::span<const rdf::Term> subjects,
   for (const auto& [predicate, terms] : branches) {
     patterns.push_back(restricted(
         "?s", terms,
-        predicate ? fmt::format("GRAPH ?g {{ ?s {0} ?o }} BIND({0} AS ?p)", sparql(predicate))
-                  : kAnyQuad));
+        predicate
+            ? fmt::format("{}BIND({} AS ?p)", in("?g", fmt::format("?s {} ?o", sparql(predicate))),
+                          sparql(predicate))
+            : any_quad(in)));
   }
   return fmt::format("{}", fmt::join(patterns, " UNION "));
 }
@@ -113,6 +118,8 @@ std::string about_each(std::span<const rdf::Term> subjects,
 }  // namespace
 
 rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
+  if (quads.empty()) return {};
+  const AnyGraph in(client);
   const rdf::TermMap<rdf::Term> only_predicates = common_only_predicates(quads);
   // In this order most queries have one branch, and the longest answers are asked for first.
   std::vector<std::pair<rdf::Term, rdf::Term>> by_predicate;
@@ -120,13 +127,16 @@ rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
   std::sort(by_predicate.begin(), by_predicate.end());
   rdf::Terms subjects;
   for (const auto& [only, subject] : by_predicate) subjects.push_back(subject);
-  return read_quads(client, subjects,
-                    [&](auto terms) { return about_each(terms, only_predicates); });
+  return read_quads(client, in, subjects,
+                    [&](auto terms) { return about_each(in, terms, only_predicates); });
 }
 
 rdf::Quads SparqlStore::mentioning(const rdf::Terms& resources) {
-  const rdf::QuadSet quads = read_quads(*client_, resources, [](auto terms) {
-    return restricted("?s", terms, kAnyQuad) + " UNION " + restricted("?o", terms, kAnyQuad);
+  if (resources.empty()) return {};
+  const AnyGraph in(*client_);
+  const rdf::QuadSet quads = read_quads(*client_, in, resources, [&](auto terms) {
+    return restricted("?s", terms, any_quad(in)) + " UNION " +
+           restricted("?o", terms, any_quad(in));
   });
   return {quads.begin(), quads.end()};
 }

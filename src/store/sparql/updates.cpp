@@ -20,15 +20,21 @@ constexpr size_t kWeightOfTemplate = 10;
 using InGraph = std::vector<const rdf::Quad*>;
 using ByGraph = std::map<rdf::Term, InGraph>;
 
+/// `graph` is empty for the default graph.
+std::string in_graph(std::string_view graph, std::string_view triples) {
+  return graph.empty() ? fmt::format("{} .", triples)
+                       : fmt::format("GRAPH {} {{ {} . }}", graph, triples);
+}
+
 /// Quad patterns in which an IRI that cannot be written is a variable with a BIND.
 class Template {
  public:
   std::string pattern(const rdf::Quad& quad, std::string_view object = {}) {
-    const std::string graph = name(quad.graph);
+    const std::string graph = quad.graph ? name(quad.graph) : "";
     const std::string subject = name(quad.subject);
     const std::string predicate = name(quad.predicate);
-    return fmt::format("GRAPH {} {{ {} {} {} . }}", graph, subject, predicate,
-                       object.empty() ? name(quad.object) : object);
+    return in_graph(graph, fmt::format("{} {} {}", subject, predicate,
+                                       object.empty() ? name(quad.object) : object));
   }
 
   Operation finish(std::string_view verb, std::string_view pattern, std::string_view where) const {
@@ -76,9 +82,10 @@ void append_data(Operations& operations, std::string_view verb, const ByGraph& g
   Operation operation{fmt::format("{} DATA {{", verb), 0, for_one_graph};
   for (const auto& [graph, quads] : graphs) {
     if (quads.empty()) continue;
-    operation.text += fmt::format(" GRAPH {} {{ ", sparql(graph));
-    append_triples(operation, quads);
-    operation.text += " . }";
+    Operation triples{"", 0};
+    append_triples(triples, quads);
+    operation.text += ' ' + in_graph(graph ? sparql(graph) : "", triples.text);
+    operation.size += triples.size;
   }
   operation.text += " }";
   if (operation.size > 0) operations.push_back(std::move(operation));
@@ -126,11 +133,11 @@ Operations delete_data(std::span<const rdf::Quad> quads, Dates dates) {
   };
   Operations operations;
   ByGraph graphs = writable_by_graph(quads, "DELETE", operations);
-  for (auto& [graph, in_graph] : graphs) {
-    const auto annotated = std::stable_partition(in_graph.begin(), in_graph.end(), may_share);
-    append_data(operations, "DELETE", {{graph, {annotated, in_graph.end()}}},
+  for (auto& [graph, own] : graphs) {
+    const auto annotated = std::stable_partition(own.begin(), own.end(), may_share);
+    append_data(operations, "DELETE", {{graph, {annotated, own.end()}}},
                 /*for_one_graph=*/true);
-    in_graph.erase(annotated, in_graph.end());
+    own.erase(annotated, own.end());
   }
   append_data(operations, "DELETE", graphs);
   return operations;

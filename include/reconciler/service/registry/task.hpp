@@ -45,7 +45,7 @@ Task undo_task(state::Entry merged, Task pattern);
 /// Adds those of the resources to the snapshot that it does not know yet.
 void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& snapshot);
 
-/// Adds all that these tasks need to the snapshot, in two reads.
+/// Adds all that these tasks need to the snapshot.
 void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snapshot& snapshot);
 
 /// An entry with the task's origin, and no plan but its group.
