@@ -137,7 +137,7 @@ void write_matches(const MatchCall& call, const Matched& matched, const table::S
   if (!call.explain.empty()) {
     const uint32_t first = names.find(call.explain[0]), second = names.find(call.explain[1]);
     const auto judgement = match::judge(records, matching, settings, run, first, second);
-    return sink(golden::judgement_text(judgement, model, names));
+    return sink(golden::judgement_text(judgement, model, settings, names));
   }
   if (call.format == "clusters") {
     if (input.tables().size() > 1) return golden::write_joined_clusters(records, clustering, sink);

@@ -128,7 +128,7 @@ std::string report_text(const match::Report& report, const match::Matching& matc
 }
 
 std::string judgement_text(const match::Judgement& judgement, const match::Model& model,
-                           const Names& names) {
+                           const match::Settings& settings, const Names& names) {
   const match::Explanation& pair = judgement.pair;
   const bool is_distance = model.is_distance_rule();
   const auto number = [&](double value) {
@@ -146,7 +146,7 @@ std::string judgement_text(const match::Judgement& judgement, const match::Model
   lines.push_back({"Total", "", "", "", number(pair.score)});
   std::string text = fmt::format("{}\nOn their own, they match with probability {:.3f}. {}\n",
                                  aligned(lines, "<<<<>"), pair.probability, judgement.verdict);
-  if (judgement.path.size() < 2) return text;
+  if (judgement.path.size() < 2 || pair.probability >= settings.threshold) return text;
   lines = {{"First", "Second", "Probability"}};
   for (const auto& [first, second, probability] : judgement.path) {
     lines.push_back({names.of(first), names.of(second), fmt::format("{:.3f}", probability)});

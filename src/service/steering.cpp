@@ -29,8 +29,12 @@ void MatchSettings::steer(std::optional<double> threshold,
 match::Matching match_labelled(const match::Records& records, const MatchSettings& settings,
                                const std::optional<match::Model>& model, match::Run& run) {
   if (!settings.labels.empty()) {
-    const match::Model naming = model ? *model : match::learn(records, settings.matcher, run);
-    golden::read_labels(settings.labels, golden::Names(records, naming.id_columns()), run);
+    std::vector<std::string> ids;
+    for (const auto& [column, role] :
+         model ? model->roles() : match::infer_roles(records, settings.matcher)) {
+      if (role == match::Role::Id) ids.push_back(column);
+    }
+    golden::read_labels(settings.labels, golden::Names(records, ids), run);
   }
   match::Matching matching =
       model ? match::Matching{*model, match::cluster(records, *model, settings.matcher, run)}

@@ -48,3 +48,69 @@ def test_the_single_view_has_the_same_masters_and_reviews_the_same_doubts(
     view = View(serve(config=config))
     view.post(customers)
     assert viewed(view) == matched(run, "--config", "match.toml")
+
+
+def test_decisions_teach_and_hold_as_labels_do(run, serve, tmp_path, customers):
+    view, labels, decided = View(serve()), ["first,second,same"], set()
+    view.post(customers)
+    untaught = view.server.get("/single-view").json["model"]["report"]["weights"]
+    alone = {name for group in view.partition().values() if len(group) == 1 for name in group}
+    for number, review in enumerate(view.doubts()):
+        # Accepting vouches for two whole masters, which only for single sources is one pair.
+        same = alone.issuperset(review["members"]) and number % 2 == 0
+        if decided.isdisjoint(review["members"]):
+            path = f"/reviews/{review['id']}/{'accept' if same else 'reject'}"
+            if view.server.post(path).status == 200:
+                labels.append(",".join([*review["members"], str(same)]))
+                decided.update(review["members"])
+    assert {line.rpartition(",")[2] for line in labels} == {"same", "True", "False"}
+    (tmp_path / "labels.csv").write_text("\n".join(labels))
+    view.sweep()
+    assert viewed(view) == matched(run, "--labels", "labels.csv")
+    report = run(*FUZZY[:4], "--labels", "labels.csv", "--action", "report").stdout
+    taught = view.server.get("/single-view").json["model"]["report"]["weights"]
+    assert taught == json.loads(report)["matching"]["weights"] != untaught
+
+
+def test_records_added_one_by_one_are_placed_as_by_the_same_model(run, serve, tmp_path, customers):
+    first, later = customers[:-150], customers[-150:]
+    (tmp_path / "first.json").write_text(json.dumps(first))
+    run("match", "first.json", "--save-model", "model.json")
+    view = View(serve())
+    view.post(first)
+    for record in later:
+        view.post(record)
+    assert viewed(view) == matched(run, "--model", "model.json")
+
+
+def test_a_lookup_foretells_where_a_record_goes(serve, customers):
+    view, seen = View(serve()), set()
+    view.post(customers[:-150])
+    for record in customers[-150:]:
+        found = view.server.post("/lookup", json=record).json["masters"]
+        view.post(record)
+        own = view.master_of(record["id"])
+        asked = [{side["master"] for side in review["pair"]} for review in view.doubts()]
+        for master in found:
+            theirs = {view.master_of(source["id"]) for source in master["sources"]}
+            is_open = own in theirs or any({own, other} in asked for other in theirs)
+            outcome = "match" if theirs == {own} else "doubtful" if is_open else "different"
+            assert master["judgement"] == outcome, record
+            seen.add(outcome)
+    assert seen == {"match", "doubtful", "different"}
+
+
+def test_a_record_that_fits_two_stays_apart_when_its_merge_is_withdrawn(serve, customers):
+    view = View(serve())
+    view.post(customers)
+    name = {"first_name": "Ottilie", "last_name": "Varnam", "city": "Ashby"}
+    view.post([name | {"id": "mother", "dob": "1961-04-09"}, name | {"id": "either"}])
+    assert view.master_of("mother") == view.master_of("either")
+    view.post(name | {"id": "daughter", "dob": "1990-11-23"})
+    before = viewed(view)
+    assert {frozenset([name]) for name in ("mother", "either", "daughter")} <= before[0]
+    view.server.post(f"/masters/{view.master_of('mother')}/merge",
+                     json={"master": view.master_of("either")})
+    (decision,) = view.server.get("/decisions").json["decisions"]
+    view.server.delete(f"/decisions/{decision['id']}")
+    assert viewed(view) == before

@@ -62,6 +62,19 @@ def test_labels_hold_against_the_evidence(grouped, tmp_path):
         assert are_together(groups, "cd") and not are_together(groups, "ab")
 
 
+def test_scored_pairs_hold_the_clusters_together(run, customers):
+    clusters = groups_of(rows_of(run("match", customers)))
+    pairs = rows_of(run("match", customers, "--format", "pairs"))
+    reached = {name: {name} for cluster in clusters for name in cluster}
+    for first, second in pairs_of(row for row in pairs if row["together"] == "true"):
+        joined = reached[first] | reached[second]
+        reached |= dict.fromkeys(joined, joined)
+    assert set(map(frozenset, reached.values())) == clusters
+    doubtful = rows_of(run("match", customers, "--format", "doubtful"))
+    assert [dict(list(row.items())[:4]) for row in pairs[:len(doubtful)]] == doubtful
+    assert all(row[f"{side}.id"] == row[side] for row in pairs for side in ("first", "second"))
+
+
 def test_judged_pairs_come_back_as_labels_and_are_not_asked_again(run, customers, tmp_path):
     pairs = rows_of(run("match", customers, "--format", "pairs"))
     pairs[0]["same"], pairs[1]["same"] = "yes", "no"

@@ -12,6 +12,6 @@ std::string report_text(const match::Report& report, const match::Matching& matc
                         const match::Settings& settings, const Names& names);
 
 std::string judgement_text(const match::Judgement& judgement, const match::Model& model,
-                           const Names& names);
+                           const match::Settings& settings, const Names& names);
 
 }  // namespace reconciler::golden

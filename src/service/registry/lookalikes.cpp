@@ -117,7 +117,7 @@ class LookalikeSearch {
     const auto pause = occasional_checkpoint(run_);
     const auto [model, clustering] = match::match(
         persons_.records(), settings, {.progress = [&](std::string_view, double) { pause(); }});
-    const match::Comparer comparer(persons_.records(), model);
+    const match::Comparer comparer(persons_.records(), model, settings);
     std::vector<Suggestion> found;
     for (const auto& [partner, keyless] : candidate_pairs(clustering)) {
       found.push_back({partner, keyless, comparer.explain(partner, keyless)});

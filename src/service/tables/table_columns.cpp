@@ -45,10 +45,9 @@ std::vector<TableColumn> describe_columns(const table::Reader& reader,
   if (columns.empty()) return columns;
   const match::Records records = sample_table_rows(reader, columns);
   if (records.size() == 0) return columns;
-  const match::Model model =
-      match::learn(records, {.roles = matching.roles, .nicknames = matching.nicknames});
+  const auto roles = match::infer_roles(records, matching);
   const auto places = records.columns_of(0);
-  for (size_t i = 0; i < columns.size(); ++i) columns[i].role = model.roles().at(places[i]).role;
+  for (size_t i = 0; i < columns.size(); ++i) columns[i].role = roles.at(places[i]).role;
   return columns;
 }
 

@@ -13,8 +13,9 @@ namespace {
 
 using IndexEntries = std::vector<HashIndex::Entry>;
 
-/// Up to this many sources, each is a candidate for every other, as in the matcher.
-constexpr int64_t kAllCandidatesUpTo = 300;
+/// Up to this many sources, each is a candidate for every other, as in the matcher:
+/// keys that are learned from so few are not complete.
+constexpr int64_t kAllCandidatesUpTo = 447;
 /// A key that very many share may still be one entity, which a few of them are enough to find.
 constexpr size_t kFromCommonKey = 2;
 constexpr size_t kRareTermUpTo = 3;

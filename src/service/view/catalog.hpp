@@ -22,6 +22,8 @@ struct Catalog {
   Serials sharing_a_value(const state::Source& source) const;
 
   const match::Model model;
+  /// The stored model and the masters are an earlier version's, and `model` serves meanwhile.
+  bool is_stand_in = false;
   /// With the order of day and month, which one master's dates may be too few to show.
   match::MasterRules rules;
   HashIndex keys;   ///< The model's candidate keys.

@@ -60,7 +60,7 @@ class DoubtKind : public ReviewKind {
                                                       Described::parse(describe_source(*b))})},
                            {"together", a->master == b->master}};
     const Batch batch(std::vector{*a, *b});
-    const match::Comparer comparer(batch.records(), view_.catalog()->model);
+    const match::Comparer comparer(batch.records(), view_.catalog()->model, view_.settings);
     described.update(
         describe_evidence(comparer.explain(batch.row_of(first), batch.row_of(second))));
     return described;

@@ -29,8 +29,8 @@ Shown origins_of(const Golden& golden) {
   return origins;
 }
 
-Shown reasons_of(const Golden& golden, const state::Decisions& decisions,
-                 const match::Model& model) {
+Shown reasons_of(const Golden& golden, const state::Decisions& decisions, const match::Model& model,
+                 const match::Settings& settings) {
   std::set<Serial> decided;
   for (const state::Decision& decision : decisions) {
     if (decision.kind != state::DecisionKind::Merge) continue;
@@ -38,7 +38,7 @@ Shown reasons_of(const Golden& golden, const state::Decisions& decisions,
     decided.insert(decision.others.begin(), decision.others.end());
   }
   const Batch& batch = golden.batch();
-  const match::Comparer comparer(batch.records(), model);
+  const match::Comparer comparer(batch.records(), model, settings);
   const auto compared =
       std::span(golden.rows()).first(std::min<size_t>(batch.size(), kMostCompared));
   Shown reasons = Shown::array();
@@ -93,7 +93,7 @@ std::string describe_master(SingleView& view, int64_t id) {
     state::Decisions decisions = file.decisions.naming(file.masters.members(golden.id()));
     decisions.insert(decisions.end(), golden.pins().begin(), golden.pins().end());
     Shown more = {{"origins", origins_of(golden)},
-                  {"reasons", reasons_of(golden, decisions, catalog->model)},
+                  {"reasons", reasons_of(golden, decisions, catalog->model, view.settings)},
                   {"decisions", Shown::array()}};
     for (const state::Decision& decision : decisions) {
       more["decisions"].push_back(describe_decision(file, decision));
@@ -149,7 +149,7 @@ Shown describe_view(SingleView& view) {
   if (const auto catalog = view.catalog()) {
     described["model"] = {{"learned_from", catalog->model.learned_from()},
                           {"roles", describe_roles(catalog->model)},
-                          {"outdated", catalog->model.is_outdated()},
+                          {"outdated", catalog->is_stand_in},
                           {"report", Shown::parse(view.reader.report())}};
   }
   return described;

@@ -6,14 +6,11 @@
 
 #include "../matching.hpp"
 #include "constraints.hpp"
-#include "reconciler/match/comparer.hpp"
+#include "neighbourhood.hpp"
 #include "reconciler/telemetry/metrics.hpp"
 
 namespace reconciler::service::view {
 namespace {
-
-/// A candidate less likely than this cannot sway the matcher, so its master is not read.
-constexpr double kWorthRegrouping = 1e-5;
 
 std::vector<Doubt> doubts_in(const match::Clustering& clustering, const Batch& batch) {
   std::vector<Doubt> doubts;
@@ -64,48 +61,18 @@ void Edit::touch(const Serials& sources) {
   if (view_.missed_by_sweep_) view_.missed_by_sweep_->insert(sources.begin(), sources.end());
 }
 
-Serials Edit::likely_partners(const state::Source& source) {
-  const Batch batch([&](const auto& visit) {
-    visit(state::Source(source));
-    for (const Serial serial : catalog_->candidates_for(file, source)) {
-      if (auto candidate = file.sources.find(serial)) visit(std::move(*candidate));
-    }
-  });
-  const match::Comparer comparer(batch.records(), catalog_->model);
-  const uint32_t own = batch.row_of(source.serial);
-  Serials partners;
-  for (uint32_t row = 0; row < batch.size(); ++row) {
-    if (row != own && comparer.explain(own, row).probability > kWorthRegrouping) {
-      partners.push_back(batch[row].serial);
-    }
-  }
-  return partners;
-}
-
 void Edit::place(const state::Source& source) {
-  Serials sources = likely_partners(source);
-  sources.push_back(source.serial);
   catalog_->add(source);
-  regroup_around(sources, {.leaving = {source.serial}});
+  regroup_around({source.serial}, {.leaving = {source.serial}});
 }
 
 void Edit::regroup_around(const Serials& sources, const Precedence& precedence) {
-  const Batch batch([&](const auto& visit) {
-    std::set<int64_t> masters;
-    for (const Serial serial : sources) {
-      const int64_t master = file.masters.master_of(serial);
-      if (master == 0) visit(file.sources.find(serial).value());
-      if (master != 0 && masters.insert(master).second) file.sources.each_of_master(master, visit);
-    }
-  });
-  Serials all;
-  for (const Batch::Member& member : batch.members()) all.push_back(member.serial);
-  const match::Clustering clustering =
-      match::cluster(batch.records(), catalog_->model, view_.settings,
-                     run_obeying(file.decisions.naming(all), batch.members()));
-  Succession(batch.members(), clustering.members(), precedence).apply(file.masters);
-  touch(all);
-  afterwards([this, all, doubts = doubts_in(clustering, batch)] {
+  std::vector<state::Source> seeds;
+  for (const Serial serial : sources) seeds.push_back(file.sources.find(serial).value());
+  const Neighbourhood near(file, *catalog_, view_.settings, std::move(seeds));
+  Succession(near.batch.members(), near.clustering.members(), precedence).apply(file.masters);
+  touch(near.serials);
+  afterwards([this, all = near.serials, doubts = doubts_in(near.clustering, near.batch)] {
     renew_doubts_among(shared, all, doubts);
   });
 }
@@ -160,7 +127,7 @@ void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catal
   }
 }
 
-bool Edit::awaits_consent() const { return catalog_ && catalog_->model.is_outdated(); }
+bool Edit::awaits_consent() const { return catalog_ && catalog_->is_stand_in; }
 
 void Edit::ask_for_sweep() {
   afterwards([this] {

@@ -34,7 +34,7 @@ class Edit {
 
   /// Indexes a stored source, and regroups it with the masters that it may belong to.
   void place(const state::Source& source);
-  /// Groups these sources, and the others of their masters, anew.
+  /// Groups the `Neighbourhood` of these sources anew.
   void regroup_around(const Serials& sources, const Precedence& precedence = {});
   void regroup_all();
   /// Whether an earlier version made the masters. Regrouping them all may change many, so only a
@@ -55,7 +55,6 @@ class Edit {
   explicit Edit(SingleView& view);
 
   void adopt(const Regrouping& result, std::vector<Rows> groups, std::shared_ptr<Catalog> catalog);
-  Serials likely_partners(const state::Source& source);
 
   SingleView& view_;
   std::shared_ptr<Catalog> catalog_;

@@ -4,16 +4,13 @@
 
 #include "../matching.hpp"
 #include "catalog.hpp"
-#include "constraints.hpp"
 #include "golden.hpp"
+#include "neighbourhood.hpp"
 #include "posted.hpp"
 #include "reconciler/service/view/reading.hpp"
 
 namespace reconciler::service::view {
 namespace {
-
-/// A record is judged beside at least this many masters, since a rival casts doubt on the best.
-constexpr size_t kFewestRivals = 5;
 
 struct Ranked {
   int64_t master;
@@ -64,28 +61,22 @@ std::vector<Ranked> rank_candidates(state::ViewFile& file, const state::Source& 
 }
 
 /// What storing the record would do: "match" for the masters that it would join, and "doubtful" for
-/// those that a review would ask about.
-std::map<int64_t, std::string> judge_masters(SingleView& view, const state::Source& record,
-                                             const std::vector<Ranked>& ranked,
-                                             const match::Model& model) {
-  Serials serials;
-  const Batch batch([&](const auto& visit) {
-    visit(state::Source(record));
-    for (const Ranked& it : ranked) view.reader.sources.each_of_master(it.master, visit);
-  });
-  for (const Batch::Member& member : batch.members()) serials.push_back(member.serial);
-  const match::Clustering clustering =
-      match::cluster(batch.records(), model, view.settings,
-                     run_obeying(view.reader.decisions.naming(serials), batch.members()));
+/// those that a review would ask about, or that it would split.
+std::map<int64_t, std::string> judge_masters(SingleView& view, const Catalog& catalog,
+                                             const state::Source& record) {
+  const Neighbourhood near(view.reader, catalog, view.settings, {record});
+  const Batch& batch = near.batch;
+  const match::Clustering& clustering = near.clustering;
   const uint32_t own = clustering.cluster[batch.row_of(record.serial)];
   std::map<int64_t, std::string> judgements;
-  for (const Ranked& it : ranked) judgements[it.master] = "different";
   for (const auto& [first, second, probability] : clustering.doubtful) {
     if (clustering.cluster[first] == own) judgements[batch[second].master] = "doubtful";
     if (clustering.cluster[second] == own) judgements[batch[first].master] = "doubtful";
   }
-  for (uint32_t row = 0; row < batch.size(); ++row) {
-    if (clustering.cluster[row] == own) judgements[batch[row].master] = "match";
+  for (const auto& [master, rows] : batch.rows_by_master()) {
+    const auto joins = [&](uint32_t row) { return clustering.cluster[row] == own; };
+    if (std::ranges::any_of(rows, joins))
+      judgements[master] = std::ranges::all_of(rows, joins) ? "match" : "doubtful";
   }
   return judgements;
 }
@@ -100,16 +91,14 @@ std::vector<std::string> look_up(SingleView& view, std::string_view bytes, size_
   std::vector<std::string> masters;
   file.database.transaction([&] {
     const auto rank = [&](const Serials& candidates) {
-      return rank_candidates(file, record, candidates, catalog->model,
-                             std::max(limit, kFewestRivals));
+      return rank_candidates(file, record, candidates, catalog->model, limit);
     };
     auto ranked = rank(catalog->candidates_for(file, record));
     if (ranked.empty()) ranked = rank(catalog->sharing_a_value(record));
-    const auto judgements = judge_masters(view, record, ranked, catalog->model);
-    ranked.resize(std::min(ranked.size(), limit));
+    const auto judgements = judge_masters(view, *catalog, record);
     for (const auto& [master, explanation] : ranked) {
       nlohmann::ordered_json more = describe_evidence(explanation);
-      more["judgement"] = judgements.at(master);
+      more["judgement"] = judgements.contains(master) ? judgements.at(master) : "different";
       masters.push_back(Golden(file, catalog->rules, master).json(more));
     }
   });

@@ -63,6 +63,21 @@ std::optional<match::Model> stored_model(state::ViewFile& file) try {
   return std::nullopt;
 }
 
+/// With the roles and nicknames of an earlier version's model, whose own judgement is not trusted.
+match::Model relearned(const match::Model& old, state::ViewFile& file, match::Settings settings) {
+  if (old.is_distance_rule()) return old;
+  // It took a relative's name for the record's own, so whose a name is, is inferred anew.
+  std::vector<match::ColumnRole> roles = old.roles();
+  std::erase_if(roles, [](const match::ColumnRole& it) {
+    using enum match::Role;
+    return it.role == FullName || it.role == GivenName || it.role == FamilyName;
+  });
+  settings.roles.insert(settings.roles.begin(), roles.begin(), roles.end());
+  settings.nicknames = old.nicknames();
+  settings.distance_rule.reset();
+  return regroup(file, std::move(settings), [] {}).model;
+}
+
 }  // namespace
 
 SingleView::SingleView(Workspace& shared, match::Settings rules)
@@ -72,7 +87,10 @@ SingleView::SingleView(Workspace& shared, match::Settings rules)
       reader(path),
       writer_(path) {
   if (const auto model = stored_model(reader)) {
-    catalog_ = std::make_shared<Catalog>(*model, settings.master, reader, [] {});
+    catalog_ = std::make_shared<Catalog>(
+        model->is_outdated() ? relearned(*model, reader, settings) : *model, settings.master,
+        reader, [] {});
+    catalog_->is_stand_in = model->is_outdated();
   }
   Edit::run(*this, [&](Edit& edit) {
     if (edit.awaits_consent()) {
