@@ -59,7 +59,10 @@ Host::Host(const HostSettings& settings, http::Router& router)
   http::add_single_view_routes(router, view);
   http::add_lookalike_routes(router, registry);
   if (const auto& pattern = registry.options.schedule) {
-    schedule.emplace(*pattern, [this] { service::submit_sweep(registry, {}, "schedule"); });
+    schedule.emplace(*pattern, [this] {
+      const telemetry::CallScope call({.actor = "(schedule)"});
+      service::submit_sweep(registry, {}, "schedule");
+    });
   }
   work.jobs.start();
 }

@@ -7,6 +7,7 @@ namespace {
 
 CLI::Option* add_registry_options(CLI::App& command, MergeFlags& flags) {
   command.add_flag("--dry-run", flags.dry_run, "Show the plan, and change nothing");
+  command.add_option("--note", flags.note, "Why, for the history of a store")->type_name("TEXT");
   command.add_flag("--json", flags.json, "Show plans as JSON Lines");
   command
       .add_option("--data", flags.data,

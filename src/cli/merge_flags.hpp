@@ -19,6 +19,7 @@ struct MergeFlags {
   std::string data;
   std::string config;
   std::string strategy;
+  std::string note;
   bool dry_run = false;
   bool json = false;
   bool retake = false;

@@ -1,3 +1,6 @@
+#include <pwd.h>
+#include <unistd.h>
+
 #include <nlohmann/json.hpp>
 
 #include "data_lock.hpp"
@@ -31,7 +34,14 @@ std::string equivalent_route(const MergeFlags& flags) {
   return route;
 }
 
+/// From the system's accounts, since anyone can set a variable.
+std::string command_line_user() {
+  const passwd* account = ::getpwuid(::getuid());  // NOLINT(concurrency-mt-unsafe): no thread yet
+  return fmt::format("(command line: {})", account ? account->pw_name : std::to_string(::getuid()));
+}
+
 void with_registry(const MergeFlags& flags, const std::function<void(service::Registry&)>& work) {
+  const telemetry::CallScope call({.actor = command_line_user(), .note = flags.note});
   const config::Section settings = open_settings(flags.config);
   const auto sparql = store::read_sparql_options(settings.section("store"), flags.endpoint);
   auto options = service::RegistryOptions::read(settings);

@@ -59,8 +59,9 @@ Response show_master(SingleView& single, const Request& request) {
 }
 
 Response merge_into_master(SingleView& single, const Request& request) {
-  const nlohmann::json body = request.json();
-  const nlohmann::json other = body.is_object() ? body.value("master", nlohmann::json()) : nullptr;
+  const Noted noted(request);
+  const nlohmann::json& body = noted.body;
+  const nlohmann::json other = body.value("master", nlohmann::json());
   const auto id =
       other.is_string() ? nlohmann::json::parse(other.get<std::string>(), nullptr, false) : other;
   if (!id.is_number_integer() || body.size() != 1) {
@@ -70,7 +71,8 @@ Response merge_into_master(SingleView& single, const Request& request) {
 }
 
 Response pin_master_value(SingleView& single, const Request& request) {
-  const nlohmann::json body = request.json();
+  const Noted noted(request);
+  const nlohmann::json& body = noted.body;
   if (body.size() != 2 || !body.contains("value") || !body.contains("field") ||
       !body["field"].is_string()) {
     throw Error(Fault::BadInput, R"(The body must be {{"field": NAME, "value": VALUE}})");
@@ -129,13 +131,14 @@ void add_source_routes(Router& router, SingleView& single) {
     return json_text(
         view::describe_source(view::require_source(single.reader, request.path.at("id"))));
   });
-  router.add({"DELETE", "/sources/{id}", Access::Admin}, [&](const Request& request) {
-    view::delete_source(single, request.path.at("id"));
-    return Response::empty();
-  });
-  router.add({"POST", "/sources/{id}/take-out"}, [&](const Request& request) {
-    return json_text(view::describe_master(single, view::take_out(single, request.path.at("id"))));
-  });
+  router.add({"DELETE", "/sources/{id}", Access::Admin}, with_note([&](const Request& request) {
+               view::delete_source(single, request.path.at("id"));
+               return Response::empty();
+             }));
+  router.add({"POST", "/sources/{id}/take-out"}, with_note([&](const Request& request) {
+               return json_text(
+                   view::describe_master(single, view::take_out(single, request.path.at("id"))));
+             }));
 }
 
 void add_master_routes(Router& router, SingleView& single) {
@@ -163,14 +166,14 @@ void add_single_view_routes(Router& router, SingleView& single) {
   add_export_route(router, single, "sources", view::export_sources);
   router.add({"GET", "/decisions", Access::Token, {"after", "limit"}},
              [&](const Request& request) { return list_decisions(single, request); });
-  router.add({"DELETE", "/decisions/{id}"}, [&](const Request& request) {
-    view::withdraw_decision(single, id_in(request));
-    return Response::empty();
-  });
-  router.add({"POST", "/sweep", Access::Token, {"dry-run"}}, [&](const Request& request) {
-    return job_accepted(single.work.jobs,
-                        view::submit_sweep(single, is_dry_run(request), "request"));
-  });
+  router.add({"DELETE", "/decisions/{id}"}, with_note([&](const Request& request) {
+               view::withdraw_decision(single, id_in(request));
+               return Response::empty();
+             }));
+  router.add({"POST", "/sweep", Access::Token, {"dry-run"}}, with_note([&](const Request& request) {
+               return job_accepted(single.work.jobs,
+                                   view::submit_sweep(single, is_dry_run(request), "request"));
+             }));
   router.add({"GET", "/sweep/{id}/plan", Access::Token, {"after", "limit"}},
              [&](const Request& request) { return stream_sweep_plan(single, request); });
   router.add({"GET", "/single-view"},

@@ -10,7 +10,7 @@ std::vector<Job> JobTable::select(std::string_view condition, const sqlite::Argu
   std::vector<Job> jobs;
   database_.each(
       fmt::format("SELECT id, kind, options, cause, call, session, created, status, "
-                  "started, finished, done, total, counts, error, trail, findings "
+                  "started, finished, done, total, counts, error, trail, findings, actor, note "
                   "FROM jobs WHERE {}",
                   condition),
       arguments, [&](const sqlite::Row& row) {
@@ -18,7 +18,11 @@ std::vector<Job> JobTable::select(std::string_view condition, const sqlite::Argu
                         row.text(1),
                         row.text(2),
                         row.text(3),
-                        {.id = row.text(4), .session = row.text(5), .trail = row.text(14)},
+                        {.id = row.text(4),
+                         .session = row.text(5),
+                         .actor = row.text(16),
+                         .trail = row.text(14),
+                         .note = row.text(17)},
                         row.number(6),
                         kJobStatuses.find(row.bytes(7)).value(),
                         row.number(8),
@@ -47,9 +51,10 @@ void JobTable::add(Job& job) {
 void JobTable::update(const Job& job) {
   database_.execute(
       "UPDATE jobs SET status = ?, started = ?, finished = ?, done = ?, total = ?, counts = ?, "
-      "error = ?, findings = ? WHERE id = ?",
+      "error = ?, findings = ?, actor = ?, note = ? WHERE id = ?",
       {kJobStatuses(job.status), job.started, job.finished, job.done, job.total,
-       nlohmann::json(job.counts).dump(), job.error, job.findings, job.id});
+       nlohmann::json(job.counts).dump(), job.error, job.findings, job.call.actor, job.call.note,
+       job.id});
 }
 
 void JobTable::remove(int64_t id) {

@@ -29,7 +29,8 @@ Entry entry_in(const sqlite::Row& row) {
           .undoes = row.number(7),
           .note = {row.text(8), row.text(9)},
           .expired = row.number(10) != 0,
-          .plan = decode_plan(row.bytes(11))};
+          .plan = decode_plan(row.bytes(11)),
+          .by = {row.text(12), row.text(13)}};
 }
 
 }  // namespace
@@ -46,11 +47,11 @@ std::string count_name(Kind kind, Status status) {
 
 Entries Journal::select(std::string_view condition, const sqlite::Arguments& arguments) {
   Entries entries;
-  database_.each(
-      fmt::format("SELECT id, kind, status, time, cause, job, review, undoes, reason, "
-                  "message, expired, plan FROM entries CROSS JOIN plans ON entry = id WHERE {}",
-                  condition),
-      arguments, [&](const sqlite::Row& row) { entries.push_back(entry_in(row)); });
+  database_.each(fmt::format("SELECT id, kind, status, time, cause, job, review, undoes, reason, "
+                             "message, expired, plan, actor, note FROM entries CROSS JOIN plans ON "
+                             "entry = id WHERE {}",
+                             condition),
+                 arguments, [&](const sqlite::Row& row) { entries.push_back(entry_in(row)); });
   return entries;
 }
 
@@ -65,10 +66,11 @@ void Journal::add(Entry& entry) {
     entry.time = now();
     entry.id = database_.insert(
         R"(INSERT INTO entries
-             (kind, status, time, cause, job, review, undoes, key, reason, message)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+             (kind, status, time, cause, job, review, undoes, key, reason, message, actor, note)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
         {kKinds(entry.kind), kStatuses(entry.status), entry.time, entry.trigger, entry.job,
-         entry.review, entry.undoes, entry.plan.key, entry.note.reason, entry.note.message});
+         entry.review, entry.undoes, entry.plan.key, entry.note.reason, entry.note.message,
+         entry.by.actor, entry.by.note});
     database_.execute("INSERT INTO plans VALUES (?, ?)",
                       {entry.id, sqlite::Blob{encode(entry.plan)}});
     const rdf::TermMap<rdf::Term> retired = merge::successors_in(entry.plan);
@@ -266,7 +268,8 @@ void Journal::expire(Time before) {
         const merge::Plan bare{.members = entry.plan.members, .retired = entry.plan.retired};
         database_.execute("UPDATE plans SET plan = ? WHERE entry = ?",
                           {sqlite::Blob{encode(bare)}, entry.id});
-        database_.execute("UPDATE entries SET key = '', expired = 1 WHERE id = ?", {entry.id});
+        database_.execute("UPDATE entries SET key = '', note = '', expired = 1 WHERE id = ?",
+                          {entry.id});
       }
     });
   }

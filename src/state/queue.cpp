@@ -12,12 +12,13 @@ std::vector<QueueItem> Queue::select(std::string_view condition,
           "SELECT id, resource, call, session, attempts, key, error, trail FROM queue WHERE {}",
           condition),
       arguments, [&](const sqlite::Row& row) {
-        items.push_back({row.number(0),
-                         rdf::Term::decode(row.bytes(1)),
-                         {.id = row.text(2), .session = row.text(3), .trail = row.text(7)},
-                         row.number(4),
-                         row.text(5),
-                         row.text(6)});
+        items.push_back(
+            {row.number(0),
+             rdf::Term::decode(row.bytes(1)),
+             {.id = row.text(2), .session = row.text(3), .actor = "(delta)", .trail = row.text(7)},
+             row.number(4),
+             row.text(5),
+             row.text(6)});
       });
   return items;
 }

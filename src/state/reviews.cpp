@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "reconciler/state/plan_codec.hpp"
 
 namespace reconciler::state {
@@ -22,21 +24,27 @@ bool shows_the_same(const merge::Plan& a, const merge::Plan& b) {
 std::vector<Review> Reviews::select(std::string_view condition,
                                     const sqlite::Arguments& arguments) {
   std::vector<Review> reviews;
-  database_.each(fmt::format("SELECT id, kind, status, topic, reason, message, detail, created, "
-                             "decided, merge, plan FROM reviews WHERE {}",
-                             condition),
-                 arguments, [&](const sqlite::Row& row) {
-                   reviews.push_back({.id = row.number(0),
-                                      .kind = row.text(1),
-                                      .status = kReviewStatuses.find(row.bytes(2)).value(),
-                                      .topic = row.text(3),
-                                      .note = {row.text(4), row.text(5)},
-                                      .detail = row.text(6),
-                                      .created = row.number(7),
-                                      .decided = row.number(8),
-                                      .merge = row.number(9),
-                                      .plan = decode_plan(row.bytes(10))});
-                 });
+  database_.each(
+      fmt::format(
+          "SELECT id, kind, status, topic, reason, message, detail, created, "
+          "decided, merge, plan, actor, note, parts, version, successor FROM reviews WHERE {}",
+          condition),
+      arguments, [&](const sqlite::Row& row) {
+        reviews.push_back({.id = row.number(0),
+                           .kind = row.text(1),
+                           .status = kReviewStatuses.find(row.bytes(2)).value(),
+                           .topic = row.text(3),
+                           .note = {row.text(4), row.text(5)},
+                           .detail = row.text(6),
+                           .created = row.number(7),
+                           .decided = row.number(8),
+                           .merge = row.number(9),
+                           .plan = decode_plan(row.bytes(10)),
+                           .by = {row.text(11), row.text(12)},
+                           .parts = nlohmann::json::parse(row.bytes(13)).get<std::vector<size_t>>(),
+                           .version = row.text(14),
+                           .successor = row.number(15)});
+      });
   return reviews;
 }
 
@@ -44,22 +52,23 @@ int64_t Reviews::add(const Review& review) {
   int64_t id = 0;
   const merge::Plan shown{review.plan.key, review.plan.members, review.plan.records};
   database_.transaction([&] {
-    for (const Review& held : select("topic = ? AND +status = 'held'", {review.topic})) {
-      if (held.status == review.status && held.note.reason == review.note.reason &&
+    const auto earlier = select("topic = ? AND +status = 'held'", {review.topic});
+    for (const Review& held : earlier) {
+      if (held.note.reason == review.note.reason && held.version == review.version &&
           shows_the_same(held.plan, shown)) {
         id = held.id;
         database_.execute("UPDATE reviews SET seen = ?, detail = ?, plan = ? WHERE id = ?",
                           {now(), review.detail, sqlite::Blob{encode(shown)}, id});
         return;
       }
-      decide(held.id, ReviewStatus::Superseded);
     }
     id = database_.insert(
-        R"(INSERT INTO reviews
-             (kind, status, topic, reason, message, detail, created, seen, decided, merge, plan)
-           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, iif(?2 = 'held', 0, ?7), 0, ?8))",
-        {review.kind, kReviewStatuses(review.status), review.topic, review.note.reason,
-         review.note.message, review.detail, now(), sqlite::Blob{encode(shown)}});
+        R"(INSERT INTO reviews (kind, status, topic, reason, message, detail, created, seen,
+                                decided, merge, plan, version)
+           VALUES (?1, 'held', ?2, ?3, ?4, ?5, ?6, ?6, 0, 0, ?7, ?8))",
+        {review.kind, review.topic, review.note.reason, review.note.message, review.detail, now(),
+         sqlite::Blob{encode(shown)}, review.version});
+    for (const Review& held : earlier) supersede(held.id, id);
     for (const rdf::Term& member : shown.members) {
       database_.execute("INSERT OR IGNORE INTO review_members VALUES (?, ?)",
                         {static_cast<int64_t>(member.hash()), id});
@@ -68,16 +77,44 @@ int64_t Reviews::add(const Review& review) {
   return id;
 }
 
-void Reviews::decide(int64_t id, ReviewStatus status, int64_t merge) {
+void Reviews::decide(const Event& event, const std::vector<size_t>& parts) {
+  database_.transaction([&] {
+    history_.add(event);
+    if (event.action == "withdraw") {
+      database_.execute(
+          "UPDATE reviews SET status = 'withdrawn', decided = coalesce(nullif(decided, 0), ?) "
+          "WHERE id = ?",
+          {event.time, event.review});
+    } else if (event.action == "accept" || event.action == "reject") {
+      database_.execute(
+          "UPDATE reviews SET status = ? || 'ed', decided = ?, merge = ?, actor = ?, note = ?, "
+          "parts = ? WHERE id = ?",
+          {event.action, event.time, event.merge, event.by.actor, event.by.note,
+           nlohmann::json(parts).dump(), event.review});
+    }
+  });
+}
+
+void Reviews::supersede(int64_t id, int64_t successor) {
   database_.transaction([&] {
     database_.execute(
-        "UPDATE reviews SET status = ?, decided = ?, merge = ? WHERE id = ?",
-        {kReviewStatuses(status), status == ReviewStatus::Held ? 0 : now(), merge, id});
-    if (status != ReviewStatus::Superseded) return;
-    database_.execute("UPDATE reviews SET topic = '', detail = '', plan = ? WHERE id = ?",
-                      {sqlite::Blob{encode({})}, id});
+        "UPDATE reviews SET status = 'superseded', decided = ?, successor = ?, topic = '', "
+        "detail = '', version = '', plan = ? WHERE id = ?",
+        {now(), successor, sqlite::Blob{encode({})}, id});
     database_.execute("DELETE FROM review_members WHERE review = ?", {id});
   });
+}
+
+void Reviews::set_version(int64_t id, std::string_view version) {
+  database_.execute("UPDATE reviews SET version = ? WHERE id = ?", {version, id});
+}
+
+void Reviews::follow(const merge::Retirement& retirement) {
+  database_.execute(
+      "INSERT OR IGNORE INTO review_members SELECT ?, review FROM review_members "
+      "JOIN reviews ON id = review WHERE hash = ? AND status != 'held'",
+      {static_cast<int64_t>(retirement.successor.hash()),
+       static_cast<int64_t>(retirement.iri.hash())});
 }
 
 void Reviews::drop_member(int64_t id, const rdf::Term& member) {
@@ -89,10 +126,6 @@ void Reviews::remove(int64_t id) { database_.execute("DELETE FROM reviews WHERE 
 
 void Reviews::remove_held(std::string_view topic) {
   database_.execute("DELETE FROM reviews WHERE topic = ? AND +status = 'held'", {topic});
-}
-
-void Reviews::remove_accepted_as(int64_t merge) {
-  database_.execute("DELETE FROM reviews WHERE merge = ?", {merge});
 }
 
 void Reviews::remove_unseen(std::string_view kind, Time since, std::string_view except_reason) {
@@ -122,13 +155,19 @@ std::vector<Review> Reviews::on_topic(std::string_view topic) {
   return select("topic = ?", {topic});
 }
 
-std::vector<ReviewOverlap> Reviews::naming(const rdf::Terms& members) {
+std::vector<Review> Reviews::with_key(std::string_view key) {
+  return select(
+      "id IN (SELECT id FROM reviews WHERE instr(' ~ ' || topic || ' ~ ', ' ~ ' || ? || ' ~ '))",
+      {key});
+}
+
+std::vector<ReviewOverlap> Reviews::naming(const rdf::Terms& members, bool withdrawn_too) {
   std::map<int64_t, ReviewOverlap> by_id;
   for (const rdf::Term& member : members) {
     database_.each(
         "SELECT id, kind, status, topic, reason FROM review_members JOIN reviews ON id = review "
-        "WHERE hash = ?",
-        {static_cast<int64_t>(member.hash())}, [&](const sqlite::Row& row) {
+        "WHERE hash = ? AND (? OR status != 'withdrawn')",
+        {static_cast<int64_t>(member.hash()), int64_t{withdrawn_too}}, [&](const sqlite::Row& row) {
           ReviewOverlap& overlap = by_id[row.number(0)];
           overlap = overlap_in(row, overlap.shared + 1);
         });
@@ -142,8 +181,8 @@ std::vector<ReviewOverlap> Reviews::naming(const rdf::Terms& members) {
 std::vector<ReviewOverlap> Reviews::of_kind(std::string_view kind) {
   std::vector<ReviewOverlap> reviews;
   database_.each(
-      "SELECT id, kind, status, topic, reason FROM reviews WHERE kind = ? AND status != "
-      "'superseded'",
+      "SELECT id, kind, status, topic, reason FROM reviews WHERE kind = ? AND status NOT IN "
+      "('superseded', 'withdrawn')",
       {kind}, [&](const sqlite::Row& row) { reviews.push_back(overlap_in(row, 0)); });
   return reviews;
 }
@@ -158,18 +197,18 @@ std::map<Time, int64_t> Reviews::raised_by_day(Time since) {
 }
 
 void Reviews::erase(const Review& review) {
-  if (review.status == ReviewStatus::Superseded ||
+  if (review.status == ReviewStatus::Superseded || review.status == ReviewStatus::Withdrawn ||
       (review.status == ReviewStatus::Held && review.note.reason != kUndoneReason)) {
     return remove(review.id);
   }
-  database_.execute("UPDATE reviews SET topic = '', detail = '', plan = ? WHERE id = ?",
+  database_.execute("UPDATE reviews SET topic = '', detail = '', note = '', plan = ? WHERE id = ?",
                     {sqlite::Blob{encode({.members = review.plan.members})}, review.id});
 }
 
 void Reviews::expire(Time before) {
   database_.transaction([&] {
     for (const Review& review : select("status != 'held' AND decided < ? AND (topic != '' OR "
-                                       "status = 'superseded')",
+                                       "status IN ('superseded', 'withdrawn'))",
                                        {before})) {
       erase(review);
     }

@@ -59,6 +59,54 @@ const sqlite::Format kStateFormat = {0x5245434A,
     PRIMARY KEY (hash, inserts)) WITHOUT ROWID;
   CREATE INDEX doubts_by_time ON doubts (until);
   CREATE INDEX doubts_overruled ON doubts (overruled_by) WHERE overruled_by != 0;
+
+  ALTER TABLE entries ADD COLUMN profile TEXT DEFAULT '';
+  ALTER TABLE reviews ADD COLUMN profile TEXT DEFAULT '';
+  ALTER TABLE queue ADD COLUMN profile TEXT DEFAULT '';
+  ALTER TABLE jobs ADD COLUMN profile TEXT DEFAULT '';
+  CREATE TABLE identity (folder TEXT, store TEXT);
+
+  ALTER TABLE entries ADD COLUMN actor TEXT DEFAULT '';
+  ALTER TABLE entries ADD COLUMN note TEXT DEFAULT '';
+  UPDATE entries SET actor = '(' || cause || ')' WHERE cause IN ('delta', 'schedule');
+  ALTER TABLE jobs ADD COLUMN actor TEXT DEFAULT '';
+  ALTER TABLE jobs ADD COLUMN note TEXT DEFAULT '';
+  UPDATE jobs SET actor = '(schedule)' WHERE cause = 'schedule';
+  ALTER TABLE reviews ADD COLUMN actor TEXT DEFAULT '';
+  ALTER TABLE reviews ADD COLUMN note TEXT DEFAULT '';
+  ALTER TABLE reviews ADD COLUMN parts TEXT DEFAULT '[]';
+  ALTER TABLE reviews ADD COLUMN version TEXT DEFAULT '';
+  ALTER TABLE reviews ADD COLUMN successor INTEGER DEFAULT 0;
+
+  WITH RECURSIVE
+    merged AS MATERIALIZED (
+      SELECT hash, entry FROM mentions JOIN entries ON id = entry
+      WHERE kind = 'merge' AND status IN ('done', 'incomplete')),
+    followed (hash, review) AS (
+      SELECT hash, review FROM review_members JOIN reviews ON id = review WHERE status != 'held'
+      UNION SELECT fellow.hash, review FROM followed JOIN mentions USING (hash)
+        JOIN merged fellow USING (entry))
+  INSERT OR IGNORE INTO review_members SELECT * FROM followed;
+
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT, actor TEXT COLLATE NOCASE, note TEXT,
+    time INTEGER, job INTEGER, merge INTEGER, review INTEGER, detail TEXT,
+    erased INTEGER DEFAULT 0, profile TEXT DEFAULT '');
+  INSERT INTO events (action, actor, time, job, merge, review)
+    SELECT kind, actor, time, job, id, review FROM entries
+      WHERE status IN ('done', 'incomplete', 'undone', 'reverted')
+    UNION ALL SELECT iif(status = 'accepted', 'accept', 'reject'), '', decided, 0, 0, id
+      FROM reviews WHERE status IN ('accepted', 'rejected') AND kind != 'doubtful-pair'
+    ORDER BY 3, 5;
+  CREATE INDEX events_by_actor ON events (actor);
+  CREATE INDEX events_by_merge ON events (merge) WHERE merge != 0;
+  CREATE INDEX events_by_review ON events (review) WHERE review != 0;
+  CREATE TABLE event_sources (
+    event INTEGER REFERENCES events ON DELETE CASCADE, source TEXT,
+    PRIMARY KEY (event, source)) WITHOUT ROWID;
+  CREATE INDEX event_sources_by_source ON event_sources (source);
+  CREATE TABLE delivered (token TEXT);
+  INSERT INTO delivered VALUES ('');
 )"}};
 
 }  // namespace
@@ -66,6 +114,10 @@ const sqlite::Format kStateFormat = {0x5245434A,
 State::State(const std::filesystem::path& file) : database(file, kStateFormat) {}
 
 void State::check_writable() { database.execute("REPLACE INTO heartbeat VALUES (1, ?)", {now()}); }
+
+bool State::is_first_delivery(std::string_view token) {
+  return database.execute("UPDATE delivered SET token = ?1 WHERE token != ?1", {token}) > 0;
+}
 
 std::string iso_text(Time time) {
   return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(static_cast<std::time_t>(time / kSecond)),

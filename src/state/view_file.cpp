@@ -39,7 +39,23 @@ const sqlite::Format kViewFormat = {0x52454356,
   CREATE TABLE model (saved TEXT);
   INSERT INTO model VALUES ('');
 )",
-                                     "ALTER TABLE model ADD report TEXT DEFAULT 'null'"}};
+                                     R"(
+  ALTER TABLE model ADD report TEXT DEFAULT 'null';
+
+  ALTER TABLE decisions ADD actor TEXT DEFAULT '';
+  ALTER TABLE decisions ADD note TEXT DEFAULT '';
+  CREATE TABLE outbox (
+    token TEXT, action TEXT, actor TEXT, note TEXT, time INTEGER, job INTEGER, review INTEGER,
+    members TEXT, detail TEXT);
+  INSERT INTO outbox
+    SELECT 'upgrade', iif(review = 0, iif(kind = 'apart', 'take-out', kind),
+                          iif(kind = 'merge', 'accept', 'reject')), '', '', created, 0, review,
+      (SELECT json_group_array(sources.id) FROM sources WHERE serial IN (
+         SELECT source FROM decided_sources WHERE decision = decisions.id
+         UNION SELECT source FROM members WHERE master = decisions.master)),
+      json_object('decision', CAST(id AS TEXT))
+    FROM decisions ORDER BY id;
+)"}};
 
 std::vector<int64_t> numbers_from(sqlite::Database& database, std::string_view sql,
                                   const sqlite::Arguments& arguments) {
@@ -161,31 +177,45 @@ int64_t MasterTable::count() {
 
 Decisions DecisionTable::select(std::string_view condition, const sqlite::Arguments& arguments) {
   Decisions decisions;
-  database_.each(
-      fmt::format("SELECT id, kind, review, master, field, value, created FROM decisions WHERE {}",
-                  condition),
-      arguments, [&](const sqlite::Row& row) {
-        const auto side = [&](int64_t is_other) {
-          return numbers_from(
-              database_, "SELECT source FROM decided_sources WHERE decision = ? AND is_other = ?",
-              {row.number(0), is_other});
-        };
-        decisions.push_back({row.number(0), kDecisionKinds.find(row.bytes(1)).value(), side(0),
-                             side(1), row.number(2), row.number(3), row.text(4), row.text(5),
-                             row.number(6)});
-      });
+  database_.each(fmt::format("SELECT id, kind, review, master, field, value, created, actor, note "
+                             "FROM decisions WHERE {}",
+                             condition),
+                 arguments, [&](const sqlite::Row& row) {
+                   const auto side = [&](int64_t is_other) {
+                     return numbers_from(
+                         database_,
+                         "SELECT source FROM decided_sources WHERE decision = ? AND is_other = ?",
+                         {row.number(0), is_other});
+                   };
+                   decisions.push_back({row.number(0),
+                                        kDecisionKinds.find(row.bytes(1)).value(),
+                                        side(0),
+                                        side(1),
+                                        row.number(2),
+                                        row.number(3),
+                                        row.text(4),
+                                        row.text(5),
+                                        row.number(6),
+                                        {row.text(7), row.text(8)}});
+                 });
   return decisions;
 }
 
-void DecisionTable::add(const Decision& decision) {
-  const int64_t id = database_.insert("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                                      {kDecisionKinds(decision.kind), decision.review,
-                                       decision.master, decision.field, decision.value, now()});
+int64_t DecisionTable::add(const Decision& decision) {
+  const int64_t id = database_.insert(
+      "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {kDecisionKinds(decision.kind), decision.review, decision.master, decision.field,
+       decision.value, now(), decision.by.actor, decision.by.note});
   for (const int64_t is_other : {0, 1}) {
     for (const Serial source : is_other != 0 ? decision.others : decision.sources) {
       database_.execute("INSERT INTO decided_sources VALUES (?, ?, ?)", {id, source, is_other});
     }
   }
+  return id;
+}
+
+void DecisionTable::erase_note(int64_t id) {
+  database_.execute("UPDATE decisions SET note = '' WHERE id = ?", {id});
 }
 
 void DecisionTable::remove(int64_t id) {

@@ -14,7 +14,7 @@ enum class JobStatus { Queued, Running, Done, Failed, Cancelled };
 inline constexpr Names<JobStatus, 5> kJobStatuses = {
     {"queued", "running", "done", "failed", "cancelled"}};
 
-/// Long work. Anyone may see a job, so no part of it holds personal data.
+/// Long work. Anyone may see a job, so no part of it but its call holds personal data.
 struct Job {
   int64_t id = 0;
   std::string kind;

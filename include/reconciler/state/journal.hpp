@@ -4,7 +4,7 @@
 #include "reconciler/merge/guards.hpp"
 #include "reconciler/merge/plan.hpp"
 #include "reconciler/sqlite/database.hpp"
-#include "reconciler/state/time.hpp"
+#include "reconciler/state/history.hpp"
 
 namespace reconciler::state {
 
@@ -44,6 +44,7 @@ struct Entry {
   merge::Hold note;
   bool expired = false;  ///< Past retention: the plan has only its members and retired IRIs.
   merge::Plan plan;
+  Author by;
 
   bool is_in_effect() const { return status == Status::Done || status == Status::Incomplete; }
   bool changed_store() const {

@@ -4,13 +4,13 @@
 #include "reconciler/merge/guards.hpp"
 #include "reconciler/merge/plan.hpp"
 #include "reconciler/sqlite/database.hpp"
-#include "reconciler/state/time.hpp"
+#include "reconciler/state/history.hpp"
 
 namespace reconciler::state {
 
-enum class ReviewStatus { Held, Accepted, Rejected, Superseded };
-inline constexpr Names<ReviewStatus, 4> kReviewStatuses = {
-    {"held", "accepted", "rejected", "superseded"}};
+enum class ReviewStatus { Held, Accepted, Rejected, Superseded, Withdrawn };
+inline constexpr Names<ReviewStatus, 5> kReviewStatuses = {
+    {"held", "accepted", "rejected", "superseded", "withdrawn"}};
 
 /// The reason of a review that an undo leaves.
 inline constexpr std::string_view kUndoneReason = "undone";
@@ -27,6 +27,12 @@ struct Review {
   Time decided = 0;
   int64_t merge = 0;  ///< The journal's entry, once accepted.
   merge::Plan plan;   ///< Its key, members and records.
+  Author by;          ///< Of the decision.
+  /// Of a decision: a number for each member, the same for those whom it does not keep apart.
+  /// Without any, a rejection keeps all apart.
+  std::vector<size_t> parts;
+  std::string version;    ///< What the kind shows beside the plan, as a hash.
+  int64_t successor = 0;  ///< The review that has superseded it, if any.
 };
 
 /// Whether two plans have the same members, in any order, and the same records.
@@ -44,17 +50,22 @@ struct ReviewOverlap {
 
 class Reviews {
  public:
-  explicit Reviews(sqlite::Database& database) : database_(database) {}
+  Reviews(sqlite::Database& database, History& history) : database_(database), history_(history) {}
 
   /// Returns the id. If the same is held already, that is the one; whatever else is held on the
   /// topic is superseded, so that nobody accepts what they have not seen.
   int64_t add(const Review& review);
-  void decide(int64_t id, ReviewStatus status, int64_t merge = 0);
+  /// Adds the event to the history. If it is an `accept`, a `reject` or a `withdraw`, its review
+  /// gets that status in the same commit.
+  void decide(const Event& event, const std::vector<size_t>& parts = {});
+  void supersede(int64_t id, int64_t successor = 0);
+  void set_version(int64_t id, std::string_view version);
+  /// The decisions that name a retired person are found by the successor too.
+  void follow(const merge::Retirement& retirement);
   /// An accepted review goes on naming only those whom it keeps apart.
   void drop_member(int64_t id, const rdf::Term& member);
   void remove(int64_t id);
   void remove_held(std::string_view topic);
-  void remove_accepted_as(int64_t merge);
   /// Removes what was held for a kind and has not been added again since then, except for `reason`.
   void remove_unseen(std::string_view kind, Time since, std::string_view except_reason = {});
 
@@ -64,8 +75,10 @@ class Reviews {
                            int64_t limit);
   int64_t count(ReviewStatus status, std::string_view kind = {});
   std::vector<Review> on_topic(std::string_view topic);
+  /// Those on the key, and the pairs of look-alikes of which one has it.
+  std::vector<Review> with_key(std::string_view key);
   /// The held and decided reviews that name any of these.
-  std::vector<ReviewOverlap> naming(const rdf::Terms& members);
+  std::vector<ReviewOverlap> naming(const rdf::Terms& members, bool withdrawn_too = false);
   /// Every held and decided review of a kind.
   std::vector<ReviewOverlap> of_kind(std::string_view kind);
   /// How many were raised on each day since then, by the day's start in UTC.
@@ -73,13 +86,14 @@ class Reviews {
 
   /// Removes it; of a decision, the bare members stay, or the next sweep would overrule it.
   void erase(const Review& review);
-  /// Erases those that were decided or superseded before then.
+  /// Erases those that were decided, withdrawn or superseded before then.
   void expire(Time before);
 
  private:
   std::vector<Review> select(std::string_view condition, const sqlite::Arguments& arguments);
 
   sqlite::Database& database_;
+  History& history_;
 };
 
 }  // namespace reconciler::state

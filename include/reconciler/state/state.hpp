@@ -15,10 +15,13 @@ class State {
 
   /// Throws unless a write reaches the disk.
   void check_writable();
+  /// Notes the token of an `Outbox`, and returns false if it is the one that was noted last.
+  bool is_first_delivery(std::string_view token);
 
   sqlite::Database database;
   Journal journal{database};
-  Reviews reviews{database};
+  History history{database};
+  Reviews reviews{database, history};
   Queue queue{database};
   JobTable jobs{database};
   Doubts doubts{database};

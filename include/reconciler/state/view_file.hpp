@@ -4,7 +4,7 @@
 
 #include "reconciler/base/names.hpp"
 #include "reconciler/sqlite/database.hpp"
-#include "reconciler/state/time.hpp"
+#include "reconciler/state/outbox.hpp"
 
 namespace reconciler::state {
 
@@ -88,6 +88,7 @@ struct Decision {
   std::string field;
   std::string value;  ///< JSON.
   Time created = 0;
+  Author by = Author::current();
 };
 using Decisions = std::vector<Decision>;
 
@@ -96,7 +97,9 @@ class DecisionTable {
  public:
   explicit DecisionTable(sqlite::Database& database) : database_(database) {}
 
-  void add(const Decision& decision);
+  /// Returns its id.
+  int64_t add(const Decision& decision);
+  void erase_note(int64_t id);
   void remove(int64_t id);
 
   std::optional<Decision> find(int64_t id);
@@ -156,6 +159,7 @@ class ViewFile {
   MasterTable masters{database};
   DecisionTable decisions{database};
   PlanTable plans{database};
+  Outbox outbox{database};
 };
 
 }  // namespace reconciler::state

@@ -10,6 +10,7 @@ struct Call {
   std::string session;
   std::string actor;  ///< The caller's name; empty for an anonymous one. Never for a log.
   std::string trail;  ///< `mu-call-id-trail`: the ids of the calls that led to this one, as JSON.
+  std::string note;   ///< Why the caller acts, for the history. Never for a log.
 };
 
 /// This thread's call. Its id, session and trail are empty, or printable ASCII that is safe in a

@@ -1,6 +1,7 @@
 #include "common.hpp"
 #include "reconciler/service/registry/history.hpp"
 #include "reconciler/service/registry/undo.hpp"
+#include "reconciler/service/work/history.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -30,6 +31,41 @@ Response search_merges(service::Registry& registry, const Request& request) {
   return Response::json(page_of(
       "/merges", "merges", service::find_merges(registry, search), request, "before",
       [](const auto& entry) { return service::describe(entry, service::Detail::Summary); }));
+}
+
+state::EventSearch event_search(service::Registry& registry, const Request& request) {
+  state::EventSearch search{.actor = request.text("actor").value_or(""),
+                            .action = request.text("action").value_or("")};
+  if (request.text("key") || request.text("iri") || request.text("source")) {
+    search.about = service::concern_of(registry, key_in(registry, request), iri_in(request));
+    if (const auto source = request.text("source")) search.about->sources = {*source};
+  }
+  search.since = time_in(request, "since").value_or(search.since);
+  search.until = time_in(request, "until").value_or(search.until);
+  return search;
+}
+
+Response list_events(service::Registry& registry, const Request& request) {
+  state::EventSearch search = event_search(registry, request);
+  search.before = request.integer("before", 0, INT64_MAX).value_or(search.before);
+  search.limit = page_size(request) + 1;
+  return Response::json(page_of("/history", "events", service::find_events(registry.work, search),
+                                request, "before",
+                                [](const auto& event) { return service::describe(event); }));
+}
+
+Response export_history(service::Registry& registry, const Request& request) {
+  const std::string format = request.text("format").value_or("jsonl");
+  if (format != "jsonl" && format != "csv")
+    throw Error(Fault::WrongCall, "format must be jsonl or csv");
+  const bool csv = format == "csv";
+  return Response::stream(
+             csv ? "text/csv; charset=utf-8" : "application/x-ndjson",
+             [&registry, csv, search = event_search(registry, request)](const Sink& sink) {
+               service::export_events(registry.work, search, csv, sink);
+             })
+      .with_header("Content-Disposition",
+                   fmt::format(R"(attachment; filename="history.{}")", format));
 }
 
 Response resolve_iri(service::Registry& registry, const Request& request) {
@@ -75,15 +111,25 @@ void add_audit_routes(Router& router, service::Registry& registry) {
     return Response::json(service::describe(service::find_merge(registry, id_in(request))));
   });
   router.add({"POST", "/merges/{id}/undo", Access::Token, {"dry-run", "force"}},
-             [&](const Request& request) {
+             with_note([&](const Request& request) {
                return Response::json(service::describe(service::undo_merge(
                    registry, id_in(request),
                    {.dry_run = is_dry_run(request), .force = request.flag("force")})));
-             });
+             }));
   router.add({"GET", "/resolve", Access::Token, {"iri"}},
              [&](const Request& request) { return resolve_iri(registry, request); });
+  router.add({"GET",
+              "/history",
+              Access::Token,
+              {"key", "iri", "source", "actor", "action", "since", "until", "before", "limit"}},
+             [&](const Request& request) { return list_events(registry, request); });
+  router.add({"GET",
+              "/export/history",
+              Access::Token,
+              {"key", "iri", "source", "actor", "action", "since", "until", "format"}},
+             [&](const Request& request) { return export_history(registry, request); });
   router.add({"DELETE", "/history", Access::Admin, {"key", "iri"}},
-             [&](const Request& request) { return erase_person(registry, request); });
+             with_note([&](const Request& request) { return erase_person(registry, request); }));
   router.add({"GET", "/activity", Access::Token, {"days"}},
              [&](const Request& request) { return show_activity(registry, request); });
 }

@@ -17,6 +17,20 @@ std::string as_query_value(std::string_view text) {
   return encoded;
 }
 
+bool is_blank(std::string_view body) {
+  return body.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
+
+void refuse_options_in_body(const Request& request) {
+  if (is_blank(request.body)) return;
+  const bool is_object = request.body[request.body.find_first_not_of(" \t\r\n")] == '{';
+  const nlohmann::json body = is_object ? request.json() : nullptr;
+  if (!is_object || body.size() > body.count("note")) {
+    throw Error(Fault::WrongCall,
+                "This route takes no body but a note; put options in the query, as in ?dry-run");
+  }
+}
+
 }  // namespace
 
 int64_t id_in(const Request& request) {
@@ -29,11 +43,38 @@ int64_t id_in(const Request& request) {
   return id;
 }
 
-bool is_dry_run(const Request& request) {
-  if (request.body.find_first_not_of("{} \t\r\n") != std::string_view::npos) {
-    throw Error(Fault::WrongCall,
-                "This route takes no body; put options in the query, as in ?dry-run");
+Noted::Noted(const Request& request) {
+  if (is_blank(request.body)) return;
+  body = request.json();
+  if (!body.is_object()) throw Error(Fault::BadInput, "The body must be a JSON object");
+  const nlohmann::json note = body.value("note", nlohmann::json());
+  body.erase("note");
+  if (note.is_null()) return;
+  request.require(Role::Clerk, "A note");
+  if (!note.is_string()) throw Error(Fault::BadInput, "note must be a text");
+  take(note);
+}
+
+void Noted::take(const std::string& note) {
+  constexpr size_t kMaxNoteBytes = 1000;
+  if (note.size() > kMaxNoteBytes) {
+    throw Error(Fault::BadInput, "note has {} bytes, and may have {}", note.size(), kMaxNoteBytes);
   }
+  telemetry::Call call = telemetry::current_call();
+  call.note = nlohmann::json::parse(service::json_line(note));  // As valid UTF-8.
+  scope_.emplace(std::move(call));
+}
+
+Handler with_note(Handler handler) {
+  return [handler = std::move(handler)](const Request& request) {
+    refuse_options_in_body(request);
+    const Noted noted(request);
+    return handler(request);
+  };
+}
+
+bool is_dry_run(const Request& request) {
+  refuse_options_in_body(request);
   return request.flag("dry-run");
 }
 

@@ -13,7 +13,25 @@ using OrderedJson = nlohmann::ordered_json;
 /// The path's `{id}`. Throws `NotFound` if it is no number.
 int64_t id_in(const Request& request);
 
-/// `?dry-run`, on a route that takes no body. A body other than `{}` is refused, or else
+/// While it lives, what this thread does is recorded with the caller's note.
+class Noted {
+ public:
+  /// From a body that is empty or a JSON object.
+  explicit Noted(const Request& request);
+  explicit Noted(const std::optional<std::string>& note) { take(note.value_or("")); }
+
+  nlohmann::json body = nlohmann::json::object();  ///< Without the note.
+
+ private:
+  void take(const std::string& note);
+
+  std::optional<telemetry::CallScope> scope_;
+};
+
+/// For a route whose body has at most a note.
+Handler with_note(Handler handler);
+
+/// `?dry-run`, on a route whose body has at most a note. Any other is refused, or else
 /// `curl -d dry-run=true` would run for real.
 bool is_dry_run(const Request& request);
 

@@ -52,12 +52,12 @@ void add_job_routes(Router& router, service::Registry& registry) {
     return job_accepted(registry.jobs, id_in(request));
   });
   router.add({"POST", "/jobs/{id}/undo", Access::Admin, {"dry-run", "skip-conflicts", "force"}},
-             [&](const Request& request) {
+             with_note([&](const Request& request) {
                const service::UndoOptions options{
                    is_dry_run(request), request.flag("skip-conflicts"), request.flag("force")};
                return job_accepted(registry.jobs,
                                    service::submit_undo(registry, id_in(request), options));
-             });
+             }));
 }
 
 }  // namespace reconciler::http

@@ -76,9 +76,9 @@ void add_merge_routes(Router& router, service::Registry& registry, service::Delt
     return Response::json(OrderedJson{{"retried", deltas.retry_set_aside()}});
   });
   router.add({"POST", "/reconciliate", Access::Open, {"dry-run", "strategy", "retake"}},
-             [&](const Request& request) { return start_sweep(registry, request); });
+             with_note([&](const Request& request) { return start_sweep(registry, request); }));
   router.add({"POST", "/reconciliate/{rrn}", Access::Open, {"dry-run"}},
-             [&](const Request& request) { return merge_one_key(registry, request); });
+             with_note([&](const Request& request) { return merge_one_key(registry, request); }));
   // A count holds every key in memory, and anyone may ask for one.
   const auto report =
       std::make_shared<SharedRun<service::Report>>([&] { return service::report(registry); });

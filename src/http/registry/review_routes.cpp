@@ -6,7 +6,7 @@ namespace {
 Response list_reviews(service::Reviews& reviews, const Request& request) {
   const auto status = state::kReviewStatuses.find(request.text("state").value_or("held"));
   if (!status || status == state::ReviewStatus::Superseded) {
-    throw Error(Fault::WrongCall, "state must be held, accepted or rejected");
+    throw Error(Fault::WrongCall, "state must be held, accepted, rejected or withdrawn");
   }
   const std::string kind = request.text("kind").value_or("");
   const int64_t after = request.integer("after", 0, INT64_MAX).value_or(0);
@@ -26,21 +26,21 @@ void add_review_routes(Router& router, service::Reviews& reviews) {
   router.add({"GET", "/reviews", Access::Token, {"state", "kind", "after", "limit"}},
              [&](const Request& request) { return list_reviews(reviews, request); });
   router.add({"GET", "/reviews/{id}"}, show);
-  router.add({"POST", "/reviews/{id}/accept", Access::Token, {"dry-run"}},
-             [&](const Request& request) {
-               const nlohmann::json choices =
-                   request.body.empty() ? nlohmann::json::object() : request.json();
-               return Response::json(reviews.kind_of(id_in(request))
-                                         .accept(id_in(request), choices, request.flag("dry-run")));
-             });
-  router.add({"POST", "/reviews/{id}/reject"}, [&reviews, show](const Request& request) {
-    reviews.kind_of(id_in(request)).reject(id_in(request));
-    return show(request);
-  });
-  router.add({"DELETE", "/reviews/{id}", Access::Token, {"force"}}, [&](const Request& request) {
-    reviews.kind_of(id_in(request)).withdraw(id_in(request), request.flag("force"));
-    return Response::empty();
-  });
+  router.add(
+      {"POST", "/reviews/{id}/accept", Access::Token, {"dry-run"}}, [&](const Request& request) {
+        const Noted noted(request);
+        return Response::json(reviews.kind_of(id_in(request))
+                                  .accept(id_in(request), noted.body, request.flag("dry-run")));
+      });
+  router.add({"POST", "/reviews/{id}/reject"}, with_note([&reviews, show](const Request& request) {
+               reviews.kind_of(id_in(request)).reject(id_in(request));
+               return show(request);
+             }));
+  router.add({"DELETE", "/reviews/{id}", Access::Token, {"force"}},
+             with_note([&](const Request& request) {
+               reviews.kind_of(id_in(request)).withdraw(id_in(request), request.flag("force"));
+               return Response::empty();
+             }));
 }
 
 }  // namespace reconciler::http

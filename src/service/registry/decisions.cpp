@@ -53,12 +53,14 @@ void record_undo(state::State& state, const Entry& undo) {
   Entry merged = state.journal.find(undo.undoes).value();
   merged.status = Status::Undone;
   state.journal.update(merged);
-  state.reviews.remove_accepted_as(merged.id);
+  if (merged.review != 0)
+    state.reviews.decide({.action = "withdraw", .by = undo.by, .review = merged.review});
   if (undo.note.reason == kAfterUndo(AfterUndo::Nothing)) return;
   state::Review review = review_of(merged);
   review.note = {std::string(state::kUndoneReason), fmt::format("Merge {} was undone.", merged.id)};
-  if (undo.note.reason == kAfterUndo(AfterUndo::Reject)) review.status = ReviewStatus::Rejected;
-  state.reviews.add(review);
+  const int64_t id = state.reviews.add(review);
+  if (undo.note.reason == kAfterUndo(AfterUndo::Reject))
+    state.reviews.decide({.action = "reject", .by = undo.by, .review = id});
 }
 
 }  // namespace
@@ -119,9 +121,15 @@ state::Review review_of(const Entry& entry) {
 }
 
 void record_effects(state::State& state, const Entry& entry) {
+  state.history.add({.action = std::string(state::kKinds(entry.kind)),
+                     .by = entry.by,
+                     .job = entry.job,
+                     .merge = entry.id,
+                     .review = entry.review});
   if (entry.kind == Kind::Undo) return record_undo(state, entry);
   if (entry.review == 0) return state.reviews.remove_held(topic_of(entry));
-  state.reviews.decide(entry.review, ReviewStatus::Accepted, entry.id);
+  state.reviews.decide(
+      {.action = "accept", .by = entry.by, .merge = entry.id, .review = entry.review});
   for (const auto& retirement : entry.plan.retired)
     state.reviews.drop_member(entry.review, retirement.iri);
 }

@@ -116,6 +116,7 @@ Described describe(const state::Entry& entry, Detail detail) {
   if (!entry.note.message.empty()) described["message"] = entry.note.message;
   described["time"] = time_or_null(entry.time);
   described["trigger"] = entry.trigger;
+  described.update(describe(entry.by));
   described["job"] = id_or_null(entry.job);
   if (entry.review != 0) described["review"] = id_or_null(entry.review);
   if (entry.undoes != 0) described["undoes"] = id_or_null(entry.undoes);

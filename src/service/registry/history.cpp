@@ -27,52 +27,73 @@ bool follow_retirement(state::Journal& journal, Resolution& resolution) {
   return true;
 }
 
-/// Gathers a person's history by following keys and IRIs from one entry to the next.
-class Erasure {
+/// A person's entries and reviews, found by following keys and IRIs from one merge to the next.
+class Trail {
  public:
-  explicit Erasure(state::State& state) : state_(state) {}
-
-  void erase_key(const std::string& key) {
-    if (key.empty() || !keys_.insert(key).second) return;
-    for (const state::Entry& entry : state_.journal.with_key(key)) erase(entry);
-    for (const state::Review& review : state_.reviews.on_topic(key)) erase(review);
-    state_.queue.erase(key, {});
+  Trail(Registry& registry, const std::string& key_text, const rdf::Term& iri)
+      : state_(registry.state) {
+    follow_key(registry.options.profile.scheme->key_of(key_text).value_or(""));
+    follow_person(iri);
   }
 
-  void erase_person(const rdf::Term& person) {
-    if (!person || !persons_.insert(person).second) return;
-    for (const state::Entry& entry : state_.journal.mentioning(person)) {
-      if (merge::contains(entry.plan.members, person)) erase(entry);
-    }
-    for (const state::ReviewOverlap& overlap : state_.reviews.naming({person})) {
-      if (const auto review = state_.reviews.find(overlap.id)) erase(*review);
-    }
-    state_.queue.erase("", {person});
+  state::Concern concern() const {
+    state::Concern ids;
+    for (const auto& [id, entry] : entries) ids.merges.push_back(id);
+    for (const auto& [id, review] : reviews) ids.reviews.push_back(id);
+    return ids;
   }
 
-  int64_t count() const { return entries_.size() + reviews_.size(); }
+  std::set<std::string> keys;
+  rdf::Terms persons;
+  std::map<int64_t, state::Entry> entries;
+  std::map<int64_t, state::Review> reviews;
 
  private:
-  void erase(const state::Entry& entry) {
-    if (!entries_.insert(entry.id).second) return;
-    state_.journal.remove(entry);
-    // The members of a group that was not merged may be other people.
-    if (!entry.is_in_effect()) return;
-    for (const rdf::Term& member : entry.plan.members) erase_person(member);
-    erase_key(entry.plan.key);
+  void follow_key(const std::string& key) {
+    if (key.empty() || !keys.insert(key).second) return;
+    for (const state::Entry& entry : state_.journal.with_key(key)) follow_entry(entry);
+    for (const state::Review& review : state_.reviews.with_key(key)) reviews[review.id] = review;
   }
 
-  void erase(const state::Review& review) {
-    if (!review.plan.records.empty() && reviews_.insert(review.id).second)
-      state_.reviews.erase(review);
+  void follow_person(const rdf::Term& person) {
+    if (!person || merge::contains(persons, person)) return;
+    persons.push_back(person);
+    for (const state::Entry& entry : state_.journal.mentioning(person)) {
+      if (merge::contains(entry.plan.members, person)) follow_entry(entry);
+    }
+    for (const auto& overlap : state_.reviews.naming({person}, /*withdrawn_too=*/true)) {
+      if (const auto review = state_.reviews.find(overlap.id)) reviews[review->id] = *review;
+    }
+  }
+
+  void follow_entry(const state::Entry& entry) {
+    if (!entries.emplace(entry.id, entry).second) return;
+    if (const auto review = state_.reviews.find(entry.review)) reviews[review->id] = *review;
+    // The members of a group that was not merged may be other people.
+    if (!entry.is_in_effect()) return;
+    for (const rdf::Term& member : entry.plan.members) follow_person(member);
+    follow_key(entry.plan.key);
   }
 
   state::State& state_;
-  std::set<std::string> keys_;
-  rdf::TermSet persons_;
-  std::set<int64_t> entries_;
-  std::set<int64_t> reviews_;
 };
+
+/// Returns the number of entries and reviews that told anything.
+int64_t erase_trail(state::State& state, Trail trail) {
+  int64_t count = std::ssize(trail.entries);
+  state.history.erase(trail.concern());
+  for (auto& [id, review] : trail.reviews) {
+    count += review.plan.records.empty() ? 0 : 1;
+    // Without the merges, nothing would tell whom a decision has come to be about.
+    for (rdf::Term& member : review.plan.members) member = resolve(state.journal, member).living;
+    state.reviews.erase(review);
+  }
+  for (const auto& [id, entry] : trail.entries) state.journal.remove(entry);
+  for (const std::string& key : trail.keys) state.queue.erase(key, {});
+  state.queue.erase("", trail.persons);
+  state.history.add({.action = "erase", .detail = fmt::format(R"({{"erased":{}}})", count)});
+  return count;
+}
 
 }  // namespace
 
@@ -98,18 +119,19 @@ Activity activity_since(Registry& registry, state::Time first) {
   return {registry.state.journal.merges_by_day(first), registry.state.reviews.raised_by_day(first)};
 }
 
+state::Concern concern_of(Registry& registry, const std::string& key_text, const rdf::Term& iri) {
+  return Trail(registry, key_text, iri).concern();
+}
+
 int64_t erase_history(Registry& registry, const std::string& key_text, const rdf::Term& iri) {
-  const merge::Profile& profile = registry.options.profile;
   const Merger::Turn turn(registry.merger);
-  registry.merger.recover(turn, profile);
-  Erasure erasure(registry.state);
-  registry.state.database.transaction([&] {
-    erasure.erase_key(profile.scheme->key_of(key_text).value_or(""));
-    erasure.erase_person(iri);
-  });
+  registry.merger.recover(turn, registry.options.profile);
+  int64_t count = 0;
+  registry.state.database.transaction(
+      [&] { count = erase_trail(registry.state, Trail(registry, key_text, iri)); });
   registry.state.database.purge();
   registry.store.purge();
-  return erasure.count();
+  return count;
 }
 
 void expire_history(Registry& registry) {
@@ -119,6 +141,7 @@ void expire_history(Registry& registry) {
   registry.merger.recover(turn, registry.options.profile);
   registry.state.journal.expire(before);
   registry.state.reviews.expire(before);
+  registry.state.history.expire(before);
   registry.state.database.purge();
   registry.store.purge();
 }

@@ -78,7 +78,7 @@ void Merger::restore_the_orphaned(const merge::Profile& profile) {
   for (const state::Entry& merged : orphaned) {
     spdlog::warn("The master of merge {} was deleted meanwhile, so it is taken back", merged.id);
     if (!merged.is_in_effect()) continue;
-    tasks.push_back(undo_task(merged, {.trigger = "repair", .force = true}));
+    tasks.push_back(undo_task(merged, {.trigger = "repair", .force = true, .by = {"(service)"}}));
   }
   Batch(store_, state_, profile, hold_all_, std::move(tasks)).run({}, [](bool) {});
   for (const state::Entry& before : orphaned) {

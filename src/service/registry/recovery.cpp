@@ -136,7 +136,8 @@ Tasks resumed_tasks(const state::Entries& entries, state::Journal& journal) {
                                          .trigger = entry.trigger,
                                          .job = entry.job,
                                          .review = entry.review,
-                                         .retake = true});
+                                         .retake = true,
+                                         .by = entry.by});
     if (entry.kind != state::Kind::Undo) continue;
     task.undoes = std::make_shared<state::Entry>(journal.find(entry.undoes).value());
     task.afterwards = kAfterUndo.find(entry.note.reason).value();

@@ -61,7 +61,10 @@ void notice_reverted_merges(Registry& registry, const Merger::Turn& turn, rdf::T
       merged.status = state::Status::Reverted;
       merged.note.message = "The store no longer shows it, as after restoring a backup";
       state.journal.update(merged);
-      state.reviews.remove_accepted_as(id);
+      const state::Author service{"(service)", merged.note.message};
+      state.history.add({.action = "reverted", .by = service, .merge = id});
+      if (merged.review != 0)
+        state.reviews.decide({.action = "withdraw", .by = service, .review = merged.review});
     }
   });
   spdlog::warn("The store no longer shows {} merges; was it restored from a backup?",

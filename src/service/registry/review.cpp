@@ -35,7 +35,7 @@ void refuse_if_changed(Registry& registry, state::Review review, bool dry_run) {
   state::Reviews& reviews = registry.state.reviews;
   const int64_t id = review.id;
   if (dry_run) throw Error(Fault::Conflict, "The group of review {} has changed", id);
-  reviews.decide(id, ReviewStatus::Superseded);
+  reviews.supersede(id);
   if (!state::kKinds.find(review.kind)) {
     throw Error(Fault::Conflict,
                 "The persons of review {} have changed; search for look-alikes again", id);
@@ -88,12 +88,14 @@ class GroupReviews : public ReviewKind {
   void reject(int64_t id) override {
     const Merger::Turn turn(registry_.merger);
     registry_.merger.recover(turn, registry_.options.profile);
-    registry_.state.reviews.decide(registry_.work.reviews.find_held(id).id, ReviewStatus::Rejected);
+    registry_.state.reviews.decide(
+        {.action = "reject", .review = registry_.work.reviews.find_held(id).id});
   }
 
   void withdraw(int64_t id, bool force) override {
-    const state::Review review = registry_.work.reviews.find(id);
-    if (review.status != ReviewStatus::Accepted) return registry_.state.reviews.remove(id);
+    const state::Review review = registry_.work.reviews.find_standing(id);
+    if (review.status != ReviewStatus::Accepted)
+      return registry_.state.reviews.decide({.action = "withdraw", .review = id});
     undo_merge(registry_, review.merge, {.force = force, .hold = true});
     if (!state::kKinds.find(review.kind)) hold_as_before(registry_.state.reviews, review);
   }

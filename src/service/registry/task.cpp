@@ -140,6 +140,7 @@ void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snap
 Entry entry_for(const Task& task) {
   Entry entry{.kind = task.kind, .trigger = task.trigger, .job = task.job, .review = task.review};
   entry.plan = {task.group.key, task.group.members};
+  entry.by = task.by;
   if (task.undoes) {
     entry.undoes = task.undoes->id;
     entry.note.reason = kAfterUndo(task.afterwards);

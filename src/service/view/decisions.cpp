@@ -21,8 +21,30 @@ Serials both_sides(const Decision& decision) {
   return all;
 }
 
-void record_decision(Edit& edit, const Decision& decision) {
-  edit.file.decisions.add(decision);
+/// The event tells all of the decision, which is removed when it is withdrawn.
+void record_event(Edit& edit, std::string action, const Decision& decision) {
+  Described detail = describe_decision(edit.file, decision);
+  detail["decision"] = detail["id"];
+  for (const char* name : {"id", "created", "review", "actor", "note"}) detail.erase(name);
+  state::Event event{
+      .action = std::move(action), .review = decision.review, .detail = detail.dump()};
+  const int64_t pinned = edit.file.masters.resolve(decision.master);
+  for (const Serial serial :
+       pinned != 0 ? edit.file.masters.members(pinned) : both_sides(decision)) {
+    if (const auto source = edit.file.sources.find(serial)) event.members.push_back(source->id);
+  }
+  edit.record(std::move(event));
+}
+
+void record_decision(Edit& edit, Decision decision) {
+  decision.id = edit.file.decisions.add(decision);
+  const bool is_apart = decision.kind == DecisionKind::Apart;
+  const std::string_view by_hand = is_apart ? "take-out" : state::kDecisionKinds(decision.kind);
+  record_event(edit,
+               std::string(decision.review == 0 ? by_hand
+                           : is_apart           ? "reject"
+                                                : "accept"),
+               decision);
   edit.afterwards([kind = std::string(state::kDecisionKinds(decision.kind))] {
     telemetry::Counter("reconciler_decisions_total", "Decisions in the single view",
                        {{"kind", kind}})
@@ -40,9 +62,7 @@ void decide_merge(Edit& edit, int64_t survivor, int64_t other, int64_t review) {
 
 void take_back(Edit& edit, const Decision& decision) {
   edit.file.decisions.remove(decision.id);
-  if (decision.review != 0) {
-    edit.afterwards([&edit, review = decision.review] { edit.shared.reviews.remove(review); });
-  }
+  record_event(edit, "withdraw", decision);
   if (decision.kind == DecisionKind::Pin) return;
   edit.regroup_around(both_sides(decision), {.leaving = decision.others});
 }
@@ -80,7 +100,6 @@ class DoubtKind : public ReviewKind {
       const auto [first, second] = doubt_in(view_.work.reviews.find_held(id));
       const int64_t a = edit.file.masters.master_of(first), b = edit.file.masters.master_of(second);
       if (a == 0 || b == 0) throw Error(Fault::Conflict, "A source of review {} is gone", id);
-      edit.afterwards([&edit, id, status] { edit.shared.reviews.decide(id, status); });
       const bool same = status == state::ReviewStatus::Accepted;
       if (same && a != b) return decide_merge(edit, std::min(a, b), std::max(a, b), id);
       record_decision(edit, {.kind = same ? DecisionKind::Merge : DecisionKind::Apart,
@@ -93,8 +112,11 @@ class DoubtKind : public ReviewKind {
 
   void withdraw(int64_t id, bool /*force*/) override {
     Edit::run(view_, [&](Edit& edit) {
-      edit.afterwards([&edit, id] { edit.shared.reviews.remove(id); });
-      for (const Decision& decision : edit.file.decisions.of_review(id)) take_back(edit, decision);
+      const auto [first, second] = doubt_in(view_.work.reviews.find_standing(id));
+      const state::Decisions decisions = edit.file.decisions.of_review(id);
+      if (decisions.empty())
+        record_event(edit, "withdraw", {.sources = {first}, .others = {second}, .review = id});
+      for (const Decision& decision : decisions) take_back(edit, decision);
     });
   }
 

@@ -112,15 +112,17 @@ Shown describe_decision(state::ViewFile& file, const state::Decision& decision) 
     return ids;
   };
   const bool is_pin = decision.kind == state::DecisionKind::Pin;
-  return {{"id", id_or_null(decision.id)},
-          {"kind", state::kDecisionKinds(decision.kind)},
-          {"created", state::iso_text(decision.created)},
-          {"review", id_or_null(decision.review)},
-          {"sources", ids_of(decision.sources)},
-          {"others", ids_of(decision.others)},
-          {"master", id_or_null(file.masters.resolve(decision.master))},
-          {"field", is_pin ? Shown(decision.field) : Shown()},
-          {"value", is_pin ? Shown::parse(decision.value) : Shown()}};
+  Shown described = {{"id", id_or_null(decision.id)},
+                     {"kind", state::kDecisionKinds(decision.kind)},
+                     {"created", state::iso_text(decision.created)},
+                     {"review", id_or_null(decision.review)},
+                     {"sources", ids_of(decision.sources)},
+                     {"others", ids_of(decision.others)},
+                     {"master", id_or_null(file.masters.resolve(decision.master))},
+                     {"field", is_pin ? Shown(decision.field) : Shown()},
+                     {"value", is_pin ? Shown::parse(decision.value) : Shown()}};
+  described.update(describe(decision.by));
+  return described;
 }
 
 void write_plan(SingleView& view, int64_t job, const state::Slice& slice, const table::Sink& sink) {

@@ -11,10 +11,11 @@ rdf::Term term_for(Serial source) {
   return rdf::Term::iri(fmt::format("{}{}", kSourcePrefix, source));
 }
 
-std::vector<state::ReviewOverlap> reviews_naming(state::State& state, const Serials& sources) {
+std::vector<state::ReviewOverlap> reviews_naming(state::State& state, const Serials& sources,
+                                                 bool withdrawn_too = false) {
   rdf::Terms members;
   for (const Serial source : sources) members.push_back(term_for(source));
-  return state.reviews.naming(members);
+  return state.reviews.naming(members, withdrawn_too);
 }
 
 void renew_doubts(state::State& state, const std::vector<state::ReviewOverlap>& reviews,
@@ -58,7 +59,7 @@ void renew_doubts_among(state::State& state, const Serials& sources,
 void drop_doubts_on(state::State& state, const Serials& sources, bool decided_too) {
   if (sources.empty()) return;
   state.database.transaction([&] {
-    for (const state::ReviewOverlap& review : reviews_naming(state, sources)) {
+    for (const state::ReviewOverlap& review : reviews_naming(state, sources, decided_too)) {
       if (decided_too || review.status == state::ReviewStatus::Held)
         state.reviews.remove(review.id);
     }

@@ -48,12 +48,17 @@ void Edit::run(SingleView& view, const std::function<void(Edit&)>& work) {
   static const telemetry::Gauge kSources("reconciler_sources", "Sources in the single view");
   const std::lock_guard lock(view.writing_);
   Edit edit(view);
-  edit.file.database.transaction([&] { work(edit); });
+  edit.file.outbox.deliver(edit.shared);  // A crash or a full disk may have kept it.
+  edit.file.database.transaction([&] {
+    work(edit);
+    edit.file.outbox.put(edit.events_);
+  });
   {
     const std::lock_guard catalog_lock(view.catalog_mutex_);
     std::swap(view.catalog_, edit.catalog_);
   }
   kSources.set(edit.file.tally().sources);
+  edit.file.outbox.deliver(edit.shared);
   for (const auto& step : edit.afterwards_) step();
 }
 

@@ -29,6 +29,8 @@ class Edit {
   state::State& shared;  ///< Has the reviews.
   Catalog& catalog() { return *catalog_; }
 
+  /// For the history, and for the review that it decides. It commits with this edit.
+  void record(state::Event event) { events_.push_back(std::move(event)); }
   /// The reviews are in another file, so they change only once this edit is durable.
   void afterwards(std::function<void()> step) { afterwards_.push_back(std::move(step)); }
 
@@ -59,6 +61,7 @@ class Edit {
   SingleView& view_;
   std::shared_ptr<Catalog> catalog_;
   std::vector<std::function<void()>> afterwards_;
+  state::Events events_;
 };
 
 }  // namespace reconciler::service::view

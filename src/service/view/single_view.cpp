@@ -40,7 +40,11 @@ void sweep_beside_writes(SingleView& view, JobRun& run) {
   run.job.done = run.job.total * 2 / 3;
   if (!dry_run) {
     const auto catalog = std::make_shared<Catalog>(result.model, view.settings.master, file, pause);
-    Edit::run(view, [&](Edit& edit) { edit.finish_sweep(result, catalog); });
+    Edit::run(view, [&](Edit& edit) {
+      edit.finish_sweep(result, catalog);
+      edit.record(
+          {.action = "regroup", .job = run.job.id, .detail = Described(run.job.counts).dump()});
+    });
   }
   run.job.done = run.job.total;
 }

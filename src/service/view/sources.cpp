@@ -86,6 +86,7 @@ void put_posted(Edit& edit, const Posted& posted, Receipt& receipt) {
 /// Removes the decisions that say nothing without this source.
 void drop_decisions_on(Edit& edit, Serial source) {
   for (const state::Decision& decision : edit.file.decisions.naming({source})) {
+    edit.file.decisions.erase_note(decision.id);
     if (decision.sources != Serials{source} && decision.others != Serials{source}) continue;
     edit.file.decisions.remove(decision.id);
     edit.afterwards([&edit, review = decision.review] { edit.shared.reviews.remove(review); });
@@ -97,8 +98,12 @@ void purge_deleted(SingleView& view) {
   const state::Time deadline = state::now() + kPurgePatience;
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
     try {
-      return Edit::run(
-          view, [](Edit& edit) { edit.afterwards([&edit] { edit.file.database.purge(); }); });
+      return Edit::run(view, [](Edit& edit) {
+        edit.afterwards([&edit] {
+          edit.file.database.purge();
+          edit.shared.database.purge();
+        });
+      });
     } catch (const Error& error) {
       if (error.fault() != Fault::Unavailable || state::now() >= deadline) throw;
     }
@@ -141,6 +146,7 @@ void delete_source(SingleView& view, std::string_view id) {
       file.masters.replace_heir(source.serial, others.front());
     }
     drop_decisions_on(edit, source.serial);
+    edit.record({.action = "erase", .members = {source.id}});
     file.sources.remove(source.serial);
     file.set_tally({file.tally().sources - 1, file.tally().changes});
     edit.touch({source.serial});

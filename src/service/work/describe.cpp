@@ -9,6 +9,13 @@ Described time_or_null(state::Time time) {
   return time == 0 ? Described() : Described(state::iso_text(time));
 }
 
+Described describe(const state::Author& by) {
+  const auto or_null = [](const std::string& text) {
+    return text.empty() ? Described() : Described(text);
+  };
+  return {{"actor", or_null(by.actor)}, {"note", or_null(by.note)}};
+}
+
 Described describe(const state::Job& job, Detail detail) {
   Described described = {{"id", id_or_null(job.id)},
                          {"kind", job.kind},
@@ -22,6 +29,8 @@ Described describe(const state::Job& job, Detail detail) {
   if (detail == Detail::Summary) described.erase("graphs");
   described.update(Described::parse(job.options));
   described["trigger"] = job.trigger;
+  if (detail == Detail::Whole)
+    described.update(describe(state::Author{job.call.actor, job.call.note}));
   described["created"] = time_or_null(job.created);
   described["started"] = time_or_null(job.started);
   described["finished"] = time_or_null(job.finished);

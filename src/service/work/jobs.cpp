@@ -83,7 +83,8 @@ int64_t Jobs::submit(const std::string& kind, const nlohmann::json& options,
   const std::lock_guard lock(mutex_);
   const auto unfinished = state_.jobs.unfinished();
   for (const state::Job& other : unfinished) {
-    if (other.id != latest_.id && other.kind == kind && other.options == job.options)
+    if (other.id != latest_.id && other.kind == kind && other.options == job.options &&
+        other.call.note == job.call.note)
       return other.id;
   }
   if (unfinished.size() >= kMostQueuedJobs) {
@@ -129,6 +130,7 @@ void Jobs::resume(int64_t id) {
                 id, state::kJobStatuses(status));
   }
   job.status = JobStatus::Queued;
+  job.call.actor = telemetry::current_call().actor;
   job.finished = 0;
   job.error.clear();
   state_.jobs.update(job);

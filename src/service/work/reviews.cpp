@@ -15,6 +15,13 @@ state::Review Reviews::find(int64_t id) {
   return std::move(*review);
 }
 
+state::Review Reviews::find_standing(int64_t id) {
+  state::Review review = find(id);
+  if (review.status == state::ReviewStatus::Withdrawn)
+    throw Error(Fault::Conflict, "Review {} has been withdrawn already", id);
+  return review;
+}
+
 state::Review Reviews::find_held(int64_t id) {
   state::Review review = find(id);
   if (review.status != state::ReviewStatus::Held) {
@@ -36,6 +43,7 @@ Described Reviews::describe(const state::Review& review) {
                          {"merge", id_or_null(review.merge)},
                          {"members", Described::array()},
                          {"records", Described::array()}};
+  described.update(service::describe(review.by));
   if (!review.detail.empty()) described.update(Described::parse(review.detail));
   described.update(kinds_.at(review.kind)->describe(review));
   return described;

@@ -22,6 +22,9 @@ state::Entries find_merges(Registry& registry, const state::Search& search);
 using Activity = std::pair<std::map<state::Time, int64_t>, std::map<state::Time, int64_t>>;
 Activity activity_since(Registry& registry, state::Time first);
 
+/// The merges and reviews of the person with this key or IRI, under every IRI that they had.
+state::Concern concern_of(Registry& registry, const std::string& key_text, const rdf::Term& iri);
+
 /// Erases all that the service remembers of the person with this key or IRI, under every IRI that
 /// they had. Returns the number of journal entries and reviews.
 int64_t erase_history(Registry& registry, const std::string& key_text, const rdf::Term& iri);

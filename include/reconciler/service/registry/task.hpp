@@ -33,6 +33,7 @@ struct Task {
   bool force = false;
   /// Shared by undos that go together: the merges that they have failed to undo so far.
   std::shared_ptr<std::set<int64_t>> stuck;
+  state::Author by = state::Author::current();
 };
 using Tasks = std::vector<Task>;
 

@@ -47,7 +47,7 @@ class Jobs {
   /// Define every kind before `start`.
   void define(const std::string& kind, Work work) { kinds_[kind] = std::move(work); }
   bool defines(const std::string& kind) const { return kinds_.contains(kind); }
-  /// Returns the id. A job of the same kind and options that has not started yet is joined.
+  /// Returns the id. A job of the same kind, options and note that has not started yet is joined.
   int64_t submit(const std::string& kind, const nlohmann::json& options,
                  const std::string& trigger);
   /// Throws `NotFound`.

@@ -32,6 +32,8 @@ class Reviews {
 
   /// Throws `NotFound`, or `Conflict` for one that has been superseded.
   state::Review find(int64_t id);
+  /// The same, and `Conflict` for one that has been withdrawn.
+  state::Review find_standing(int64_t id);
   /// The same, and `Conflict` for one that has been decided.
   state::Review find_held(int64_t id);
   /// Oldest first, from after an id, and how many there are in all. `kind` may be empty.
