@@ -67,6 +67,12 @@ class QuadStore : public QuadIndex {
                                                   const rdf::Terms& resources) = 0;
   /// Those of `quads` that the store holds.
   virtual rdf::QuadSet present(const rdf::Quads& quads) = 0;
+  /// The same for both lists, where `stored` is all that it was seen to hold, a moment ago, about
+  /// the subjects that have literals here. Knowing that, it may get by with a cheaper look.
+  virtual rdf::QuadSet present_after_adding(const rdf::Quads& added, rdf::Quads stored) {
+    stored.insert(stored.end(), added.begin(), added.end());
+    return present(stored);
+  }
 
   /// Writes the parts in their order, so an interrupted call loses nothing and may be repeated.
   /// A store may claim more than it did: ask `present`.

@@ -43,6 +43,7 @@ class SparqlStore : public QuadStore {
   rdf::Terms with_several(const rdf::Terms& predicates) override;
   rdf::Terms sharing(const rdf::Term& first, const rdf::Term& second) override;
   rdf::QuadSet present(const rdf::Quads& quads) override;
+  rdf::QuadSet present_after_adding(const rdf::Quads& added, rdf::Quads stored) override;
   void apply(const rdf::Change& change) override;
   void repeat(const rdf::Change& change) override;
   uint64_t unanswered_updates() const override;

@@ -40,12 +40,12 @@ void narrow(Write& write, const rdf::QuadSet& present) {
 /// Those of the write's quads that the store has. Asking about the retired resources finds most
 /// removals, and also what others have written about them since, which goes to `mentioning`.
 rdf::QuadSet read_back(store::QuadStore& store, const Write& write, rdf::Quads& mentioning) {
+  if (!write.change.add.empty()) return store.present_after_adding(write.change.add, write.needed);
   const rdf::TermSet retired(write.retired.begin(), write.retired.end());
   rdf::Quads others = write.change.removals();
   std::erase_if(others, [&](const rdf::Quad& quad) {
     return retired.contains(quad.subject) || retired.contains(quad.object);
   });
-  append_all(others, write.change.add);
   append_all(others, write.needed);
   if (retired.empty()) return store.present(others);
   rdf::Terms asked = write.retired;
@@ -80,16 +80,17 @@ std::vector<rdf::Quads> portions_by_graph(rdf::Quads quads) {
 }
 
 /// The same quads and the `needed` ones, each with the last portion that has its subject.
-std::vector<rdf::Quads> by_last_of_subject(const std::vector<rdf::Quads>& portions,
-                                           const rdf::Quads& needed) {
-  std::vector<rdf::Quads> regrouped(portions.size());
+std::vector<Write> by_last_of_subject(const std::vector<rdf::Quads>& portions,
+                                      const rdf::Quads& needed) {
+  std::vector<Write> regrouped(portions.size());
   rdf::TermMap<size_t> last;
-  const auto place = [&](const rdf::Quads& quads, size_t index) {
-    for (const rdf::Quad& quad : quads)
-      regrouped[last.try_emplace(quad.subject, index).first->second].push_back(quad);
+  const auto place_of = [&](const rdf::Quad& quad, size_t index) -> Write& {
+    return regrouped[last.try_emplace(quad.subject, index).first->second];
   };
-  for (size_t index = portions.size(); index-- > 0;) place(portions[index], index);
-  place(needed, portions.size() - 1);
+  for (size_t index = portions.size(); index-- > 0;) {
+    for (const rdf::Quad& quad : portions[index]) place_of(quad, index).change.add.push_back(quad);
+  }
+  for (const rdf::Quad& quad : needed) place_of(quad, portions.size() - 1).needed.push_back(quad);
   return regrouped;
 }
 
@@ -146,12 +147,14 @@ void VerifiedWriter::add_in_portions(std::span<Write> writes) {
   if (all.change.add.size() <= kAdditionsPerPortion) return;
   std::erase_if(all.change.add, [](const rdf::Quad& quad) { return rdf::is_fragile(quad.object); });
   const std::vector<rdf::Quads> portions = portions_by_graph(std::move(all.change.add));
-  const std::vector<rdf::Quads> complete = by_last_of_subject(portions, all.needed);
+  const std::vector<Write> complete = by_last_of_subject(portions, all.needed);
   try {
     std::vector<std::future<rdf::QuadSet>> readings;
     for (size_t index = 0; index < portions.size(); ++index) {
       send({portions[index]}, /*is_repeat=*/false);
-      const auto read = [&, index] { return store_.present(complete[index]); };
+      const auto read = [&, index] {
+        return store_.present_after_adding(complete[index].change.add, complete[index].needed);
+      };
       readings.push_back(std::async(std::launch::async, telemetry::for_this_call(read)));
     }
     rdf::QuadSet arrived;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "graphs.hpp"
+#include "reconciler/base/random.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
 #include "whole.hpp"
@@ -115,20 +116,87 @@ std::string about_each(const AnyGraph& in, std::span<const rdf::Term> subjects,
   return fmt::format("{}", fmt::join(patterns, " UNION "));
 }
 
+/// The subjects of some quads, and a pattern for what the store has in their slots.
+struct AlikeQuery {
+  AlikeQuery(SparqlClient& client, const rdf::Quads& quads)
+      : in(client), only_predicates(common_only_predicates(quads)) {
+    // In this order most queries have one branch, and the longest answers are asked for first.
+    std::vector<std::pair<rdf::Term, rdf::Term>> by_predicate;
+    for (const auto& [subject, only] : only_predicates) by_predicate.emplace_back(only, subject);
+    std::sort(by_predicate.begin(), by_predicate.end());
+    for (const auto& [only, subject] : by_predicate) subjects.push_back(subject);
+  }
+  std::string operator()(std::span<const rdf::Term> some) const {
+    return about_each(in, some, only_predicates);
+  }
+
+  AnyGraph in;
+  rdf::TermMap<rdf::Term> only_predicates;
+  rdf::Terms subjects;
+};
+
+/// How often the store has each text, as "subject predicate graph object", for these subjects. A
+/// row for each subject costs a third of a row for each quad, but does not show a literal's type.
+std::unordered_map<std::string, int> count_texts(SparqlClient& client, const rdf::Quads& quads) {
+  static const std::string kSeparator = random_hex(8);  // So that no literal holds it.
+  const AlikeQuery query(client, quads);
+  const Rows rows = select_whole(client, {"s", "text"}, query.subjects, [&](auto terms) {
+    return fmt::format(
+        R"({{ SELECT ?s (GROUP_CONCAT(CONCAT(STR(?p), " ", STR(?g), " ", STR(?o)); SEPARATOR="{}") AS ?text) WHERE {{ {} }} GROUP BY ?s }})",
+        kSeparator, query(terms));
+  });
+  std::unordered_map<std::string, int> counts;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    for (std::string_view rest = rows[index][1].value(); !rest.empty();) {
+      const std::string_view text = rest.substr(0, rest.find(kSeparator));
+      ++counts[fmt::format("{} {}", rows[index][0].value(), text)];
+      rest.remove_prefix(std::min(text.size() + kSeparator.size(), rest.size()));
+    }
+  }
+  return counts;
+}
+
+std::string text_to_count(const rdf::Quad& quad) {
+  return fmt::format("{} {} {} {}", quad.subject.value(), quad.predicate.value(),
+                     quad.graph.value(), quad.object.value());
+}
+
 }  // namespace
 
 rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
   if (quads.empty()) return {};
-  const AnyGraph in(client);
-  const rdf::TermMap<rdf::Term> only_predicates = common_only_predicates(quads);
-  // In this order most queries have one branch, and the longest answers are asked for first.
-  std::vector<std::pair<rdf::Term, rdf::Term>> by_predicate;
-  for (const auto& [subject, only] : only_predicates) by_predicate.emplace_back(only, subject);
-  std::sort(by_predicate.begin(), by_predicate.end());
-  rdf::Terms subjects;
-  for (const auto& [only, subject] : by_predicate) subjects.push_back(subject);
-  return read_quads(client, in, subjects,
-                    [&](auto terms) { return about_each(in, terms, only_predicates); });
+  const AlikeQuery query(client, quads);
+  return read_quads(client, query.in, query.subjects, std::cref(query));
+}
+
+rdf::QuadSet SparqlStore::present_after_adding(const rdf::Quads& added, rdf::Quads stored) {
+  constexpr size_t kFewestToCount = 200;
+  constexpr size_t kLongestToCount = 500;  // Virtuoso fails on joining very long texts.
+  if (!client_->is_behind_proxy() || stored.size() < kFewestToCount)
+    return QuadStore::present_after_adding(added, std::move(stored));
+  rdf::QuadSet all(stored.begin(), stored.end());
+  all.insert(added.begin(), added.end());
+  rdf::TermSet with_long_texts;
+  for (const rdf::Quad& quad : all) {
+    if (quad.object.value().size() > kLongestToCount) with_long_texts.insert(quad.subject);
+  }
+  rdf::Quads counted;
+  std::ranges::copy_if(all, std::back_inserter(counted), [&](const rdf::Quad& quad) {
+    return !with_long_texts.contains(quad.subject);
+  });
+  // Each quad takes one of its text; if any is short of it, none with that text counts as seen.
+  auto spare = count_texts(*client_, counted);
+  for (const rdf::Quad& quad : all) --spare[text_to_count(quad)];
+  rdf::QuadSet unsure;
+  for (const rdf::Quad& quad : all) {
+    if (spare[text_to_count(quad)] < 0) unsure.insert(quad);
+  }
+  for (const rdf::Quad& quad : added) {
+    if (!quad.object.annotation().empty() || rdf::is_fragile(quad.object)) unsure.insert(quad);
+  }
+  std::erase_if(all, [&](const rdf::Quad& quad) { return unsure.contains(quad); });
+  all.merge(present({unsure.begin(), unsure.end()}));
+  return all;
 }
 
 rdf::Quads SparqlStore::mentioning(const rdf::Terms& resources) {
