@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
     app.require_subcommand(0, 1);  // With none required, a mistyped command is named as such.
     cli::add_serve_commands(app);
     cli::add_token_command(app);
+    cli::add_folder_commands(app);
     cli::add_merge_commands(app);
     cli::add_dedupe_command(app);
     cli::add_match_command(app);

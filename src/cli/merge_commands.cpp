@@ -30,6 +30,11 @@ void add_merge(CLI::App& app) {
   merge->add_option("-o,--output", flags->output, "Where the merged files go [standard output]")
       ->type_name("OUT")
       ->needs(files);
+  merge
+      ->add_option("--plan", flags->plan,
+                   "Where the plans go, as JSON Lines [beside OUT, if that is an input]")
+      ->type_name("FILE")
+      ->needs(files);
   merge->add_option("--syntax", flags->syntax, "For files whose name does not tell it [nq]")
       ->check(CLI::IsMember({"nq", "nt", "trig", "ttl"}))
       ->needs(files);

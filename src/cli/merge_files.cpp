@@ -54,6 +54,23 @@ void write_rdf(const LoadedFiles& loaded, rdf::Syntax syntax, OutputFile& output
   storing.get();
 }
 
+/// Where the plans go, if anywhere. Once an input is replaced, only they have the beaten values.
+std::string plan_path_for(const MergeFlags& flags) {
+  const auto is_input = [&](const std::string& path) {
+    return std::ranges::any_of(flags.files, [&](const std::string& file) {
+      std::error_code missing;
+      return std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, path, missing);
+    });
+  };
+  if (!flags.plan.empty() && (is_input(flags.plan) || flags.plan == flags.output))
+    throw Error(Fault::WrongCall, "--plan needs a file of its own");
+  if (!flags.plan.empty() || !is_input(flags.output)) return flags.plan;
+  std::string path = flags.output + ".plan.jsonl";
+  for (int number = 2; std::filesystem::exists(path); ++number)
+    path = fmt::format("{}.plan-{}.jsonl", flags.output, number);
+  return path;
+}
+
 }  // namespace
 
 void merge_files(const MergeFlags& flags) {
@@ -66,6 +83,10 @@ void merge_files(const MergeFlags& flags) {
   LoadedFiles loaded;
   load_rdf_files(flags, loaded);
 
+  const std::string plan_path = flags.dry_run ? "" : plan_path_for(flags);
+  std::optional<OutputFile> plans;
+  if (!plan_path.empty()) plans.emplace(plan_path);
+
   service::Findings findings(profile);
   size_t merged = 0;
   size_t held = 0;
@@ -73,6 +94,7 @@ void merge_files(const MergeFlags& flags) {
     ProgressBar bar("Merging");
     const auto note = [&](const state::Entry& entry) {
       ++(entry.status == state::Status::Held ? held : merged);
+      if (plans) plans->write(service::json_line(service::describe(entry)));
       if (!flags.dry_run) return;
       findings.note(entry);
       output.write(shown(entry, flags));
@@ -82,6 +104,10 @@ void merge_files(const MergeFlags& flags) {
   }
   if (!flags.dry_run)
     write_rdf(loaded, rdf::syntax_of(flags.output).value_or(loaded.syntax), output);
+  if (plans && (merged > 0 || !flags.plan.empty())) {
+    plans->commit();
+    fmt::print(stderr, "The beaten values are in {}.\n", plan_path);
+  }
   output.commit();
   const std::string seen = service::summarise_findings(findings.describe(flags.dry_run));
   const std::string counts = fmt::format("{} merged, {} held", merged, held);

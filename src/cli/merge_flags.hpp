@@ -14,6 +14,7 @@ namespace reconciler::cli {
 struct MergeFlags {
   std::vector<std::string> files;
   std::string output = "-";
+  std::string plan;
   std::string syntax;
   std::string endpoint;
   std::string data;

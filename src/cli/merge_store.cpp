@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "data_lock.hpp"
+#include "data_folder.hpp"
 #include "merge_flags.hpp"
 #include "progress.hpp"
 #include "reconciler/base/error.hpp"
@@ -52,17 +52,18 @@ void with_registry(const MergeFlags& flags, const std::function<void(service::Re
                 folder.string());
   }
   // A server's lock says more than the lack of a store does.
-  std::optional<DataLock> lock;
-  if (std::filesystem::exists(folder)) lock.emplace(folder, equivalent_route(flags));
+  std::optional<DataFolder> in_use;
+  if (std::filesystem::exists(folder)) in_use.emplace(folder, sparql, equivalent_route(flags));
   if (sparql.endpoint.empty() && !std::filesystem::exists(embedded_store_file(folder))) {
     throw Error(Fault::WrongCall, "Name {}an --endpoint: '{}' has no embedded store",
                 undoing ? "" : "files or ", folder.string());
   }
   const auto store = open_store(sparql, folder);
   store->ping();
-  if (!lock) lock.emplace(folder, equivalent_route(flags));
+  if (!in_use) in_use.emplace(folder, sparql, equivalent_route(flags));
   service::Workspace workspace(folder, options.patience);
   service::Registry registry(workspace, *store, std::move(options));
+  in_use->note_new_files();
   work(registry);
   if (!registry.state.doubts.overruled().empty()) {
     fmt::print(stderr,

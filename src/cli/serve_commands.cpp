@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "commands.hpp"
-#include "data_lock.hpp"
+#include "data_folder.hpp"
 #include "host.hpp"
 #include "reconciler/http/server.hpp"
 #include "server_flags.hpp"
@@ -65,12 +65,13 @@ void run_server(const ServeFlags& flags) {
   const auto options = read_server_options(settings, flags);
   const HostSettings host_settings(settings, flags.store, options);
 
-  DataLock lock(options.data);
+  DataFolder folder(options.data, host_settings.sparql);
   http::Router router;
   std::optional<Host> host;  // It outlasts the server, but the port is taken first.
   http::Server server(router, options);
-  lock.announce(server.local_url());
+  folder.lock().announce(server.local_url());
   host.emplace(host_settings, router);
+  folder.note_new_files();
   catch_stop_signals();
   server.start();
   spdlog::info("Listening on {}", server.url());

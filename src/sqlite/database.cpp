@@ -1,28 +1,12 @@
 #include "reconciler/sqlite/database.hpp"
 
-#include <SQLiteCpp/SQLiteCpp.h>
-#include <sqlite3.h>
-
 #include <map>
 #include <mutex>
 
-#include "reconciler/base/error.hpp"
+#include "translating.hpp"
 
 namespace reconciler::sqlite {
 namespace {
-
-/// Runs `work`, turning SQLite's failures into ours.
-template <class Work>
-auto translating(const std::string& file, Work work) {
-  try {
-    return work();
-  } catch (const SQLite::Exception& failure) {
-    const int code = failure.getErrorCode();
-    const bool passing = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_BUSY;
-    throw Error(passing ? Fault::Unavailable : Fault::System, "Cannot use {}: {}", file,
-                failure.what());
-  }
-}
 
 void bind(SQLite::Statement& statement, int index, const Argument& argument) {
   if (const auto* number = std::get_if<int64_t>(&argument)) {
@@ -50,7 +34,7 @@ struct Database::Connection {
   explicit Connection(const std::filesystem::path& path)
       : file(path.filename()),
         database(path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX,
-                 /*aBusyTimeoutMs=*/5000) {}
+                 kBusyMilliseconds) {}
 
   SQLite::Statement& prepared(std::string_view sql) {
     const auto found = statements.find(sql);
@@ -66,8 +50,7 @@ struct Database::Connection {
 };
 
 Database::Database(const std::filesystem::path& path, const Format& format) {
-  // Its statistics would have every allocation of every connection take one lock.
-  [[maybe_unused]] static const int kOnce = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  configure_library();
   translating(path, [&] {
     connection_ = std::make_unique<Connection>(path);
     upgrade(format);

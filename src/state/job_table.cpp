@@ -44,6 +44,8 @@ void JobTable::add(Job& job) {
         "VALUES (?, ?, ?, ?, ?, ?, ?)",
         {job.kind, job.options, job.trigger, job.call.id, job.call.session, job.call.trail,
          job.created});
+    if (job.is_anonymous())
+      database_.execute("UPDATE jobs SET plans = 'anonymous' WHERE id = ?", {job.id});
     update(job);
   });
 }
@@ -73,6 +75,26 @@ std::vector<Job> JobTable::list(int64_t before, int64_t limit) {
 
 std::vector<Job> JobTable::unfinished() {
   return select("status IN ('queued', 'running') ORDER BY id", {});
+}
+
+std::vector<int64_t> JobTable::retire_plans(std::string_view kind, int64_t kept, Time since) {
+  std::vector<int64_t> ids;
+  database_.each(R"(
+      UPDATE jobs SET plans = 'retired' WHERE id IN (
+        SELECT id FROM (
+          SELECT id, plans, created,
+                 row_number() OVER (PARTITION BY plans ORDER BY id DESC) AS from_last,
+                 row_number() OVER (PARTITION BY plans, created >= ?3 ORDER BY id) AS from_first
+          FROM jobs WHERE kind = ?1 AND plans != 'retired')
+        WHERE from_last > ?2 AND NOT (plans = 'anonymous' AND created >= ?3 AND from_first <= ?2))
+      AND status NOT IN ('queued', 'running') RETURNING id)",
+                 {kind, kept, since},
+                 [&](const sqlite::Row& row) { ids.push_back(row.number(0)); });
+  return ids;
+}
+
+bool JobTable::has_retired_plans(int64_t id) {
+  return database_.number("SELECT plans = 'retired' FROM jobs WHERE id = ?", {id}) != 0;
 }
 
 int64_t JobTable::newest_after(std::string_view kind, int64_t newer) {

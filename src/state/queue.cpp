@@ -25,13 +25,14 @@ std::vector<QueueItem> Queue::select(std::string_view condition,
 
 int64_t Queue::add(const rdf::Terms& resources, const telemetry::Call& call) {
   int64_t growth = std::ssize(resources);
+  const Time due = growth > kLargestEverydayDelta ? now() : 1;
   database_.transaction([&] {
     for (const rdf::Term& resource : resources) {
       const sqlite::Blob name{resource.encoded()};
       growth -= database_.number("SELECT due IS NOT NULL FROM queue WHERE resource = ?", {name});
       database_.execute(
           "REPLACE INTO queue (resource, call, session, trail, due) VALUES (?, ?, ?, ?, ?)",
-          {name, call.id, call.session, call.trail, now()});
+          {name, call.id, call.session, call.trail, due});
     }
   });
   return growth;

@@ -45,6 +45,7 @@ const sqlite::Format kStateFormat = {0x5245434A,
                                       R"(
   ALTER TABLE queue ADD COLUMN trail TEXT;
   ALTER TABLE jobs ADD COLUMN trail TEXT;
+  ALTER TABLE jobs ADD COLUMN plans TEXT DEFAULT 'named';
   ALTER TABLE jobs ADD COLUMN findings TEXT DEFAULT '{}';
   ALTER TABLE mentions ADD COLUMN may_retire INTEGER DEFAULT 1;
   CREATE INDEX entries_orphaned ON entries (id) WHERE reason = 'master-deleted';

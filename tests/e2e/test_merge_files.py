@@ -7,7 +7,7 @@ from tests.tools import quads
 from tests.tools.check_merge import expect
 from tests.tools.people import iri, pair, person, renamed, retired, rrn
 from tests.tools.program import ROOT
-from tests.tools.sweeps import exported
+from tests.tools.sweeps import exported, json_lines
 
 CASES = ROOT / "tests" / "cases"
 SYNTAXES = {"nq": "nquads", "nt": "ntriples", "trig": "trig", "ttl": "turtle"}
@@ -113,3 +113,18 @@ def test_a_malformed_file_is_not_half_loaded(run, serve, persons, tmp_path):
     result = run("serve", "--port", "0", "--load", persons, timeout=30)
     assert result.returncode == 1 and "persons.nq line 13" in result.stderr
     assert exported(serve(data=tmp_path / "data")) == set()
+
+
+def test_an_input_is_replaced_only_once_its_beaten_values_are_saved(run, tmp_path):
+    original = (ROOT / "examples" / "registry.trig").read_bytes()
+    file = tmp_path / "registry.trig"
+    file.write_bytes(original)
+    planned = json_lines(run("merge", file, "--dry-run", "--json").stdout)
+    assert run("merge", file, "-o", file, "--plan", tmp_path / "no" / "plans").returncode == 1
+    assert run("merge", file, "-o", file, "--plan", file).returncode == 2
+    assert file.read_bytes() == original
+    for name in "registry.trig.plan.jsonl", "registry.trig.plan-2.jsonl":
+        file.write_bytes(original)
+        assert name in run("merge", file, "-o", "./registry.trig").stderr
+        saved = json_lines((tmp_path / name).read_text())
+        assert [plan["fields"] for plan in saved] == [plan["fields"] for plan in planned]

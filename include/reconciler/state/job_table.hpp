@@ -32,6 +32,7 @@ struct Job {
   std::string findings = "{}";  ///< A JSON object: what it has seen, beside its counts.
   std::string waits_for;        ///< What keeps a running job from going on. Not stored.
 
+  bool is_anonymous() const { return call.actor.empty() && trigger != "schedule"; }
   bool has_ended() const { return status != JobStatus::Queued && status != JobStatus::Running; }
 };
 
@@ -50,6 +51,11 @@ class JobTable {
   std::vector<Job> list(int64_t before, int64_t limit);
   /// Those that are queued or running, oldest first.
   std::vector<Job> unfinished();
+  /// Marks the jobs of a kind that are to lose their plans, and returns them. The `kept` latest
+  /// keep them, counted apart for anonymous callers, so that those cost others nothing. An operator
+  /// may call anonymously too, so as many of the first since `since` keep them as well.
+  std::vector<int64_t> retire_plans(std::string_view kind, int64_t kept, Time since);
+  bool has_retired_plans(int64_t id);
   /// The id of the newest job of this kind, once the `newer` newest are left out; or 0.
   int64_t newest_after(std::string_view kind, int64_t newer);
 

@@ -19,6 +19,9 @@ struct QueueItem {
   std::string error;
 };
 
+/// The resources of a larger one wait behind those of all smaller ones.
+inline constexpr int64_t kLargestEverydayDelta = 1000;
+
 class Queue {
  public:
   explicit Queue(sqlite::Database& database) : database_(database) {}

@@ -51,7 +51,7 @@ void add_data_routes(Router& router, service::Registry& registry, service::Delta
                store::EmbeddedStore& store = require_embedded(embedded);
                const rdf::Change change{read_posted_rdf(request)};
                const rdf::Terms resources = service::triggered_by(change.add, registry);
-               if (!resources.empty()) deltas.require_room();
+               if (!resources.empty()) deltas.require_room(1);
                store.apply(change);
                if (!resources.empty()) deltas.enqueue(resources);
                return Response::json(OrderedJson{{"quads", change.add.size()}},

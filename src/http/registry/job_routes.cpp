@@ -4,15 +4,26 @@
 namespace reconciler::http {
 namespace {
 
+/// The counts of one key's dry run would tell anyone whether that number is doubled.
+state::Job as_shown_to(const Request& request, state::Job job) {
+  if (!request.authorised && job.kind == "key") job.counts.clear();
+  return job;
+}
+
 Response list_jobs(service::Registry& registry, const Request& request) {
   auto jobs = registry.jobs.list(request.integer("before", 0, INT64_MAX).value_or(INT64_MAX),
                                  page_size(request) + 1);
-  return Response::json(page_of("/jobs", "jobs", std::move(jobs), request, "before",
-                                [](const state::Job& job) { return service::describe(job); }));
+  return Response::json(
+      page_of("/jobs", "jobs", std::move(jobs), request, "before",
+              [&](const state::Job& job) { return service::describe(as_shown_to(request, job)); }));
 }
 
 Response stream_plan(service::Registry& registry, const Request& request) {
   const int64_t job = registry.jobs.find(id_in(request)).id;
+  if (registry.jobs.has_lost_plan(job)) {
+    throw Refusal(
+        410, fmt::format("Later jobs have taken the place of job {}'s plan; run it again", job));
+  }
   const std::string status = request.text("state").value_or("");
   if (!status.empty() && !state::kStatuses.find(status)) {
     throw Error(Fault::WrongCall,
@@ -35,7 +46,8 @@ void add_job_routes(Router& router, service::Registry& registry) {
              [&](const Request& request) { return list_jobs(registry, request); });
   router.add({"GET", "/jobs/{id}", Access::Open}, [&](const Request& request) {
     const auto detail = request.authorised ? service::Detail::Whole : service::Detail::Summary;
-    OrderedJson job = service::describe(registry.jobs.find(id_in(request)), detail);
+    OrderedJson job =
+        service::describe(as_shown_to(request, registry.jobs.find(id_in(request))), detail);
     // A regrouping moves sources, which the journal does not know.
     const char* keeper = job["kind"] == "single-view" ? "sweep" : "jobs";
     job["plan"] = request.link(fmt::format("/{}/{}/plan", keeper, id_in(request)));

@@ -23,11 +23,12 @@ Response show_key_plan(service::Registry& registry, const Request& request,
     return Response::json(entry ? service::describe(*entry)
                                 : OrderedJson{{"state", "nothing-to-do"}});
   }
-  const state::Job job = service::keep_as_job(registry, std::move(entry));
+  state::Job job = service::keep_as_job(registry, std::move(entry));
+  job.counts.clear();
   OrderedJson counts = service::describe(job);
   counts["plan"] = request.link(fmt::format("/jobs/{}/plan", job.id));
   counts["message"] =
-      "The plan holds personal data. GET it with the header 'Authorization: Bearer "
+      "The counts and the plan are personal data. GET them with the header 'Authorization: Bearer "
       "TOKEN'; `reconciler token` prints the token.";
   return Response::json(counts).with_header("Location", fmt::format("/jobs/{}", job.id));
 }
@@ -41,10 +42,9 @@ Response merge_one_key(service::Registry& registry, const Request& request) {
   if (entry->status != state::Status::Held && entry->status != state::Status::Rejected) {
     throw Error(Fault::Store, "{}", message);
   }
-  // How the members differ is personal data.
-  nlohmann::json answer = error_json(
-      409,
-      fmt::format("Not merged ({}). {}", reason, request.authorised ? message : "See /reviews."));
+  // That this number is doubled is personal data.
+  if (!request.authorised) return Response::empty();
+  nlohmann::json answer = error_json(409, fmt::format("Not merged ({}). {}", reason, message));
   answer["errors"][0]["code"] = answer["reason"] = reason;
   if (entry->review != 0) answer["review"] = std::to_string(entry->review);
   return Response::json(answer, 409);
@@ -66,7 +66,7 @@ void add_merge_routes(Router& router, service::Registry& registry, service::Delt
              [&](const Request& request) {
                const auto resources = service::triggered_by_delta(request.body, registry);
                if (resources.empty()) return Response::empty();
-               deltas.require_room();
+               deltas.require_room(resources.size());
                deltas.enqueue(resources);
                return Response::empty(202);
              });

@@ -74,9 +74,15 @@ class Round {
 DeltaWorker::DeltaWorker(Registry& registry)
     : registry_(registry), intake_(registry.state), thread_([this] { serve(); }) {}
 
-void DeltaWorker::require_room() {
+void DeltaWorker::require_room(int64_t resources) {
   const int64_t waiting = intake_.waiting();
-  if (waiting >= registry_.options.queue_limit) {
+  const int64_t limit = registry_.options.queue_limit;
+  const bool is_large = resources > state::kLargestEverydayDelta;
+  if (is_large && resources > limit / 2) {
+    throw Error(Fault::TooLarge, "A delta may name at most {} resources; start a sweep instead",
+                std::max(limit / 2, state::kLargestEverydayDelta));
+  }
+  if (is_large ? waiting + resources > limit / 2 : waiting >= limit) {
     throw Error(Fault::Unavailable, "The queue is full: {} resources are waiting", waiting);
   }
 }

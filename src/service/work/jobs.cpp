@@ -121,6 +121,10 @@ state::Job Jobs::as_it_stands(state::Job stored) {
   return job;
 }
 
+bool Jobs::has_lost_plan(int64_t id) {
+  return state_.jobs.has_retired_plans(id) && state_.journal.of_job(id, {.limit = 1}).empty();
+}
+
 void Jobs::resume(int64_t id) {
   state::Job job = find(id);
   const std::lock_guard lock(mutex_);
@@ -207,7 +211,11 @@ void Jobs::run(state::Job job) {
   try {
     run.checkpoint();
     state_.journal.retract_plans(run.job.id);
-    state_.journal.forget_plans(state_.jobs.newest_after(run.job.kind, kJobsWithPlans));
+    state_.database.transaction([&] {
+      for (const int64_t id :
+           state_.jobs.retire_plans(run.job.kind, kJobsWithPlans, state::now() - state::kDay))
+        state_.journal.forget_plans(id);
+    });
     kinds_.at(run.job.kind)(run);
   } catch (const JobInterrupted&) {
     if (is_cancelling()) finish(run, JobStatus::Cancelled, "");

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sqlite3
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -120,8 +121,13 @@ class Deployment:
         return "reading" if unfinished else "idle"
 
     def delete_journal(self):
-        for file in self.server.data.glob("state.db*"):
+        self.delete_database("state.db")
+
+    def delete_database(self, name):
+        for file in self.server.data.glob(f"{name}*"):
             file.unlink()
+        subprocess.run([self.server.command[0], "adopt", *self.flags], check=True,
+                       capture_output=True, env=self.server.env)
 
 
 def inserts(request):

@@ -151,8 +151,7 @@ def test_without_its_journal_a_killed_sweep_has_lost_no_person_or_link(deploy):
         assert site.sweep()["merged"] == 0
 
         site.server.kill()
-        for file in site.server.data.glob("store.db*"):
-            file.unlink()
+        site.delete_database("store.db")
         if site.proxy:
             site.proxy.clear()
             site.proxy.load(site.before)

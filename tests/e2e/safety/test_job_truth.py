@@ -1,4 +1,5 @@
 """What a job says while the store is away, and afterwards."""
+import re
 import threading
 
 from tests.e2e.safety.deployment import deletes, ok, on_virtuoso, refusal
@@ -53,7 +54,9 @@ def test_a_failed_one_shows_in_a_metric_and_can_be_continued(deploy):
     go_down_at(site, in_second_batch)
     job = site.start_job("/reconciliate")
     site.wait(job)
-    assert counts(site, job) == ("failed", 16, 24)
+    # How large the second batch is depends on how long the first took.
+    begun = site.metric("reconciler_pending_merges")
+    assert begun > 0 and counts(site, job) == ("failed", 16, begun)
     assert site.metric("reconciler_jobs_failed_total") == 1
 
     site.proxy.faults = Faults()
@@ -71,7 +74,7 @@ def test_the_command_line_continues_one_too(deploy, run, tmp_path):
     (tmp_path / "reconciler.toml").write_text(IMPATIENT)
     go_down_at(site, in_second_batch)
     failed = run("merge", "--config", tmp_path, *site.flags)
-    assert failed.returncode == 1 and "merged 16 groups and begun 24" in failed.stderr
+    assert failed.returncode == 1 and re.search(r"merged 16 groups and begun [1-9]", failed.stderr)
     site.proxy.faults = Faults()
     assert "Job 1: 40 groups, 40 merged" in run("merge", "--continue", 1, *site.flags).stdout
     assert not expect(site.before).differences(site.dump())

@@ -4,7 +4,8 @@ import re
 import stat
 
 from tests.e2e.safety.deployment import ok, on_embedded, on_virtuoso
-from tests.e2e.safety.people import KEY, OTHER_KEY, delta, mandate, pair, persons, strangers
+from tests.e2e.safety.people import (GENT, KEY, OTHER_KEY, delta, mandate, number, pair, person,
+                                     persons, strangers)
 from tests.tools.faults import Faults
 
 REMOTE = {"Host": "reconciler"}
@@ -59,7 +60,7 @@ def call_open_routes(site):
 def test_open_routes_logs_and_metrics_hold_no_personal_data(deploy):
     site = deploy(registry(), env=DEBUG)
     told = call_open_routes(site)
-    assert "strangers" in told and persons(site.dump()) == {"a", "b", "c"}
+    assert "strangers" in site.get("/reviews").text and persons(site.dump()) == {"a", "b", "c"}
     for path in (f"/merges?key={KEY}", f"/merges?since={KEY}", f"/{KEY}", f"/jobs/{KEY}",
                  "/resolve?iri=http://example.org/d", f"/reconciliate/{KEY}"):
         site.get(path)
@@ -94,15 +95,50 @@ def test_a_conflict_is_named_only_to_those_with_the_token(deploy):
 
 
 @on_embedded
-def test_a_dry_run_without_the_token_gives_counts_and_the_place_of_the_plan(deploy):
+def test_a_dry_run_without_the_token_gives_the_place_of_the_plan(deploy):
     site = deploy(pair())
     answer = ok(site.post(f"/reconciliate/{KEY}?dry-run", headers=REMOTE))
-    assert answer["merged"] == 1 and "reconciler token" in answer["message"]
+    assert "reconciler token" in answer["message"]
     ok(site.get(answer["plan"], headers=REMOTE), 401)
     token = (site.server.data / "token").read_text().strip()
     plan = site.get(answer["plan"], headers=REMOTE | {"Authorization": f"Bearer {token}"})
     assert json.loads(plan.text)["key"] == KEY
     assert site.dump() == site.before
+
+
+@on_embedded
+def test_without_a_token_every_number_gets_the_same_answer(deploy):
+    held = person("c", GENT, OTHER_KEY) | person("d", GENT, OTHER_KEY, "Koen", "Voorbeeld")
+    site = deploy(pair() | held)
+
+    def seen(key):
+        def timeless(job):
+            return {name: value for name, value in job.items()
+                    if name not in ("id", "plan", "created", "started", "finished")}
+
+        planned = site.post(f"/reconciliate/{key}?dry-run", headers=REMOTE)
+        jobs = [planned.json, ok(site.get(planned.headers["Location"], headers=REMOTE)),
+                ok(site.get("/jobs", headers=REMOTE))["jobs"][0]]
+        real = site.post(f"/reconciliate/{key}", headers=REMOTE)
+        return planned.status, list(map(timeless, jobs)), real.status, real.body
+
+    assert seen(KEY) == seen(OTHER_KEY) == seen(number(999))
+    assert ok(site.get("/jobs/2"))["held"] == 1
+    assert ok(site.post(f"/reconciliate/{OTHER_KEY}"), 409)["reason"] == "strangers"
+
+
+@on_embedded
+def test_anonymous_dry_runs_erase_no_plan_of_the_operator_and_a_lost_plan_says_so(deploy):
+    site = deploy(pair())
+
+    def dry_run(headers):
+        return site.finish(ok(site.post("/reconciliate?dry-run", headers=headers), 202)["id"])
+
+    named, *anonymous = [dry_run(REMOTE if n else {}) for n in range(23)]
+    for job in named, anonymous[0], anonymous[-1]:
+        assert KEY in site.get(job["plan"]).text
+    assert "run it again" in ok(site.get(anonymous[10]["plan"]), 410)["errors"][0]["detail"]
+    assert ok(site.get(f"/jobs/{anonymous[10]['id']}"))["merged"] == 1
 
 
 @on_embedded

@@ -96,3 +96,18 @@ def test_a_disk_that_fills_up_during_a_sweep_loses_nothing(deploy):
     for job in reversed(jobs):
         site.undo(job)
     assert site.dump() == site.before
+
+
+@on_virtuoso
+def test_large_deltas_leave_room_for_everyday_ones_which_go_first(deploy):
+    site = deploy(pair(), config="[journal]\nqueue_limit = 24000")
+    site.proxy.faults = Faults(drop=1)
+
+    def post(name, count):
+        return site.post("/delta", json=delta(*(f"{name}{n}" for n in range(count)))).status
+
+    assert [post("x", 12_001), post("x", 11_000), post("y", 11_000)] == [413, 202, 503]
+    ok(site.post("/delta", json=delta("b")), 202)
+    site.server.kill()
+    [(first,)] = site.state("SELECT resource FROM queue ORDER BY due LIMIT 1")
+    assert first.endswith(b"/b")

@@ -15,8 +15,9 @@ class DeltaWorker {
   explicit DeltaWorker(Registry& registry);
   ~DeltaWorker() { stop(); }
 
-  /// Throws `Unavailable` if the queue is full.
-  void require_room();
+  /// Throws `Unavailable` if the queue is full. Large deltas get only half of it, so that they
+  /// never keep the everyday ones out; one that is larger than that throws `TooLarge`.
+  void require_room(int64_t resources);
   /// Returns once they are on disk.
   void enqueue(const rdf::Terms& resources);
   struct Backlog {

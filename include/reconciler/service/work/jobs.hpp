@@ -54,6 +54,8 @@ class Jobs {
   state::Job find(int64_t id);
   /// Newest first, from before an id.
   std::vector<state::Job> list(int64_t before, int64_t limit);
+  /// Whether nothing is left of its plan, since later jobs have taken its place.
+  bool has_lost_plan(int64_t id);
   /// What the job did or would do about each group.
   void each_outcome(int64_t id, const state::Slice& slice,
                     const std::function<void(const state::Entry&)>& visit) {
