@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "import_routes.hpp"
 #include "reconciler/service/registry/lookalikes.hpp"
 #include "reconciler/service/view/reading.hpp"
 #include "reconciler/service/view/writing.hpp"
@@ -14,27 +15,12 @@ namespace {
 namespace view = service::view;
 using view::SingleView;
 
-constexpr BodyRule kSourcesBody = {
-    .limit = 1024 * kMiB, .on_disk = true, .growth = 13, .growth_per_line = 300};
-
 Response json_text(std::string text) { return Response::text(std::move(text), "application/json"); }
 
-Response post_sources(SingleView& single, const Request& request) {
-  table::ReadOptions reading = table::parse_read_options(request.query);
-  reading.most_inflated_bytes = kSourcesBody.limit;
-  const auto source = std::make_shared<table::Source>(request.body, "The body", reading);
-  if (source->text().data() != request.body.data()) request.count_as_body(source->text());
-  const view::Receipt receipt = view::put_sources(
-      single, {source, request.text("id").value_or(""), request.text("system").value_or("")});
-  OrderedJson answer = {{"added", receipt.added},
-                        {"replaced", receipt.replaced},
-                        {"unchanged", receipt.unchanged},
-                        {"sources", OrderedJson::array()}};
-  for (const auto& [id, master] : receipt.placed) {
-    answer["sources"].push_back({{"_id", id}, {"master", std::to_string(master)}});
-  }
-  describe_reading(source->origin(), receipt.warnings, answer);
-  return Response::json(answer);
+Response correct_source(SingleView& single, const Request& request) {
+  const auto version = request.text("version");
+  if (!version) throw Error(Fault::WrongCall, "Give the version of the source that was edited");
+  return json_text(view::correct_source(single, request.path.at("id"), *version, request.body));
 }
 
 Response list_masters(SingleView& single, const Request& request) {
@@ -124,15 +110,15 @@ void add_export_route(Router& router, SingleView& single, const std::string& nam
 }
 
 void add_source_routes(Router& router, SingleView& single) {
-  router.add(
-      {"POST", "/sources", Access::Token, with_read_options({"id", "system"}), false, kSourcesBody},
-      [&](const Request& request) { return post_sources(single, request); });
+  router.add({"PUT", "/sources/{id}", Access::Token, {"version"}},
+             [&](const Request& request) { return correct_source(single, request); });
   router.add({"GET", "/sources/{id}"}, [&](const Request& request) {
     return json_text(
         view::describe_source(view::require_source(single.reader, request.path.at("id"))));
   });
-  router.add({"DELETE", "/sources/{id}", Access::Admin}, with_note([&](const Request& request) {
-               view::delete_source(single, request.path.at("id"));
+  router.add({"DELETE", "/sources/{id}", Access::Admin, {"erase"}},
+             with_note([&](const Request& request) {
+               view::delete_source(single, request.path.at("id"), request.flag("erase"));
                return Response::empty();
              }));
   router.add({"POST", "/sources/{id}/take-out"}, with_note([&](const Request& request) {
@@ -160,6 +146,7 @@ void add_master_routes(Router& router, SingleView& single) {
 }  // namespace
 
 void add_single_view_routes(Router& router, SingleView& single) {
+  add_import_routes(router, single);
   add_source_routes(router, single);
   add_master_routes(router, single);
   add_export_route(router, single, "masters", view::export_masters);

@@ -16,7 +16,12 @@ using table::column_key;
 }  // namespace
 
 void Records::add(const table::Table& table, std::string_view source) {
-  start_batch(&table, source_named(source), table.columns());
+  add(table, source, table.columns());
+}
+
+void Records::add(const table::Table& table, std::string_view source,
+                  std::vector<std::string> names) {
+  start_batch(&table, source_named(source), std::move(names));
   const auto batch = static_cast<uint32_t>(batches_.size() - 1);
   for (uint32_t index = 0; index < table.size(); ++index) rows_.push_back({batch, index});
 }

@@ -63,7 +63,6 @@ def test_a_source_stays_as_it_was_written(view):
     ('{"_id": "a"}\n{"_id": "a"}', "Record 2 (line 2) has the same id as record 1"),
     ("id,name\na,Ann\n,Bea\n", "Record 2 (line 3) has no id"),
     (b"\xef\xbb\xbfid,name\na,Ann\nb,Zo\xeb\n", "Record 2 (line 3) is not UTF-8"),
-    ("number,name\n1,Ann\n", "?id=FIELD"),
     ("Members,Gent\nid,name\n1,Ann\n2,Bea\n3,Cas\n", "if it is a title, remove it"),
     ("", "no records")])
 def test_a_bad_record_is_named_and_nothing_changes(view, body, message):

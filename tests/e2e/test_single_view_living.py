@@ -5,35 +5,11 @@ import json
 import random
 import threading
 import time
-from datetime import date, timedelta
 
 import pytest
 
 from tests.tools.program import wait_until
-from tests.tools.single_view import BONDS, View
-
-SYLLABLES = [a + b + c for a in "bdfgklmnprstvz" for b in "aeiou" for c in "lnrs"]
-
-
-def people(count, seed=1):
-    """Made-up records whose ids start with their person's number. Some have a second, mistyped."""
-    rng = random.Random(seed)
-
-    def word(syllables):
-        return "".join(rng.choices(SYLLABLES, k=syllables))
-
-    records = []
-    for number in range(count):
-        record = {"_id": f"{seed}.{number}-a", "first_name": word(2), "last_name": word(3),
-                  "dob": str(date(1940, 1, 1) + timedelta(rng.randrange(24_000))),
-                  "phone": str(rng.randrange(10**9, 10**10)), "email": f"{word(4)}@mail.example"}
-        records.append(record)
-        if number % 2:
-            records.append(record | {"_id": f"{seed}.{number}-b",
-                                     "last_name": record["last_name"] + "x",
-                                     rng.choice(["phone", "email", "dob"]): ""})
-    rng.shuffle(records)
-    return records
+from tests.tools.single_view import BONDS, View, people
 
 
 def assert_grouped_by_person(view, records):
@@ -65,7 +41,7 @@ def test_a_record_links_two_masters_and_its_deletion_or_change_parts_them(view):
     first, second = (view.post(half)["sources"][0]["master"] for half in halves)
     assert first != second
     for part in (lambda: view.server.delete(f"/sources/{whole['_id']}"),
-                 lambda: view.post(people(1, seed=3)[0] | {"_id": whole["_id"]})):
+                 lambda: view.send(people(1, seed=3)[0] | {"_id": whole["_id"]}, overwrite="")):
         assert view.post(whole)["sources"][0]["master"] == first
         assert view.server.get(f"/masters/{second}").headers["Location"] == f"/masters/{first}"
         part()
@@ -151,17 +127,6 @@ def test_a_row_without_its_header_is_not_acknowledged(serve):
     assert server.post("/sources", b"7,James,Bond\n").status == 400
     assert server.post("/sources", b"id,first_name,last_name\n").json["added"] == 0
     assert server.post("/sources", b"[]").json["added"] == 0
-
-
-def test_one_system_does_not_replace_the_record_of_another(serve):
-    server = serve()
-    james, eve = {"id": 1, "first_name": "James"}, {"id": 1, "first_name": "Eve"}
-    assert server.post("/sources?system=crm", json=james).status == 200
-    refused = server.post("/sources?system=shop", json=[{"id": 2, "first_name": "Tim"}, eve])
-    assert refused.status == 409 and "Record 2" in refused.text
-    assert server.get("/sources/1").json["source"] == james
-    assert server.get("/sources/2").status == 404
-    assert server.post("/sources?system=crm", json=eve).json["replaced"] == 1
 
 
 def test_sources_are_exported_in_the_order_in_which_they_came(serve):

@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include "../../src/service/search/hash_index.hpp"
 #include "../../src/service/view/constraints.hpp"
-#include "../../src/service/view/hash_index.hpp"
 
 namespace reconciler::service::view {
 namespace {
+
+using search::HashIndex;
 
 TEST(HashIndex, FindsWhatAMapWould) {
   EXPECT_TRUE(rc::check([](const std::vector<std::pair<uint8_t, uint8_t>>& appended,

@@ -23,6 +23,8 @@ class Records {
  public:
   /// Adds all of a table's rows without copying them, so the table must outlive this.
   void add(const table::Table& table, std::string_view source = {});
+  /// The same, with these names for its columns.
+  void add(const table::Table& table, std::string_view source, std::vector<std::string> names);
   /// Adds a copy of one record.
   void add(std::span<const Cell> cells, std::string_view source = {});
 

@@ -61,6 +61,9 @@ struct Settings {
 /// Reads `[match]`, given that section, and refuses what it does not know.
 Settings read_settings(const config::Section& section);
 
+/// The other names of the groups that a name is in, built in or `added`. All are folded.
+std::vector<std::string> nicknames_of(std::string_view name, const std::vector<NameGroup>& added);
+
 /// Reads a file with one group a line, its names separated by commas.
 std::vector<NameGroup> read_nicknames(const std::filesystem::path& path);
 

@@ -5,6 +5,7 @@
 #include "reconciler/base/names.hpp"
 #include "reconciler/sqlite/database.hpp"
 #include "reconciler/state/outbox.hpp"
+#include "reconciler/state/view_history.hpp"
 
 namespace reconciler::state {
 
@@ -14,19 +15,25 @@ using Serials = std::vector<Serial>;
 
 struct Source {
   Serial serial = 0;
-  std::string id;
-  std::string id_field;
+  std::string id;        ///< Unique in the file.
+  std::string id_field;  ///< The field that is no value of a master, if any.
   std::string system;
   int64_t shape = 0;     ///< The same for sources that came with the same fields.
   std::string document;  ///< A JSON object on one line.
   int64_t master = 0;    ///< 0 until it has been placed.
+  std::string own_id;    ///< Its id in its system, if another source had that `id` already.
+  /// The document that a correction replaced, until its system catches up.
+  std::string uncorrected;
+  /// Read only: a JSON object with the field of each of its system's columns that has another name.
+  std::string renaming;
 };
 
 class SourceTable {
  public:
   using Visit = std::function<void(Source&&)>;
 
-  explicit SourceTable(sqlite::Database& database) : database_(database) {}
+  SourceTable(sqlite::Database& database, ViewHistory& history)
+      : database_(database), history_(history) {}
 
   /// Adds it, or replaces the one with its serial. Returns the serial.
   Serial put(const Source& source);
@@ -34,24 +41,64 @@ class SourceTable {
 
   std::optional<Source> find(std::string_view id);
   std::optional<Source> find(Serial serial);
+  std::optional<Source> find_by_own_id(std::string_view system, std::string_view own_id);
   void each_of_master(int64_t master, const Visit& visit);
   /// In the order of their serials.
   void each(const Visit& visit);
+  /// About that many, spread over all.
+  void sample(int64_t count, const Visit& visit);
+  Serials added_by(const Import& import);
 
-  /// Every field that a source has had, besides its id, in order of appearance.
+  /// Those that an import replaced, as they were.
+  void each_replaced_by(const Import& import, const Visit& visit);
+  /// What imports have kept of this source, and of any that had its id before.
+  void each_former(const Source& source, const Visit& visit);
+  void remove_former(const Source& source);
+
+  /// Every field that a column goes to, in order of appearance.
   std::vector<std::string> fields();
-  void add_field(std::string_view name);
 
  private:
-  void select(std::string_view condition, const sqlite::Arguments& arguments, const Visit& visit);
+  void select(std::string_view condition, const sqlite::Arguments& arguments, const Visit& visit,
+              std::string_view table = "sources");
 
   sqlite::Database& database_;
+  ViewHistory& history_;
+};
+
+/// A system's column, and the field of a master that its values go to.
+struct Column {
+  std::string system;
+  std::string name;
+  std::string field;
+  bool is_given = false;  ///< By a person; else it is inferred, or the column's own name.
+};
+using Columns = std::vector<Column>;
+
+class ColumnTable {
+ public:
+  ColumnTable(sqlite::Database& database, ViewHistory& history)
+      : database_(database), history_(history) {}
+
+  void put(const Column& column);
+  /// In order of appearance.
+  Columns list();
+  std::string renaming_of(std::string_view system);
+  /// A `Source::renaming` for a record of whichever system.
+  std::string any_renaming();
+  /// Brings each `Source::renaming` up to date with the columns.
+  void publish();
+
+ private:
+  sqlite::Database& database_;
+  ViewHistory& history_;
 };
 
 /// Master ids. A retired id follows one source, its heir, to whichever master that is in.
 class MasterTable {
  public:
-  explicit MasterTable(sqlite::Database& database) : database_(database) {}
+  MasterTable(sqlite::Database& database, ViewHistory& history)
+      : database_(database), history_(history) {}
 
   int64_t create();
   void assign(Serial source, int64_t master);
@@ -66,12 +113,16 @@ class MasterTable {
   /// 0 if there is no such source.
   int64_t master_of(Serial source);
   Serials members(int64_t master);
+  void each_member(const std::function<void(Serial source, int64_t master)>& visit);
   /// Living ids, ascending.
   std::vector<int64_t> list(int64_t after, int64_t limit);
-  int64_t count();
+  int64_t count(int64_t after = 0);
+  /// How many of the sources that it added are in masters that were there before.
+  int64_t joined_by(const Import& import);
 
  private:
   sqlite::Database& database_;
+  ViewHistory& history_;
 };
 
 enum class DecisionKind { Merge, Apart, Pin };
@@ -95,16 +146,21 @@ using Decisions = std::vector<Decision>;
 /// Lists are oldest first.
 class DecisionTable {
  public:
-  explicit DecisionTable(sqlite::Database& database) : database_(database) {}
+  DecisionTable(sqlite::Database& database, ViewHistory& history)
+      : database_(database), history_(history) {}
 
   /// Returns its id.
   int64_t add(const Decision& decision);
   void erase_note(int64_t id);
   void remove(int64_t id);
+  void move_pins(std::string_view field, std::string_view new_field);
 
   std::optional<Decision> find(int64_t id);
   Decisions list(int64_t after = 0, int64_t limit = INT64_MAX);
-  Decisions naming(const Serials& sources);
+  /// The latest `most` of those that name any of them.
+  Decisions naming(const Serials& sources, size_t most = SIZE_MAX);
+  /// The master's sources that no merge names.
+  Serials unmerged_in(int64_t master);
   Decisions of_review(int64_t review);
   /// Those of a living master, and of the retired ids that lead to it.
   Decisions pins_of(int64_t master);
@@ -113,6 +169,7 @@ class DecisionTable {
   Decisions select(std::string_view condition, const sqlite::Arguments& arguments);
 
   sqlite::Database& database_;
+  ViewHistory& history_;
 };
 
 /// A master that a sweep would move sources to.
@@ -155,9 +212,12 @@ class ViewFile {
   void set_model(std::string_view saved, std::string_view report);
 
   sqlite::Database database;
-  SourceTable sources{database};
-  MasterTable masters{database};
-  DecisionTable decisions{database};
+  ViewHistory history{database};
+  SourceTable sources{database, history};
+  ColumnTable columns{database, history};
+  MasterTable masters{database, history};
+  DecisionTable decisions{database, history};
+  ErasureTable erasures{database};
   PlanTable plans{database};
   Outbox outbox{database};
 };

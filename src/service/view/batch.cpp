@@ -1,6 +1,7 @@
 #include "batch.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "reconciler/text/fold.hpp"
 
@@ -9,14 +10,15 @@ namespace reconciler::service::view {
 Batch::Batch(const Feed& feed) {
   feed([&](state::Source&& source) {
     Part& part = parts_[{source.system, source.shape}];
-    if (part.members.empty()) id_fields_.insert(source.id_field);
+    if (part.members.empty()) part.renaming = std::move(source.renaming);
+    if (!source.id_field.empty()) id_fields_.insert(source.id_field);
     (part.lines += source.document) += '\n';
     part.members.push_back({source.serial, source.master, std::move(source.id)});
   });
   for (auto& [key, part] : parts_) {
     part.table = std::make_unique<table::Table>(
         part.lines, "A stored source", table::ReadOptions{.encoding = std::string(table::kUtf8)});
-    records_.add(*part.table, key.first);
+    records_.add(*part.table, key.first, fields_of(part));
     std::ranges::move(part.members, std::back_inserter(members_));
     part.members = std::vector<Member>();
   }
@@ -26,6 +28,24 @@ Batch::Batch(std::vector<state::Source> sources)
     : Batch([&](const auto& visit) {
         for (state::Source& source : sources) visit(std::move(source));
       }) {}
+
+std::vector<std::string> Batch::fields_of(const Part& part) {
+  std::vector<std::string> names = part.table->columns();
+  if (part.renaming.empty()) return names;
+  const auto renaming = nlohmann::json::parse(part.renaming);
+  for (std::string& name : names) {
+    const auto field = renaming.find(name);
+    if (field == renaming.end() || field_key(field->get<std::string>()) == field_key(name))
+      continue;
+    const auto& wanted = field->get_ref<const std::string&>();
+    if (table::find_column(names, wanted) || table::find_column(part.table->columns(), wanted)) {
+      unmapped_column_ = name;
+    } else {
+      name = wanted;
+    }
+  }
+  return names;
+}
 
 uint32_t Batch::row_of(Serial serial) const {
   return std::ranges::find(members_, serial, &Member::serial) - members_.begin();

@@ -7,7 +7,7 @@ namespace reconciler::service::view {
 
 using Rows = std::vector<uint32_t>;
 
-/// Stored sources as the matcher's records.
+/// Stored sources as the matcher's records, each column under the name of its field.
 class Batch {
  public:
   using Feed = std::function<void(const state::SourceTable::Visit&)>;
@@ -30,6 +30,8 @@ class Batch {
 
   /// The names under which the sources have their ids.
   const std::set<std::string>& id_fields() const { return id_fields_; }
+  /// One that keeps its own name, since its records have its field as well.
+  const std::optional<std::string>& unmapped_column() const { return unmapped_column_; }
   const std::string& system(uint32_t row) const { return records_.sources()[records_.source(row)]; }
   /// Searches all rows.
   uint32_t row_of(Serial serial) const;
@@ -38,13 +40,17 @@ class Batch {
  private:
   struct Part {
     std::string lines;
+    std::string renaming;
     std::vector<Member> members;
     std::unique_ptr<table::Table> table;
   };
 
+  std::vector<std::string> fields_of(const Part& part);
+
   /// By system and shape: in one table, fields that differ only in case would be two columns.
   std::map<std::pair<std::string, int64_t>, Part> parts_;
   std::set<std::string> id_fields_;
+  std::optional<std::string> unmapped_column_;
   std::vector<Member> members_;
   match::Records records_;
 };

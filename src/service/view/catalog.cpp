@@ -11,6 +11,8 @@
 namespace reconciler::service::view {
 namespace {
 
+using search::Findable;
+using search::HashIndex;
 using IndexEntries = std::vector<HashIndex::Entry>;
 
 /// Up to this many sources, each is a candidate for every other, as in the matcher:
@@ -32,25 +34,19 @@ IndexEntries keys_in(const Batch& batch, const match::Model& model) {
   return entries;
 }
 
-void add_terms(IndexEntries& entries, std::string_view field, std::string_view cell,
-               uint32_t serial) {
-  const std::string folded = text::fold_words(cell);
-  if (folded.empty()) return;
-  entries.push_back({value_term(field, folded), serial});
-  for (const std::string_view word : words_in(folded)) entries.push_back({word_term(word), serial});
-}
-
-IndexEntries terms_in(const Batch& batch) {
+Findable findable_in(const Batch& batch) {
   const match::Records& records = batch.records();
-  IndexEntries entries;
+  Findable findable;
   for (size_t column = 0; column < records.columns().size(); ++column) {
     const std::string field = field_key(records.columns()[column]);
     for (uint32_t row = 0; row < batch.size(); ++row) {
-      add_terms(entries, field, records.cell(row, column), batch[row].serial);
+      findable.add(field, records.cell(row, column), batch[row].serial);
     }
   }
-  return entries;
+  return findable;
 }
+
+IndexEntries terms_in(const Batch& batch) { return findable_in(batch).terms; }
 
 std::vector<std::string> cells_in(const Batch& batch, const std::string& field) {
   std::vector<std::string> cells;
@@ -63,7 +59,7 @@ std::vector<std::string> cells_in(const Batch& batch, const std::string& field) 
 
 struct IndexedPortion {
   IndexEntries keys;
-  IndexEntries terms;
+  Findable findable;
   std::vector<std::string> dates;
 };
 
@@ -87,22 +83,23 @@ Catalog::Catalog(match::Model learned, match::MasterRules configured, state::Vie
     : model(std::move(learned)), rules(std::move(configured)) {
   match::Records dates;
   Pipeline<IndexedPortion> indexing([&](const IndexedPortion& portion) {
-    keys.append(portion.keys);
-    terms.append(portion.terms);
+    keys_.append(portion.keys);
+    text_.append(portion.findable);
     for (const std::string& date : portion.dates) dates.add(std::array{match::Cell{"date", date}});
     pause();
   });
   in_portions(file, [&](std::vector<state::Source> sources) {
     indexing.add([this, portion = std::move(sources)]() mutable {
       const Batch batch(std::move(portion));
-      return IndexedPortion{keys_in(batch, model), terms_in(batch),
+      return IndexedPortion{keys_in(batch, model), findable_in(batch),
                             cells_in(batch, rules.recency_column)};
     });
   });
   indexing.finish();
   if (dates.size() > 0) rules.recency_order = golden::date_order_of(dates, 0);
-  keys.sort();
-  terms.sort();
+  keys_.sort();
+  text_.sort();
+  read_masters(file);
   for (const state::Decision& decision : file.decisions.list()) {
     if (decision.kind == state::DecisionKind::Pin) add_pin(file, decision);
   }
@@ -110,16 +107,16 @@ Catalog::Catalog(match::Model learned, match::MasterRules configured, state::Vie
 
 void Catalog::add(const state::Source& source) {
   const Batch batch(std::vector{source});
-  keys.insert(keys_in(batch, model));
-  terms.insert(terms_in(batch));
+  keys_.insert(keys_in(batch, model));
+  text_.insert(findable_in(batch));
 }
 
 void Catalog::add_pin(state::ViewFile& file, const state::Decision& pin) {
-  IndexEntries entries;
+  Findable findable;
   for (const Serial member : file.masters.members(file.masters.resolve(pin.master))) {
-    add_terms(entries, field_key(pin.field), pinned_text(pin), member);
+    findable.add(field_key(pin.field), pinned_text(pin), member);
   }
-  terms.insert(entries);
+  text_.insert(findable);
 }
 
 Serials Catalog::candidates_for(state::ViewFile& file, const state::Source& source) const {
@@ -130,10 +127,10 @@ Serials Catalog::candidates_for(state::ViewFile& file, const state::Source& sour
     // A distance rule promises what comparing all pairs would give.
     const size_t budget = model.is_distance_rule() ? SIZE_MAX : match::kMaxBlock;
     const Batch batch(std::vector{source});
-    serials = follow_keys(keys, keys_in(batch, model), budget);
+    serials = follow_keys(keys_, keys_in(batch, model), budget);
     // The keys suit the sources that the model saw, and this one may have other fields filled.
     for (const auto& term : terms_in(batch)) {
-      if (terms.count(term.key) <= kRareTermUpTo) terms.find(term.key, serials);
+      if (text_.terms.count(term.key) <= kRareTermUpTo) text_.terms.find(term.key, serials);
     }
     merge::sort_unique(serials);
   }
@@ -142,22 +139,28 @@ Serials Catalog::candidates_for(state::ViewFile& file, const state::Source& sour
 }
 
 Serials Catalog::sharing_a_value(const state::Source& source) const {
-  return follow_keys(terms, terms_in(Batch(std::vector{source})), match::kMaxBlock);
+  return follow_keys(text_.terms, terms_in(Batch(std::vector{source})), match::kMaxBlock);
 }
 
-uint32_t word_term(std::string_view word) { return std::hash<std::string_view>()(word); }
-
-uint32_t value_term(std::string_view field, std::string_view folded) {
-  return word_term(field) * 31 + word_term(folded);
+void Catalog::set_master(Serial source, int64_t master) {
+  if (source >= std::ssize(masters_)) masters_.resize(source + 1);
+  masters_[source] = master;
 }
 
-std::vector<std::string_view> words_in(std::string_view folded) {
-  std::vector<std::string_view> words;
-  while (!folded.empty()) {
-    words.push_back(folded.substr(0, folded.find(' ')));
-    folded.remove_prefix(std::min(words.back().size() + 1, folded.size()));
-  }
-  return words;
+void Catalog::read_masters(state::ViewFile& file) {
+  const std::unique_lock lock(masters_mutex_);
+  file.masters.each_member([&](Serial source, int64_t master) { set_master(source, master); });
+}
+
+void Catalog::read_masters(state::ViewFile& file, const Serials& sources) {
+  const std::unique_lock lock(masters_mutex_);
+  for (const Serial source : sources) set_master(source, file.masters.master_of(source));
+}
+
+search::TextQuery Catalog::query(const std::string& words,
+                                 const search::TextQuery::Filters& filters) const {
+  const std::shared_lock lock(masters_mutex_);
+  return {text_, words, filters, model.nicknames(), masters_};
 }
 
 std::string pinned_text(const state::Decision& pin) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../search/text_query.hpp"
 #include "batch.hpp"
-#include "hash_index.hpp"
 #include "reconciler/match/model.hpp"
 
 namespace reconciler::service::view {
@@ -21,19 +21,27 @@ struct Catalog {
   /// Those that share one of its rarer values, for a record too sparse to have keys.
   Serials sharing_a_value(const state::Source& source) const;
 
+  /// Brings up to date whose master each source is, for all or for these.
+  void read_masters(state::ViewFile& file);
+  void read_masters(state::ViewFile& file, const Serials& sources);
+  /// Its hits are masters.
+  search::TextQuery query(const std::string& words,
+                          const search::TextQuery::Filters& filters) const;
+
   const match::Model model;
   /// The stored model and the masters are an earlier version's, and `model` serves meanwhile.
   bool is_stand_in = false;
   /// With the order of day and month, which one master's dates may be too few to show.
   match::MasterRules rules;
-  HashIndex keys;   ///< The model's candidate keys.
-  HashIndex terms;  ///< `value_term` of each cell, and `word_term` of each of its words.
-};
 
-// Texts are as `text::fold_words` gives them, and the field as `field_key` does.
-uint32_t value_term(std::string_view field, std::string_view folded);
-uint32_t word_term(std::string_view word);
-std::vector<std::string_view> words_in(std::string_view folded);
+ private:
+  void set_master(Serial source, int64_t master);
+
+  search::HashIndex keys_;  ///< The model's candidate keys.
+  search::TextIndex text_;  ///< Its fields are named by `field_key`.
+  mutable std::shared_mutex masters_mutex_;
+  std::vector<uint32_t> masters_ = {0};  ///< By serial.
+};
 
 /// A pin's value as a cell would hold it.
 std::string pinned_text(const state::Decision& pin);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "identity.hpp"
+
 namespace reconciler::service::view {
 namespace {
 
@@ -77,6 +79,10 @@ match::Run run_obeying(state::Decisions decisions, const std::vector<Batch::Memb
     }
   }
   return std::move(constraints.run);
+}
+
+match::Run run_obeying(state::Decisions decisions, const Batch& batch) {
+  return run_obeying(with_copies(std::move(decisions), batch), batch.members());
 }
 
 }  // namespace reconciler::service::view

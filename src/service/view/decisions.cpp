@@ -4,6 +4,7 @@
 
 #include "../matching.hpp"
 #include "edit.hpp"
+#include "identity.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/service/view/reading.hpp"
 #include "reconciler/service/view/writing.hpp"
@@ -14,6 +15,11 @@ namespace {
 
 using state::Decision;
 using state::DecisionKind;
+
+/// Naming and regrouping all of a master at each merge would take the square of its size.
+constexpr size_t kLargeMaster = 32;
+/// So many sources must be deleted or taken out before the ones that they stand for can part.
+constexpr ptrdiff_t kStandIns = 8;
 
 Serials both_sides(const Decision& decision) {
   Serials all = decision.sources;
@@ -52,11 +58,30 @@ void record_decision(Edit& edit, Decision decision) {
   });
 }
 
+/// The sources that a merge names for a master. Of a large one, a few stand for all that earlier
+/// merges hold together, but for those that were kept apart from the `others`.
+Serials side_of_merge(state::ViewFile& file, const Serials& members, const Serials& others) {
+  if (members.size() <= kLargeMaster) return members;
+  Serials side = file.decisions.unmerged_in(file.masters.master_of(members.front()));
+  side.insert(side.end(), members.end() - kStandIns, members.end());
+  for (const Decision& earlier : file.decisions.naming(others)) {
+    if (earlier.kind != DecisionKind::Apart) continue;
+    for (const Serial source : both_sides(earlier)) {
+      if (std::ranges::binary_search(members, source)) side.push_back(source);
+    }
+  }
+  merge::sort_unique(side);
+  return side;
+}
+
 void decide_merge(Edit& edit, int64_t survivor, int64_t other, int64_t review) {
-  const Decision merge{.sources = edit.file.masters.members(survivor),
-                       .others = edit.file.masters.members(other),
+  const Serials own = edit.file.masters.members(survivor),
+                theirs = edit.file.masters.members(other);
+  const Decision merge{.sources = side_of_merge(edit.file, own, theirs),
+                       .others = side_of_merge(edit.file, theirs, own),
                        .review = review};
   record_decision(edit, merge);
+  if (std::max(own.size(), theirs.size()) > kLargeMaster) return edit.unite(survivor, other);
   edit.regroup_around(both_sides(merge), {.survivor = survivor});
 }
 
@@ -149,8 +174,9 @@ int64_t take_out(SingleView& view, std::string_view source_id) {
     if (others.empty()) {
       throw Error(Fault::Conflict, "It is the only source of master {}", source.master);
     }
-    record_decision(edit,
-                    {.kind = DecisionKind::Apart, .sources = {source.serial}, .others = others});
+    const Serials leaving = with_its_copies(edit.file, source);
+    std::erase_if(others, [&](Serial other) { return std::ranges::count(leaving, other) > 0; });
+    record_decision(edit, {.kind = DecisionKind::Apart, .sources = leaving, .others = others});
     edit.place(source);
     master = edit.file.masters.master_of(source.serial);
   });

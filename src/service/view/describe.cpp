@@ -7,7 +7,9 @@
 #include "../matching.hpp"
 #include "catalog.hpp"
 #include "golden.hpp"
+#include "identity.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/service/view/imports.hpp"
 #include "reconciler/service/view/reading.hpp"
 
 namespace reconciler::service::view {
@@ -15,8 +17,9 @@ namespace {
 
 using Shown = nlohmann::ordered_json;
 
-/// A source is compared with at most this many others, so that a huge master takes linear time.
-constexpr size_t kMostCompared = 50;
+/// A huge master shows the evidence for this many sources, each against as many, and this many of
+/// its latest decisions.
+constexpr size_t kMostExplained = 50;
 
 Shown origins_of(const Golden& golden) {
   Shown origins = Shown::object();
@@ -29,25 +32,21 @@ Shown origins_of(const Golden& golden) {
   return origins;
 }
 
-Shown reasons_of(const Golden& golden, const state::Decisions& decisions, const match::Model& model,
+Shown reasons_of(const Golden& golden, const Serials& unmerged, const match::Model& model,
                  const match::Settings& settings) {
-  std::set<Serial> decided;
-  for (const state::Decision& decision : decisions) {
-    if (decision.kind != state::DecisionKind::Merge) continue;
-    decided.insert(decision.sources.begin(), decision.sources.end());
-    decided.insert(decision.others.begin(), decision.others.end());
-  }
+  const std::set<Serial> matched(unmerged.begin(), unmerged.end());
   const Batch& batch = golden.batch();
   const match::Comparer comparer(batch.records(), model, settings);
   const auto compared =
-      std::span(golden.rows()).first(std::min<size_t>(batch.size(), kMostCompared));
+      std::span(golden.rows()).first(std::min<size_t>(batch.size(), kMostExplained));
   Shown reasons = Shown::array();
   for (const uint32_t row : golden.rows()) {
     Shown reason = {{"source", batch[row].id}, {"system", batch.system(row)}, {"reason", "alone"}};
-    Rows others;
-    std::ranges::remove_copy(compared, std::back_inserter(others), row);
-    if (!others.empty()) {
-      reason["reason"] = decided.contains(batch[row].serial) ? "decision" : "match";
+    if (batch.size() > 1)
+      reason["reason"] = matched.contains(batch[row].serial) ? "match" : "decision";
+    if (batch.size() > 1 && reasons.size() < kMostExplained) {
+      Rows others;
+      std::ranges::remove_copy(compared, std::back_inserter(others), row);
       reason.update(describe_evidence(comparer.explain({&row, 1}, others)));
     }
     reasons.push_back(std::move(reason));
@@ -73,14 +72,17 @@ std::string require_field(state::ViewFile& file, std::string_view name) {
   const std::vector<std::string> fields = file.sources.fields();
   const auto found = std::ranges::find(fields, field_key(name), field_key);
   if (found != fields.end()) return *found;
+  for (const state::Column& column : file.columns.list()) {
+    if (field_key(column.name) == field_key(name)) return column.field;
+  }
   throw Error(Fault::WrongCall, "No source has a field '{}'; the fields are: {}", name,
               fmt::join(fields, ", "));
 }
 
 std::string describe_source(const state::Source& source) {
-  return fmt::format(R"({{"_id":{},"system":{},"master":"{}","source":{}}})",
+  return fmt::format(R"({{"_id":{},"system":{},"master":"{}","version":"{}","source":{}}})",
                      Shown(source.id).dump(), Shown(source.system).dump(), source.master,
-                     source.document);
+                     version_of(source), source.document);
 }
 
 std::string describe_master(SingleView& view, int64_t id) {
@@ -90,10 +92,12 @@ std::string describe_master(SingleView& view, int64_t id) {
   std::string text;
   file.database.transaction([&] {
     const Golden golden(file, catalog->rules, require_master(file, id));
-    state::Decisions decisions = file.decisions.naming(file.masters.members(golden.id()));
+    state::Decisions decisions =
+        file.decisions.naming(file.masters.members(golden.id()), kMostExplained);
     decisions.insert(decisions.end(), golden.pins().begin(), golden.pins().end());
     Shown more = {{"origins", origins_of(golden)},
-                  {"reasons", reasons_of(golden, decisions, catalog->model, view.settings)},
+                  {"reasons", reasons_of(golden, file.decisions.unmerged_in(golden.id()),
+                                         catalog->model, view.settings)},
                   {"decisions", Shown::array()}};
     for (const state::Decision& decision : decisions) {
       more["decisions"].push_back(describe_decision(file, decision));
@@ -147,6 +151,7 @@ Shown describe_view(SingleView& view) {
   Shown described = {{"sources", view.reader.tally().sources},
                      {"masters", view.reader.masters.count()},
                      {"fields", view.reader.sources.fields()},
+                     {"mapping", describe_mapping(view.reader.columns.list())},
                      {"model", nullptr}};
   if (const auto catalog = view.catalog()) {
     described["model"] = {{"learned_from", catalog->model.learned_from()},

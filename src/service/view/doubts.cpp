@@ -66,6 +66,18 @@ void drop_doubts_on(state::State& state, const Serials& sources, bool decided_to
   });
 }
 
+void drop_held_doubts_on(state::State& state, const Serials& sources,
+                         const std::function<bool(const Doubt&)>& is_settled) {
+  state.database.transaction([&] {
+    for (const state::ReviewOverlap& review : reviews_naming(state, sources)) {
+      if (review.status == state::ReviewStatus::Held &&
+          is_settled(doubt_in(state.reviews.find(review.id).value()))) {
+        state.reviews.remove(review.id);
+      }
+    }
+  });
+}
+
 Doubt doubt_in(const state::Review& review) {
   const auto serial = [&](size_t index) {
     return std::stoll(review.plan.members.at(index).name().substr(kSourcePrefix.size()));

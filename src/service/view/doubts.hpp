@@ -18,6 +18,8 @@ void renew_doubts_among(state::State& state, const Serials& sources,
                         const std::vector<Doubt>& doubts);
 /// Removes the reviews that name these sources: the held ones, or all.
 void drop_doubts_on(state::State& state, const Serials& sources, bool decided_too);
+void drop_held_doubts_on(state::State& state, const Serials& sources,
+                         const std::function<bool(const Doubt&)>& is_settled);
 
 Doubt doubt_in(const state::Review& review);
 

@@ -7,10 +7,13 @@
 #include "../matching.hpp"
 #include "constraints.hpp"
 #include "neighbourhood.hpp"
+#include "reconciler/telemetry/call.hpp"
 #include "reconciler/telemetry/metrics.hpp"
 
 namespace reconciler::service::view {
 namespace {
+
+constexpr state::Time kImportsKeptFor = 30 * state::kDay;
 
 std::vector<Doubt> doubts_in(const match::Clustering& clustering, const Batch& batch) {
   std::vector<Doubt> doubts;
@@ -18,6 +21,22 @@ std::vector<Doubt> doubts_in(const match::Clustering& clustering, const Batch& b
     doubts.emplace_back(std::minmax(batch[pair.first].serial, batch[pair.second].serial));
   }
   return doubts;
+}
+
+/// Those of the pairs that are in two masters.
+std::vector<Doubt> open_among(std::vector<Doubt> doubts, state::MasterTable& masters) {
+  std::erase_if(doubts, [&](const Doubt& doubt) {
+    return masters.master_of(doubt.first) == masters.master_of(doubt.second);
+  });
+  return doubts;
+}
+
+std::vector<state::Source> existing(state::ViewFile& file, const Serials& serials) {
+  std::vector<state::Source> sources;
+  for (const Serial serial : serials) {
+    if (auto source = file.sources.find(serial)) sources.push_back(std::move(*source));
+  }
+  return sources;
 }
 
 }  // namespace
@@ -28,7 +47,7 @@ Regrouping regroup(state::ViewFile& file, match::Settings settings,
   for (const std::string& field : batch.id_fields()) {
     settings.roles.push_back({field, match::Role::Id});
   }
-  match::Run run = run_obeying(file.decisions.list(), batch.members());
+  match::Run run = run_obeying(file.decisions.list(), batch);
   run.progress = [&](std::string_view /*stage*/, double /*done*/) { pause(); };
   const match::Matching matching = match::match(batch.records(), settings, run);
   match::Report report = match::report(batch.records(), matching, settings);
@@ -53,16 +72,25 @@ void Edit::run(SingleView& view, const std::function<void(Edit&)>& work) {
     work(edit);
     edit.file.outbox.put(edit.events_);
   });
+  if (edit.catalog_) edit.catalog_->read_masters(edit.file, edit.touched_);
   {
     const std::lock_guard catalog_lock(view.catalog_mutex_);
     std::swap(view.catalog_, edit.catalog_);
   }
   kSources.set(edit.file.tally().sources);
   edit.file.outbox.deliver(edit.shared);
+  drop_doubts_on(edit.shared, edit.removed, /*decided_too=*/true);
   for (const auto& step : edit.afterwards_) step();
 }
 
+void Edit::as_import(state::Import& import, const std::function<void()>& work) {
+  import.actor = telemetry::current_call().actor;
+  file.history.forget_before(state::now() - kImportsKeptFor);
+  file.history.record(import, work);
+}
+
 void Edit::touch(const Serials& sources) {
+  touched_.insert(touched_.end(), sources.begin(), sources.end());
   if (view_.missed_by_sweep_) view_.missed_by_sweep_->insert(sources.begin(), sources.end());
 }
 
@@ -72,13 +100,23 @@ void Edit::place(const state::Source& source) {
 }
 
 void Edit::regroup_around(const Serials& sources, const Precedence& precedence) {
-  std::vector<state::Source> seeds;
-  for (const Serial serial : sources) seeds.push_back(file.sources.find(serial).value());
-  const Neighbourhood near(file, *catalog_, view_.settings, std::move(seeds));
+  const Neighbourhood near(file, *catalog_, view_.settings, existing(file, sources));
   Succession(near.batch.members(), near.clustering.members(), precedence).apply(file.masters);
   touch(near.serials);
-  afterwards([this, all = near.serials, doubts = doubts_in(near.clustering, near.batch)] {
-    renew_doubts_among(shared, all, doubts);
+  const std::vector<Doubt> found = doubts_in(near.clustering, near.batch);
+  doubts.insert(doubts.end(), found.begin(), found.end());
+  afterwards([this, all = near.serials, found] { renew_doubts_among(shared, all, found); });
+}
+
+void Edit::unite(int64_t survivor, int64_t other) {
+  const Serials moving = file.masters.members(other);
+  for (const Serial source : moving) file.masters.assign(source, survivor);
+  file.masters.retire(other, moving.front());
+  touch(view_.missed_by_sweep_ ? file.masters.members(survivor) : moving);
+  afterwards([this, moving] {
+    drop_held_doubts_on(shared, moving, [&](const Doubt& doubt) {
+      return open_among({doubt}, file.masters).empty();
+    });
   });
 }
 
@@ -99,13 +137,42 @@ void Edit::adopt(const Regrouping& result, std::vector<Rows> groups,
 }
 
 void Edit::regroup_all() {
-  Regrouping result = regroup(file, view_.settings, [] {});
+  Regrouping result = regroup(file, view_.settings, pause);
   adopt(result, std::move(result.groups), nullptr);
-  catalog_ = std::make_shared<Catalog>(result.model, view_.settings.master, file, [] {});
-  afterwards([this, doubts = std::move(result.doubts)] {
+  catalog_ = std::make_shared<Catalog>(result.model, view_.settings.master, file, pause);
+  doubts = result.doubts;
+  afterwards([this, found = std::move(result.doubts)] {
     end_sweep();
-    renew_all_doubts(shared, doubts);
+    renew_all_doubts(shared, found);
   });
+}
+
+void Edit::reindex() {
+  const std::string saved = file.model();
+  catalog_ = saved.empty() ? nullptr
+                           : std::make_shared<Catalog>(match::Model::load(saved),
+                                                       view_.settings.master, file, pause);
+  afterwards([this] { end_sweep(); });
+}
+
+void Edit::renew_doubts() {
+  std::vector<Doubt> found;
+  if (file.tally().sources > 0) {
+    const Batch batch([&](const auto& visit) { file.sources.each(visit); });
+    match::Run run = run_obeying(file.decisions.list(), batch);
+    run.progress = [&](std::string_view /*stage*/, double /*done*/) { pause(); };
+    found = doubts_in(match::cluster(batch.records(), catalog_->model, view_.settings, run), batch);
+  }
+  afterwards([this, held = open_among(found, file.masters)] { renew_all_doubts(shared, held); });
+}
+
+void Edit::renew_doubts_around(const Serials& sources) {
+  std::vector<state::Source> seeds = existing(file, sources);
+  if (seeds.empty()) return;
+  const Neighbourhood near(file, *catalog_, view_.settings, std::move(seeds));
+  touch(near.serials);
+  const auto held = open_among(doubts_in(near.clustering, near.batch), file.masters);
+  afterwards([this, all = near.serials, held] { renew_doubts_among(shared, all, held); });
 }
 
 void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catalog) {
@@ -118,12 +185,13 @@ void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catal
   }
   std::erase_if(groups, [](const Rows& group) { return group.empty(); });
   adopt(result, std::move(groups), std::move(catalog));
+  catalog_->read_masters(file);
 
-  std::vector<Doubt> doubts = result.doubts;
-  std::erase_if(doubts, [&](const Doubt& doubt) {
+  std::vector<Doubt> held = result.doubts;
+  std::erase_if(held, [&](const Doubt& doubt) {
     return missed.contains(doubt.first) || missed.contains(doubt.second);
   });
-  afterwards([this, doubts] { renew_all_doubts(shared, doubts); });
+  afterwards([this, held] { renew_all_doubts(shared, held); });
   for (const Serial serial : missed) {
     if (const auto source = file.sources.find(serial)) place(*source);
   }

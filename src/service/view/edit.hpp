@@ -28,6 +28,16 @@ class Edit {
   state::ViewFile& file;
   state::State& shared;  ///< Has the reviews.
   Catalog& catalog() { return *catalog_; }
+  const match::Settings& settings() const { return view_.settings; }
+
+  /// Called now and then during long work. It cancels the edit by throwing.
+  std::function<void()> pause = [] {};
+  Serials removed;            ///< Sources whose reviews must go.
+  Serials left_behind;        ///< Those that they shared a master with.
+  std::vector<Doubt> doubts;  ///< The pairs that this edit has found doubtful.
+
+  /// Runs `work`, and keeps what it overwrites so that it can be taken back.
+  void as_import(state::Import& import, const std::function<void()>& work);
 
   /// For the history, and for the review that it decides. It commits with this edit.
   void record(state::Event event) { events_.push_back(std::move(event)); }
@@ -38,7 +48,15 @@ class Edit {
   void place(const state::Source& source);
   /// Groups the `Neighbourhood` of these sources anew.
   void regroup_around(const Serials& sources, const Precedence& precedence = {});
+  /// Makes two masters one, and moves no other source.
+  void unite(int64_t survivor, int64_t other);
   void regroup_all();
+  /// Makes the catalog anew from the file's model, and moves no source.
+  void reindex();
+  /// Makes the held pairs those that the model doubts, and moves no source.
+  void renew_doubts();
+  /// The same in the `Neighbourhood` of those of these sources that exist.
+  void renew_doubts_around(const Serials& sources);
   /// Whether an earlier version made the masters. Regrouping them all may change many, so only a
   /// person starts that, who can see its dry run first.
   bool awaits_consent() const;
@@ -51,6 +69,7 @@ class Edit {
   /// Applies a sweep's result to the masters that were not written meanwhile, and places the
   /// sources of the others with its model.
   void finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catalog);
+  /// Notes that these may have another master now, or none.
   void touch(const Serials& sources);
 
  private:
@@ -60,6 +79,7 @@ class Edit {
 
   SingleView& view_;
   std::shared_ptr<Catalog> catalog_;
+  Serials touched_;
   std::vector<std::function<void()>> afterwards_;
   state::Events events_;
 };

@@ -38,12 +38,8 @@ Golden::Golden(Stored stored, const match::MasterRules& rules)
     : batch_(std::move(stored.sources)), pins_(std::move(stored.pins)) {
   Rows rows(batch_.size());
   std::iota(rows.begin(), rows.end(), 0);
-  const std::set<std::string>& id_fields = batch_.id_fields();
-  master_ = golden::MasterBuilder(batch_.records(), rules, *id_fields.begin()).build(rows);
-  for (const std::string& name : id_fields) {
-    const auto column = batch_.records().find(name);
-    std::erase_if(master_.fields, [&](const auto& field) { return field.column == column; });
-  }
+  const std::vector id_fields(batch_.id_fields().begin(), batch_.id_fields().end());
+  master_ = golden::MasterBuilder(batch_.records(), rules, id_fields).build(rows);
 }
 
 std::map<std::string, Golden::Value> Golden::values() const {

@@ -84,7 +84,8 @@ std::map<int64_t, std::string> judge_masters(SingleView& view, const Catalog& ca
 }  // namespace
 
 std::vector<std::string> look_up(SingleView& view, std::string_view bytes, size_t limit) {
-  const state::Source record = unstored_source(bytes);
+  state::Source record = unstored_source(bytes);
+  record.renaming = view.reader.columns.any_renaming();
   const auto catalog = view.catalog();
   if (!catalog) return {};
   state::ViewFile& file = view.reader;

@@ -91,6 +91,6 @@ Neighbourhood::Neighbourhood(state::ViewFile& file, const Catalog& catalog,
     : batch(NeighbourSearch(file, catalog, settings).around(std::move(seeds))),
       serials(serials_in(batch)),
       clustering(match::cluster(batch.records(), catalog.model, settings,
-                                run_obeying(file.decisions.naming(serials), batch.members()))) {}
+                                run_obeying(file.decisions.naming(serials), batch))) {}
 
 }  // namespace reconciler::service::view

@@ -7,6 +7,7 @@
 #include "../matching.hpp"
 #include "edit.hpp"
 #include "reconciler/base/error.hpp"
+#include "take_back.hpp"
 
 namespace reconciler::service::view {
 namespace {
@@ -41,9 +42,15 @@ void sweep_beside_writes(SingleView& view, JobRun& run) {
   if (!dry_run) {
     const auto catalog = std::make_shared<Catalog>(result.model, view.settings.master, file, pause);
     Edit::run(view, [&](Edit& edit) {
-      edit.finish_sweep(result, catalog);
+      const auto finish = [&] { edit.finish_sweep(result, catalog); };
       edit.record(
           {.action = "regroup", .job = run.job.id, .detail = Described(run.job.counts).dump()});
+      // One that imports have asked for is taken back with the last of them.
+      if (run.job.trigger == "growth") return edit.file.history.extend(finish);
+      nlohmann::json counts = run.job.counts;
+      counts["job"] = id_or_null(run.job.id);
+      state::Import regrouping{.kind = state::ImportKind::Regrouping, .counts = counts.dump()};
+      edit.as_import(regrouping, finish);
     });
   }
   run.job.done = run.job.total;
@@ -107,6 +114,7 @@ SingleView::SingleView(Workspace& shared, match::Settings rules)
     edit.regroup_all();
   });
   work.jobs.define(kSweepKind, [this](JobRun& run) { sweep_view(*this, run); });
+  work.jobs.define(kUndoImportKind, [this](JobRun& run) { undo_import(*this, run); });
   work.reviews.define(kDoubtKind, doubt_kind(*this));
 }
 

@@ -1,12 +1,13 @@
-// Adding, replacing and deleting sources.
+#include "sources.hpp"
 
 #include <thread>
 
-#include "edit.hpp"
-#include "posted.hpp"
+#include "identity.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/service/view/reading.hpp"
+#include "reconciler/service/view/writing.hpp"
 #include "reconciler/telemetry/metrics.hpp"
+#include "reconciler/text/fold.hpp"
 
 namespace reconciler::service::view {
 namespace {
@@ -19,68 +20,26 @@ constexpr int64_t kPlacedShare = 20;
 constexpr int64_t kOutdatingShare = 4;
 constexpr state::Time kPurgePatience = 5 * state::kSecond;
 
-/// Returns whether any is new.
-bool add_fields(state::SourceTable& sources, const std::vector<std::string>& names) {
-  std::set<std::string> known;
-  for (const std::string& name : sources.fields()) known.insert(field_key(name));
-  const size_t before = known.size();
-  for (const std::string& name : names) {
-    if (!known.insert(field_key(name)).second) continue;
-    if (known.size() > kMaxFields) {
-      throw Error(Fault::TooLarge, "With '{}' the sources would have over {} different fields",
-                  name, kMaxFields);
-    }
-    if (name.size() > kMaxIdBytes) {
-      throw Error(Fault::TooLarge, "A field's name is over {} bytes", kMaxIdBytes);
-    }
-    sources.add_field(name);
+bool holds(const Batch& batch, const state::Decision& pin) {
+  const auto column = batch.records().find(pin.field);
+  const std::string value = text::fold_words(pinned_text(pin));
+  for (uint32_t row = 0; column && !value.empty() && row < batch.size(); ++row) {
+    if (text::fold_words(batch.records().cell(row, *column)) == value) return true;
   }
-  return known.size() > before;
+  return false;
 }
 
-/// Returns the serials of those that are new or changed.
-Serials store_posted(Edit& edit, const Posted& posted, Receipt& receipt) {
-  Serials changed, replaced;
-  const bool is_first = edit.file.tally().sources == 0;
-  size_t position = 0;
-  posted.each([&](state::Source&& source) {
-    ++position;
-    if (const auto old = is_first ? std::nullopt : edit.file.sources.find(source.id)) {
-      if (old->document == source.document && old->system == source.system) return;
-      if (!old->system.empty() && !source.system.empty() && old->system != source.system) {
-        throw Error(Fault::Conflict,
-                    "Record {} has the id of a source from '{}'; give each system's ids a prefix",
-                    position, old->system);
-      }
-      replaced.push_back(source.serial = old->serial);
-    }
-    changed.push_back(edit.file.sources.put(source));
+/// The source in each state that the file has of it.
+std::vector<state::Source> versions_of(state::ViewFile& file, const state::Source& source) {
+  std::vector versions = {source};
+  file.sources.each_former(source, [&](state::Source&& former) {
+    if (former.serial == source.serial) versions.push_back(std::move(former));
   });
-  receipt.replaced = std::ssize(replaced);
-  receipt.added = std::ssize(changed) - receipt.replaced;
-  receipt.unchanged = std::ssize(posted) - std::ssize(changed);
-  // Nobody should accept a pair that has changed since they saw it.
-  edit.afterwards(
-      [&edit, replaced] { drop_doubts_on(edit.shared, replaced, /*decided_too=*/false); });
-  return changed;
-}
-
-void put_posted(Edit& edit, const Posted& posted, Receipt& receipt) {
-  const bool has_new_fields = add_fields(edit.file.sources, posted.fields());
-  const Serials changed = store_posted(edit, posted, receipt);
-  if (changed.empty()) return;
-  state::ViewFile::Tally tally = edit.file.tally();
-  const bool may_regroup = tally.sources == 0 || !edit.awaits_consent();
-  tally.sources += receipt.added;
-  tally.changes += std::ssize(changed);
-  edit.file.set_tally(tally);
-  const bool is_quicker =
-      tally.sources <= kAlwaysLearnUpTo || std::ssize(changed) * kPlacedShare >= tally.sources;
-  if (may_regroup && is_quicker) return edit.regroup_all();
-  for (const Serial serial : changed) edit.place(edit.file.sources.find(serial).value());
-  if (!may_regroup) return;
-  const auto learned_from = static_cast<int64_t>(edit.catalog().model.learned_from());
-  if (has_new_fields || tally.changes * kOutdatingShare >= learned_from) edit.ask_for_sweep();
+  if (!source.uncorrected.empty()) {
+    versions.push_back(source);
+    versions.back().document = source.uncorrected;
+  }
+  return versions;
 }
 
 /// Removes the decisions that say nothing without this source.
@@ -110,50 +69,97 @@ void purge_deleted(SingleView& view) {
   }
 }
 
+}  // namespace
+
 void count_sources(const std::string& change, int64_t count) {
   telemetry::Counter("reconciler_source_changes_total", "Sources written", {{"change", change}})
       .add(count);
 }
 
-}  // namespace
-
-Receipt put_sources(SingleView& view, const Upload& upload) {
-  const Posted posted(upload);
-  Receipt receipt{.warnings = posted.reader().warnings()};
-  Edit::run(view, [&](Edit& edit) {
-    put_posted(edit, posted, receipt);
-    for (size_t row = 0; row < std::min(posted.size(), kMostListed); ++row) {
-      receipt.placed.emplace_back(posted.id(row), require_source(edit.file, posted.id(row)).master);
-    }
-  });
-  count_sources("added", receipt.added);
-  count_sources("replaced", receipt.replaced);
-  return receipt;
+std::string uncorrected_after(const state::Source& old, const std::string& document) {
+  const std::string& original = old.uncorrected.empty() ? old.document : old.uncorrected;
+  return document == original ? "" : original;
 }
 
-void delete_source(SingleView& view, std::string_view id) {
+void settle(Edit& edit, const Serials& changed, bool has_new_fields) {
+  state::ViewFile& file = edit.file;
+  state::ViewFile::Tally tally = file.tally();
+  const auto written = std::ssize(changed) + std::ssize(edit.removed);
+  if (written == 0 || tally.sources == 0) return;
+  const bool may_regroup = tally.sources == std::ssize(changed) || !edit.awaits_consent();
+  tally.changes += std::ssize(changed);
+  file.set_tally(tally);
+  const bool is_quicker =
+      tally.sources <= kAlwaysLearnUpTo || written * kPlacedShare >= tally.sources;
+  if (may_regroup && is_quicker) return edit.regroup_all();
+  for (const Serial serial : changed) {
+    edit.pause();
+    edit.place(file.sources.find(serial).value());
+  }
+  for (const Serial serial : edit.left_behind) {
+    if (file.masters.master_of(serial) != 0) edit.regroup_around({serial});
+  }
+  if (!may_regroup) return;
+  const auto learned_from = static_cast<int64_t>(edit.catalog().model.learned_from());
+  if (has_new_fields || tally.changes * kOutdatingShare >= learned_from) edit.ask_for_sweep();
+}
+
+void drop_pins_from(state::ViewFile& file, const state::Source& source) {
+  std::set<int64_t> masters = {source.master};
+  for (const state::Decision& decision : file.decisions.naming({source.serial})) {
+    for (const Serials& side : {decision.sources, decision.others}) {
+      for (const Serial serial : side) masters.insert(file.masters.master_of(serial));
+    }
+  }
+  masters.erase(0);
+  for (const int64_t master : masters) {
+    const state::Decisions pins = file.decisions.pins_of(master);
+    if (pins.empty()) continue;
+    const Batch versions(versions_of(file, source));
+    const Batch others([&](const auto& visit) {
+      file.sources.each_of_master(master, [&](state::Source&& other) {
+        if (other.serial != source.serial) visit(std::move(other));
+      });
+    });
+    for (const state::Decision& pin : pins) {
+      if (holds(versions, pin) && !holds(others, pin)) file.decisions.remove(pin.id);
+    }
+  }
+}
+
+void remove_source(Edit& edit, const state::Source& source) {
+  state::ViewFile& file = edit.file;
+  Serials others = file.masters.members(source.master);
+  std::erase(others, source.serial);
+  if (others.empty()) {
+    for (const auto& pin : file.decisions.pins_of(source.master)) file.decisions.remove(pin.id);
+    file.masters.remove(source.master);
+  } else {
+    file.masters.replace_heir(source.serial, others.front());
+    edit.left_behind.push_back(others.front());
+  }
+  drop_decisions_on(edit, source.serial);
+  file.sources.remove(source.serial);
+  file.set_tally({file.tally().sources - 1, file.tally().changes});
+  edit.touch({source.serial});
+  edit.removed.push_back(source.serial);
+}
+
+void delete_source(SingleView& view, std::string_view id, bool erase) {
   // This may repeat a request whose purge a reader prevented, and 404 must mean that it is gone.
   if (!view.reader.sources.find(id)) purge_deleted(view);
   Edit::run(view, [&](Edit& edit) {
     state::ViewFile& file = edit.file;
     const state::Source source = require_source(file, id);
-    Serials others = file.masters.members(source.master);
-    std::erase(others, source.serial);
-    if (others.empty()) {
-      for (const auto& pin : file.decisions.pins_of(source.master)) file.decisions.remove(pin.id);
-      file.masters.remove(source.master);
-    } else {
-      file.masters.replace_heir(source.serial, others.front());
+    for (const state::Source& version :
+         erase ? versions_of(file, source) : std::vector<state::Source>()) {
+      for (const auto& mark : erasure_marks(version, content_of(version))) file.erasures.add(mark);
     }
-    drop_decisions_on(edit, source.serial);
     edit.record({.action = "erase", .members = {source.id}});
-    file.sources.remove(source.serial);
-    file.set_tally({file.tally().sources - 1, file.tally().changes});
-    edit.touch({source.serial});
-    edit.afterwards([&edit, serial = source.serial] {
-      drop_doubts_on(edit.shared, {serial}, /*decided_too=*/true);
-    });
-    if (!others.empty()) edit.regroup_around(others);
+    drop_pins_from(file, source);
+    file.sources.remove_former(source);
+    remove_source(edit, source);
+    if (!edit.left_behind.empty()) edit.regroup_around(file.masters.members(source.master));
   });
   count_sources("deleted", 1);
   purge_deleted(view);

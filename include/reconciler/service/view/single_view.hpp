@@ -3,6 +3,7 @@
 #include <set>
 
 #include "reconciler/match/settings.hpp"
+#include "reconciler/service/view/running_imports.hpp"
 #include "reconciler/service/work/workspace.hpp"
 #include "reconciler/state/view_file.hpp"
 
@@ -30,6 +31,7 @@ class SingleView {
   const std::filesystem::path path;
   /// Shows what has been committed, and never waits for a write.
   state::ViewFile reader;
+  RunningImports running_imports;
 
  private:
   friend class Edit;

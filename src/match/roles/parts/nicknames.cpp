@@ -83,6 +83,30 @@ constexpr std::string_view kBuiltInNames =
 
 }  // namespace
 
+std::vector<std::string> nicknames_of(std::string_view name, const std::vector<NameGroup>& added) {
+  static const auto kGroups = [] {
+    std::vector<NameGroup> groups(1);
+    for (std::string_view rest = kBuiltInNames; !rest.empty();) {
+      const size_t end = rest.find_first_of(" ,");
+      groups.back().emplace_back(rest.substr(0, end));
+      if (rest[end] == ',') groups.emplace_back();
+      rest.remove_prefix(end + 1);
+    }
+    return groups;
+  }();
+  std::vector<std::string> names;
+  const auto take = [&](const NameGroup& group) {
+    if (std::ranges::count(group, name) > 0) names.insert(names.end(), group.begin(), group.end());
+  };
+  std::ranges::for_each(kGroups, take);
+  for (NameGroup group : added) {
+    std::ranges::transform(group, group.begin(), text::fold_letters);
+    take(group);
+  }
+  std::erase(names, name);
+  return names;
+}
+
 Nicknames::Nicknames(std::vector<NameGroup> added) : added_(std::move(added)) {
   uint32_t group = 0;
   for (std::string_view rest = kBuiltInNames; !rest.empty(); ++group) {

@@ -5,15 +5,15 @@
 #include <span>
 #include <vector>
 
-namespace reconciler::service::view {
+namespace reconciler::service::search {
 
-/// Which sources have a key, in memory. Entries are never removed and keys are 32-bit hashes, so
+/// Which records have a key, in memory. Entries are never removed and keys are 32-bit hashes, so
 /// what it finds are only candidates. Safe to share between threads.
 class HashIndex {
  public:
   struct Entry {
     uint32_t key;
-    uint32_t serial;
+    uint32_t record;
   };
 
   /// Quick, but `sort` must follow before any other call.
@@ -22,8 +22,8 @@ class HashIndex {
 
   void insert(std::span<const Entry> entries);
   size_t count(uint32_t key) const;
-  /// Adds the `most` highest serials with this key to `serials`, ascending.
-  void find(uint32_t key, std::vector<int64_t>& serials, size_t most = SIZE_MAX) const;
+  /// Adds the `most` highest records with this key to `records`, ascending.
+  void find(uint32_t key, std::vector<int64_t>& records, size_t most = SIZE_MAX) const;
 
  private:
   /// Enough to keep an insertion into a sorted shard quick at tens of millions of entries.
@@ -35,4 +35,4 @@ class HashIndex {
   std::vector<std::vector<uint64_t>> shards_{kShards};
 };
 
-}  // namespace reconciler::service::view
+}  // namespace reconciler::service::search

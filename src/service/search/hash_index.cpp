@@ -5,10 +5,10 @@
 
 #include "reconciler/base/parallel.hpp"
 
-namespace reconciler::service::view {
+namespace reconciler::service::search {
 namespace {
 
-uint64_t packed(HashIndex::Entry entry) { return uint64_t{entry.key} << 32 | entry.serial; }
+uint64_t packed(HashIndex::Entry entry) { return uint64_t{entry.key} << 32 | entry.record; }
 
 /// A shard grows by an eighth, as doubling would leave much of the index empty.
 void make_room(std::vector<uint64_t>& shard) {
@@ -55,12 +55,12 @@ size_t HashIndex::count(uint32_t key) const {
   return range_of(key).size();
 }
 
-void HashIndex::find(uint32_t key, std::vector<int64_t>& serials, size_t most) const {
+void HashIndex::find(uint32_t key, std::vector<int64_t>& records, size_t most) const {
   const std::shared_lock lock(mutex_);
   const auto range = range_of(key);
   for (const uint64_t entry : range.last(std::min(most, range.size()))) {
-    serials.push_back(static_cast<uint32_t>(entry));
+    records.push_back(static_cast<uint32_t>(entry));
   }
 }
 
-}  // namespace reconciler::service::view
+}  // namespace reconciler::service::search

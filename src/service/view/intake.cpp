@@ -1,0 +1,160 @@
+#include "intake.hpp"
+
+#include <fmt/ranges.h>
+
+#include "identity.hpp"
+#include "reconciler/base/error.hpp"
+#include "sources.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+constexpr size_t kMadeUpIdDigits = 16;
+
+std::string some_of(const std::vector<std::string>& ids) {
+  constexpr size_t kMostNamed = 10;
+  const auto named = std::span(ids).first(std::min(ids.size(), kMostNamed));
+  const size_t more = ids.size() - named.size();
+  return fmt::format("{}{}", fmt::join(named, ", "),
+                     more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
+}  // namespace
+
+Intake::Intake(Edit& edit, const Posted& posted, Receipt& receipt)
+    : edit_(edit),
+      file_(edit.file),
+      posted_(posted),
+      receipt_(receipt),
+      renaming_(file_.columns.renaming_of(posted.upload().system)) {}
+
+void Intake::take(state::Source source, size_t row) {
+  if (source.id.empty()) source.id = id_for(source.document);
+  source.renaming = renaming_;
+  const Change change = store(source, row);
+  ++receipt_.counts[std::string(kChanges(change))];
+  if (row < kMostListed) receipt_.records.push_back({std::move(source.id), change});
+}
+
+/// The same each time that the file is imported, and no way to confirm a guess at the record.
+std::string Intake::id_for(const std::string& document) {
+  const std::string id = file_.erasures.keyed_hash(document).substr(0, kMadeUpIdDigits);
+  const uint32_t copy = ++copies_[std::stoull(id, nullptr, 16)];
+  return copy == 1 ? id : fmt::format("{}-{}", id, copy);
+}
+
+/// Also gives the source the id that it has, or will have, in the view.
+std::optional<state::Source> Intake::find_old(state::Source& source) {
+  if (was_empty_) return std::nullopt;
+  if (auto old = file_.sources.find_by_own_id(source.system, source.id)) {
+    source.own_id = std::exchange(source.id, old->id);
+    return old;
+  }
+  auto old = file_.sources.find(source.id);
+  if (!old || source.system.empty()) return old;
+  if (old->system == source.system && old->own_id.empty()) return old;
+  // It may have come before, with no word of its system.
+  if (old->system.empty() && old->shape == source.shape &&
+      (old->document == source.document || old->uncorrected == source.document ||
+       likeness_of(*old, source, edit_.catalog().model) == Likeness::Same)) {
+    return old;
+  }
+  source.own_id = source.id;
+  while (file_.sources.find(source.id)) source.id = fmt::format("{}:{}", source.system, source.id);
+  return std::nullopt;
+}
+
+bool Intake::is_erased(const state::Source& source, size_t row) {
+  if (!has_erasures_) return false;
+  const auto marks = erasure_marks(source, content_of(posted_.records(), row, source.id_field));
+  return std::ranges::any_of(marks, [&](const auto& it) { return file_.erasures.contains(it); });
+}
+
+Change Intake::store(state::Source& source, size_t row) {
+  const auto old = find_old(source);
+  if (old && source.system.empty()) {
+    source.system = old->system;
+    source.own_id = old->own_id;
+  }
+  if (old) return replace(*old, source, row);
+  if (is_erased(source, row)) return Change::Erased;
+  put(source);
+  return Change::Added;
+}
+
+Change Intake::replace(const state::Source& old, state::Source& source, size_t row) {
+  const Upload& upload = posted_.upload();
+  const bool is_known = source.document == old.document || source.document == old.uncorrected;
+  if (!is_known && is_erased(source, row)) return Change::Erased;
+  const Likeness likeness = is_known || upload.overwrite
+                                ? Likeness::Same
+                                : likeness_of(old, source, edit_.catalog().model);
+  if (likeness != Likeness::Same && upload.system.empty()) {
+    throw Error(Fault::Conflict,
+                "Record {} (line {}) would replace source '{}', which looks like someone else. "
+                "Name the system that these records come from, or overwrite",
+                row + 1, posted_.line(row), old.id);
+  }
+  if (likeness == Likeness::Stranger) {
+    make_way(old, row);
+    put(source);
+    return Change::Replaced;
+  }
+  if (posted_.is_one_object()) {
+    source.uncorrected = uncorrected_after(old, source.document);
+  } else if (!old.uncorrected.empty() && source.document != old.document) {
+    Corrected corrected = upload.overwrite ? Corrected{source.document, /*loses_any=*/true}
+                                           : with_corrections(old, source.document);
+    if (corrected.loses_any) lost_.push_back(old.id);
+    if (corrected.document != source.document) {
+      kept_.push_back(old.id);
+      source.uncorrected = std::exchange(source.document, std::move(corrected.document));
+    }
+  }
+  source.serial = old.serial;
+  if (std::tie(source.document, source.system, source.id_field) ==
+      std::tie(old.document, old.system, old.id_field)) {
+    if (source.uncorrected != old.uncorrected) file_.sources.put(source);
+    return Change::Unchanged;
+  }
+  replaced_.push_back(old.serial);
+  put(source);
+  return Change::Replaced;
+}
+
+/// A stranger who takes over an id gets neither the master nor the decisions of the one who had it.
+void Intake::make_way(const state::Source& old, size_t row) {
+  const bool is_alone = file_.masters.members(old.master).size() == 1;
+  if (!file_.decisions.naming({old.serial}).empty() ||
+      (is_alone && !file_.decisions.pins_of(old.master).empty())) {
+    throw Error(Fault::Conflict,
+                "Record {} (line {}) would replace source '{}', which looks like someone else and "
+                "has decisions or pins. Delete that source first, or overwrite if it is the same",
+                row + 1, posted_.line(row), old.id);
+  }
+  remove_source(edit_, old);
+}
+
+void Intake::put(state::Source& source) {
+  added_ += source.serial == 0;
+  changed_.push_back(file_.sources.put(source));
+}
+
+Serials Intake::finish() {
+  const auto tally = file_.tally();
+  file_.set_tally({tally.sources + added_, tally.changes});
+  // Nobody should accept a pair that has changed since they saw it.
+  edit_.afterwards([&edit = edit_, replaced = std::move(replaced_)] {
+    drop_doubts_on(edit.shared, replaced, /*decided_too=*/false);
+  });
+  receipt_.counts["corrected"] = std::ssize(kept_);
+  auto& warnings = receipt_.warnings;
+  if (!kept_.empty()) warnings.push_back("Corrections were kept in " + some_of(kept_));
+  if (!lost_.empty()) warnings.push_back("Corrections were replaced in " + some_of(lost_));
+  if (const int64_t erased = receipt_.counts["erased"]; erased > 0) {
+    warnings.push_back(fmt::format("Left out, since erased before: {} of the records", erased));
+  }
+  return std::move(changed_);
+}
+
+}  // namespace reconciler::service::view

@@ -1,0 +1,134 @@
+#include "take_back.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "../matching.hpp"
+#include "neighbourhood.hpp"
+#include "reconciler/base/error.hpp"
+#include "reconciler/service/view/imports.hpp"
+#include "sources.hpp"
+
+namespace reconciler::service::view {
+namespace {
+
+state::Import require_import(state::ViewHistory& history, int64_t id) {
+  auto import = history.find(id);
+  if (!import) throw Error(Fault::NotFound, "There is no import {}", id);
+  return std::move(*import);
+}
+
+void check_undoable(state::ViewHistory& history, const state::Import& import) {
+  if (import.undone != 0) throw Error(Fault::Conflict, "Import {} is taken back", import.id);
+  if (const int64_t later = history.overwriter_of(import)) {
+    throw Error(Fault::Conflict, "Import {} has changed sources of import {}; take it back first",
+                later, import.id);
+  }
+  if (import.kind == state::ImportKind::Regrouping && !history.is_last(import)) {
+    throw Error(Fault::Conflict,
+                "The view has changed since regrouping {}. Only later imports can make way for "
+                "it, by being taken back",
+                import.id);
+  }
+}
+
+/// What may have been grouped or doubted otherwise without these sources, around each of them.
+std::vector<Serials> surroundings_of(Edit& edit, const Serials& sources) {
+  std::vector<Serials> surroundings;
+  for (const Serial serial : sources) {
+    edit.pause();
+    if (const auto source = edit.file.sources.find(serial)) {
+      surroundings.push_back(
+          Neighbourhood(edit.file, edit.catalog(), edit.settings(), {*source}).serials);
+    }
+  }
+  return surroundings;
+}
+
+/// Every row as it was, and the indexes and reviews that follow from them.
+void restore_exactly(Edit& edit, const state::Import& import) {
+  state::ViewFile& file = edit.file;
+  edit.removed = file.sources.added_by(import);
+  Serials replaced;
+  file.sources.each_replaced_by(import,
+                                [&](state::Source&& old) { replaced.push_back(old.serial); });
+  edit.afterwards(
+      [&edit, replaced] { drop_doubts_on(edit.shared, replaced, /*decided_too=*/false); });
+  const bool is_local =
+      !file.history.has_changed_model(import) && !file.history.has_remapped(import);
+  std::vector<Serials> surroundings;
+  if (is_local) {
+    surroundings = surroundings_of(edit, edit.removed);
+    std::ranges::move(surroundings_of(edit, replaced), std::back_inserter(surroundings));
+    for (const Serials& sources : {edit.removed, file.history.moved_by(import)})
+      edit.touch(sources);
+  }
+  file.history.restore(import);
+  file.history.drop_columns(import);
+  file.columns.publish();
+  if (!is_local) {
+    edit.reindex();
+    return edit.renew_doubts();
+  }
+  for (const Serial serial : replaced) {
+    edit.catalog().add(file.sources.find(serial).value());
+    surroundings.push_back({serial});
+  }
+  for (const Serials& sources : surroundings) edit.renew_doubts_around(sources);
+}
+
+/// The sources as they were, grouped with all that has been written and decided since.
+void restore_sources(Edit& edit, const state::Import& import) {
+  state::ViewFile& file = edit.file;
+  file.history.note_write();
+  for (const Serial serial : file.sources.added_by(import)) {
+    edit.pause();
+    const state::Source source = file.sources.find(serial).value();
+    drop_pins_from(file, source);
+    remove_source(edit, source);
+  }
+  Serials changed;
+  file.sources.each_replaced_by(import, [&](state::Source&& old) {
+    const state::ViewFile::Tally tally = file.tally();
+    if (old.master == 0) file.set_tally({tally.sources + 1, tally.changes});
+    changed.push_back(file.sources.put(old));
+  });
+  edit.afterwards(
+      [&edit, changed] { drop_doubts_on(edit.shared, changed, /*decided_too=*/false); });
+  const size_t fields = file.sources.fields().size();
+  file.history.drop_columns(import);
+  file.columns.publish();
+  settle(edit, changed, /*has_new_fields=*/file.sources.fields().size() != fields);
+}
+
+}  // namespace
+
+void undo_import(SingleView& view, JobRun& run) {
+  const int64_t id = std::stoll(run.options().at("import").get<std::string>());
+  run.job.total = 1;
+  Edit::run(view, [&](Edit& edit) {
+    state::ViewHistory& history = edit.file.history;
+    const state::Import import = require_import(history, id);
+    // A crash has come between the commit and the reviews.
+    if (import.undone != 0) return edit.renew_doubts();
+    check_undoable(history, import);
+    edit.pause = occasional_checkpoint(run);
+    if (history.is_last(import)) {
+      restore_exactly(edit, import);
+    } else if (history.has_written(import)) {
+      restore_sources(edit, import);
+    }
+    history.set_undone(import);
+    edit.record({.action = kUndoImportKind,
+                 .job = run.job.id,
+                 .detail = Described{{"import", id_or_null(id)}}.dump()});
+    run.checkpoint();
+  });
+  run.job.done = 1;
+}
+
+int64_t submit_undo(SingleView& view, int64_t import) {
+  check_undoable(view.reader.history, require_import(view.reader.history, import));
+  return view.work.jobs.submit(kUndoImportKind, {{"import", std::to_string(import)}}, "request");
+}
+
+}  // namespace reconciler::service::view
