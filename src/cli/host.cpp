@@ -51,9 +51,10 @@ Host::Host(const HostSettings& settings, http::Router& router)
   service::define_lookalikes(registry, settings.matching);
   http::add_operations(router, checks);
   http::add_merge_routes(router, registry, deltas);
+  http::add_named_routes(router, registry);
   http::add_job_routes(router, registry);
   http::add_audit_routes(router, registry);
-  http::add_review_routes(router, work.reviews);
+  http::add_review_routes(router, work.reviews, registry.options.profiles);
   http::add_data_routes(router, registry, deltas, dynamic_cast<store::EmbeddedStore*>(store.get()));
   http::add_table_routes(router, tables);
   http::add_single_view_routes(router, view);
@@ -61,7 +62,8 @@ Host::Host(const HostSettings& settings, http::Router& router)
   if (const auto& pattern = registry.options.schedule) {
     schedule.emplace(*pattern, [this] {
       const telemetry::CallScope call({.actor = "(schedule)"});
-      service::submit_sweep(registry, {}, "schedule");
+      for (const merge::Profile& profile : registry.options.profiles)
+        service::submit_sweep(registry, {.profile = profile.name}, "schedule");
     });
   }
   work.jobs.start();

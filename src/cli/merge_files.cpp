@@ -16,7 +16,7 @@ namespace reconciler::cli {
 namespace {
 
 struct LoadedFiles {
-  store::MemoryStore store;
+  store::MemoryStore& store;
   rdf::Prefixes prefixes;
   rdf::Syntax syntax = rdf::Syntax::NQuads;  ///< One that can hold them all.
 };
@@ -71,50 +71,79 @@ std::string plan_path_for(const MergeFlags& flags) {
   return path;
 }
 
+using Visit = std::function<void(const state::Entry&)>;
+
+/// Returns what each profile saw.
+std::string sweep(const MergeFlags& flags, const merge::Profiles& profiles,
+                  store::MemoryStore& store, const Visit& visit) {
+  std::string seen;
+  for (const merge::Profile* profile : profiles.chosen(flags.profile)) {
+    service::Findings findings(*profile);
+    ProgressBar bar("Merging");
+    const auto note = [&](const state::Entry& entry) {
+      if (flags.dry_run) findings.note(entry);
+      visit(entry);
+    };
+    service::sweep_in_memory(store, *profile, findings, note,
+                             [&](size_t done, size_t total) { bar.update(done, total); });
+    seen += findings_text(findings.describe(flags.dry_run), profiles.chosen(flags.profile).size());
+  }
+  return seen;
+}
+
 }  // namespace
 
+void load_rdf(const MergeFlags& flags, store::MemoryStore& store) {
+  LoadedFiles loaded{store};
+  load_rdf_files(flags, loaded);
+}
+
 void merge_files(const MergeFlags& flags) {
-  merge::Profile profile = service::RegistryOptions::read(open_settings(flags.config)).profile;
-  if (!flags.strategy.empty()) profile.strategy = merge::strategy_named(flags.strategy);
+  merge::Profiles profiles = service::RegistryOptions::read(open_settings(flags.config)).profiles;
+  profiles.named(flags.profile);
+  if (!flags.strategy.empty()) profiles.set_strategy(merge::strategy_named(flags.strategy));
   if (flags.json && !flags.dry_run)
     throw Error(Fault::WrongCall, "With files, --json needs --dry-run");
+  const auto named = flags.names_merges() ? named_merges(flags) : service::NamedMerges();
   // A dry run must not touch OUT, which may well be the input.
   OutputFile output(flags.dry_run ? "-" : flags.output);
-  LoadedFiles loaded;
+  store::MemoryStore store;
+  LoadedFiles loaded{store};
   load_rdf_files(flags, loaded);
 
   const std::string plan_path = flags.dry_run ? "" : plan_path_for(flags);
   std::optional<OutputFile> plans;
   if (!plan_path.empty()) plans.emplace(plan_path);
 
-  service::Findings findings(profile);
-  size_t merged = 0;
-  size_t held = 0;
-  {
-    ProgressBar bar("Merging");
-    const auto note = [&](const state::Entry& entry) {
-      ++(entry.status == state::Status::Held ? held : merged);
-      if (plans) plans->write(service::json_line(service::describe(entry)));
-      if (!flags.dry_run) return;
-      findings.note(entry);
-      output.write(shown(entry, flags));
-    };
-    service::sweep_in_memory(loaded.store, profile, findings, note,
-                             [&](size_t done, size_t total) { bar.update(done, total); });
-  }
-  if (!flags.dry_run)
+  std::map<std::string, int64_t> counts;
+  const auto note = [&](const state::Entry& entry) {
+    ++counts[count_name(entry)];
+    if (plans) plans->write(service::json_line(service::describe(entry)));
+    if (flags.dry_run) return output.write(shown(entry, flags));
+    if (!named.empty() && entry.status != state::Status::Planned)
+      fmt::print(stderr, "{}", shown(entry, flags));
+  };
+  const service::Task pattern{.trigger = std::string(service::kNamed),
+                              .is_confirmed = flags.confirm};
+  for (const auto& some : service::named_tasks(named, pattern, profiles, flags.profile, store))
+    service::merge_named_in_memory(store, some, note);
+  const std::string seen = named.empty() ? sweep(flags, profiles, store, note) : "";
+  if (!flags.dry_run) {
+    if (!named.empty()) refuse_unsettled(counts["held"], counts["failed"], "Nothing was written.");
     write_rdf(loaded, rdf::syntax_of(flags.output).value_or(loaded.syntax), output);
-  if (plans && (merged > 0 || !flags.plan.empty())) {
+  }
+  if (plans && (counts["merged"] > 0 || !flags.plan.empty())) {
     plans->commit();
     fmt::print(stderr, "The beaten values are in {}.\n", plan_path);
   }
   output.commit();
-  const std::string seen = service::summarise_findings(findings.describe(flags.dry_run));
-  const std::string counts = fmt::format("{} merged, {} held", merged, held);
+  const std::string summary = fmt::format("{} merged, {} held", counts["merged"], counts["held"]);
   if (flags.dry_run) {
-    fmt::print(flags.json ? stderr : stdout, "{}Dry run, nothing changed: {}.\n", seen, counts);
+    refuse_unsettled(0, counts["failed"], "Dry run, nothing changed.");
+    fmt::print(flags.json ? stderr : stdout, "{}Dry run, nothing changed: {}.\n", seen, summary);
   } else {
-    fmt::print(stderr, "{}{}{}.\n", seen, counts, held > 0 ? "; --dry-run shows why" : "");
+    fmt::print(stderr, "{}{}{}.\n", seen, summary,
+               counts["held"] > 0 ? "; --dry-run shows why" : "");
   }
 }
 

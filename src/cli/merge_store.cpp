@@ -9,6 +9,7 @@
 #include "reconciler/base/error.hpp"
 #include "reconciler/base/output_file.hpp"
 #include "reconciler/service/registry/describe.hpp"
+#include "reconciler/service/registry/named_merge.hpp"
 #include "reconciler/service/registry/sweep.hpp"
 #include "reconciler/service/registry/undo.hpp"
 #include "settings.hpp"
@@ -22,12 +23,15 @@ std::string equivalent_route(const MergeFlags& flags) {
   std::string route = flags.merge != 0       ? fmt::format("/merges/{}/undo", flags.merge)
                       : flags.job != 0       ? fmt::format("/jobs/{}/undo", flags.job)
                       : flags.continued != 0 ? fmt::format("/jobs/{}/continue", flags.continued)
+                      : flags.names_merges() ? "/merges/list"
                                              : "/reconciliate";
   const auto add = [&](bool wanted, const std::string& parameter) {
     if (wanted) route += (route.find('?') == std::string::npos ? '?' : '&') + parameter;
   };
   add(flags.dry_run, "dry-run");
   add(!flags.strategy.empty(), "strategy=" + flags.strategy);
+  add(!flags.profile.empty(), "profile=" + flags.profile);
+  add(flags.confirm, "confirm");
   add(flags.retake, "retake");
   add(flags.skip_conflicts, "skip-conflicts");
   add(flags.force, "force");
@@ -113,19 +117,30 @@ void run_and_show(service::Registry& registry, int64_t id, const MergeFlags& fla
   output.commit();
   if (!job.error.empty()) {
     throw Error(Fault::Store, "Job {} failed. {}{}", id, job.error,
-                job.kind != "sweep" || flags.dry_run
+                job.kind == "undo" || flags.dry_run
                     ? ""
                     : fmt::format(". It has merged {} groups and begun {}; `merge --continue {}` "
                                   "goes on with it",
                                   job.counts["merged"], job.counts["pending"], id));
   }
   fmt::print(flags.json ? stderr : stdout, "{}{}",
-             service::summarise_findings(nlohmann::ordered_json::parse(job.findings)),
+             findings_text(nlohmann::ordered_json::parse(job.findings),
+                           registry.options.profiles.chosen(flags.profile).size()),
              counts_text(job, flags.dry_run));
+  if (job.kind == service::kNamed) {
+    refuse_unsettled(flags.dry_run ? 0 : job.counts["held"], job.counts["failed"],
+                     "Those were left as they are.");
+  }
   if (job.counts["failed"] > 0) throw Error(Fault::Store, "{} groups failed", job.counts["failed"]);
 }
 
 }  // namespace
+
+std::string findings_text(const nlohmann::ordered_json& findings, size_t profiles) {
+  const bool is_idle =
+      profiles > 1 && !findings.contains("profile") && findings.value("persons", 0) == 0;
+  return is_idle ? "" : service::summarise_findings(findings);
+}
 
 std::string shown(const state::Entry& entry, const MergeFlags& flags) {
   return flags.json ? service::json_line(service::describe(entry))
@@ -133,6 +148,7 @@ std::string shown(const state::Entry& entry, const MergeFlags& flags) {
 }
 
 void merge_store(const MergeFlags& flags) {
+  const auto named = flags.names_merges() ? named_merges(flags) : service::NamedMerges();
   with_registry(flags, [&](service::Registry& registry) {
     if (flags.continued != 0) {
       if (!registry.jobs.defines(registry.jobs.find(flags.continued).kind))
@@ -140,8 +156,16 @@ void merge_store(const MergeFlags& flags) {
       registry.jobs.resume(flags.continued);
       return run_and_show(registry, flags.continued, flags);
     }
-    const service::SweepOptions options{flags.dry_run, flags.strategy, flags.retake};
-    run_and_show(registry, service::submit_sweep(registry, options, "sweep"), flags);
+    if (!named.empty()) {
+      const service::NamedOptions options{flags.dry_run, flags.confirm, flags.profile,
+                                          flags.strategy};
+      return run_and_show(registry, service::submit_named(registry, named, options), flags);
+    }
+    for (const merge::Profile* profile : registry.options.profiles.chosen(flags.profile)) {
+      const service::SweepOptions options{flags.dry_run, flags.strategy, flags.retake,
+                                          profile->name};
+      run_and_show(registry, service::submit_sweep(registry, options, "sweep"), flags);
+    }
   });
 }
 

@@ -44,18 +44,21 @@ void History::add(const Event& event) {
 
 Events History::search(const EventSearch& search) {
   const std::string concern = argument_for(search.about.value_or(Concern()));
+  const std::string profile = search.profile.value_or("");
   const std::string query = fmt::format(
       R"(SELECT e.id, action, e.actor, e.note, time, job, e.merge, review, e.detail, erased,
                 coalesce(plans.plan, reviews.plan)
          FROM events e LEFT JOIN plans ON entry = e.merge LEFT JOIN reviews ON reviews.id = review
          WHERE {} AND {} AND ?3 IN ('', action) AND time >= ?4 AND time < ?5 AND e.id < ?6
+           AND (NOT ?8 OR ?9 = coalesce((SELECT profile FROM entries WHERE id = e.merge),
+                                        reviews.profile, ''))
          ORDER BY e.id DESC LIMIT ?7)",
       search.about ? fmt::format("e.id IN ({})", kConcerned) : "1",
       search.actor.empty() ? "1" : "e.actor = ?2");
   Events events;
   database_.each(query,
                  {concern, search.actor, search.action, search.since, search.until, search.before,
-                  search.limit},
+                  search.limit, int64_t{search.profile.has_value()}, profile},
                  [&](const sqlite::Row& row) {
                    Event event{row.number(0), row.text(1),   {row.text(2), row.text(3)},
                                row.number(4), row.number(5), row.number(6),

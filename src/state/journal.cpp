@@ -30,13 +30,15 @@ Entry entry_in(const sqlite::Row& row) {
           .note = {row.text(8), row.text(9)},
           .expired = row.number(10) != 0,
           .plan = decode_plan(row.bytes(11)),
-          .by = {row.text(12), row.text(13)}};
+          .by = {row.text(12), row.text(13)},
+          .profile = row.text(14)};
 }
 
 }  // namespace
 
 std::string count_name(Kind kind, Status status) {
   using enum Status;
+  if (kind == Kind::Finding) return "findings";
   if (status == Held) return "held";
   if (status == Rejected) return "rejected";
   if (status == Adding || status == Removing) return "pending";
@@ -47,17 +49,19 @@ std::string count_name(Kind kind, Status status) {
 
 Entries Journal::select(std::string_view condition, const sqlite::Arguments& arguments) {
   Entries entries;
-  database_.each(fmt::format("SELECT id, kind, status, time, cause, job, review, undoes, reason, "
-                             "message, expired, plan, actor, note FROM entries CROSS JOIN plans ON "
-                             "entry = id WHERE {}",
-                             condition),
-                 arguments, [&](const sqlite::Row& row) { entries.push_back(entry_in(row)); });
+  database_.each(
+      fmt::format("SELECT id, kind, status, time, cause, job, review, undoes, reason, "
+                  "message, expired, plan, actor, note, profile FROM entries CROSS JOIN plans ON "
+                  "entry = id WHERE {}",
+                  condition),
+      arguments, [&](const sqlite::Row& row) { entries.push_back(entry_in(row)); });
   return entries;
 }
 
 void Journal::add(Entry& entry) {
   database_.transaction([&] {
-    if (entry.job != 0 && entry.kind == Kind::Merge && !entry.plan.key.empty()) {
+    if (entry.job != 0 && entry.kind == Kind::Merge && !entry.plan.key.empty() &&
+        !entry.plan.is_named) {
       remove_where(
           fmt::format("key = ? AND +job = ? AND kind = 'merge' AND status != 'planned' AND {}",
                       kChangedNothing),
@@ -66,11 +70,12 @@ void Journal::add(Entry& entry) {
     entry.time = now();
     entry.id = database_.insert(
         R"(INSERT INTO entries
-             (kind, status, time, cause, job, review, undoes, key, reason, message, actor, note)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+             (kind, status, time, cause, job, review, undoes, key, reason, message, actor, note,
+              profile)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
         {kKinds(entry.kind), kStatuses(entry.status), entry.time, entry.trigger, entry.job,
          entry.review, entry.undoes, entry.plan.key, entry.note.reason, entry.note.message,
-         entry.by.actor, entry.by.note});
+         entry.by.actor, entry.by.note, entry.profile});
     database_.execute("INSERT INTO plans VALUES (?, ?)",
                       {entry.id, sqlite::Blob{encode(entry.plan)}});
     const rdf::TermMap<rdf::Term> retired = merge::successors_in(entry.plan);
@@ -151,6 +156,7 @@ Entries Journal::search(const Search& search) {
   };
   require(search.kind ? "kind = ?" : "kind != ?", kKinds(search.kind.value_or(Kind::Undo)));
   if (!search.key.empty()) require("key = ?", search.key);
+  if (search.profile) require("profile = ?", *search.profile);
   if (search.job != 0) require("job = ?", search.job);
   if (search.iri) {
     require("id IN (SELECT entry FROM mentions WHERE hash = ?)",
@@ -233,12 +239,12 @@ bool Journal::has_merges() {
 
 int64_t Journal::last_id() { return database_.number("SELECT max(id) FROM entries"); }
 
-std::map<Time, int64_t> Journal::merges_by_day(Time since) {
+std::map<Time, int64_t> Journal::merges_by_day(Time since, std::string_view profile) {
   std::map<Time, int64_t> days;
   database_.each(fmt::format("SELECT time / ?1 * ?1, count(*) FROM entries WHERE time >= ?2 AND "
-                             "kind = 'merge' AND {} GROUP BY 1",
+                             "profile = ?3 AND kind = 'merge' AND {} GROUP BY 1",
                              kChangedStore),
-                 {kDay, since},
+                 {kDay, since, profile},
                  [&](const sqlite::Row& row) { days[row.number(0)] = row.number(1); });
   return days;
 }

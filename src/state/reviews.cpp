@@ -25,10 +25,10 @@ std::vector<Review> Reviews::select(std::string_view condition,
                                     const sqlite::Arguments& arguments) {
   std::vector<Review> reviews;
   database_.each(
-      fmt::format(
-          "SELECT id, kind, status, topic, reason, message, detail, created, "
-          "decided, merge, plan, actor, note, parts, version, successor FROM reviews WHERE {}",
-          condition),
+      fmt::format("SELECT id, kind, status, topic, reason, message, detail, created, "
+                  "decided, merge, plan, actor, note, parts, version, successor, profile "
+                  "FROM reviews WHERE {}",
+                  condition),
       arguments, [&](const sqlite::Row& row) {
         reviews.push_back({.id = row.number(0),
                            .kind = row.text(1),
@@ -43,7 +43,8 @@ std::vector<Review> Reviews::select(std::string_view condition,
                            .by = {row.text(11), row.text(12)},
                            .parts = nlohmann::json::parse(row.bytes(13)).get<std::vector<size_t>>(),
                            .version = row.text(14),
-                           .successor = row.number(15)});
+                           .successor = row.number(15),
+                           .profile = row.text(16)});
       });
   return reviews;
 }
@@ -52,7 +53,8 @@ int64_t Reviews::add(const Review& review) {
   int64_t id = 0;
   const merge::Plan shown{review.plan.key, review.plan.members, review.plan.records};
   database_.transaction([&] {
-    const auto earlier = select("topic = ? AND +status = 'held'", {review.topic});
+    const auto earlier =
+        select("topic = ? AND +status = 'held' AND profile = ?", {review.topic, review.profile});
     for (const Review& held : earlier) {
       if (held.note.reason == review.note.reason && held.version == review.version &&
           shows_the_same(held.plan, shown)) {
@@ -64,10 +66,10 @@ int64_t Reviews::add(const Review& review) {
     }
     id = database_.insert(
         R"(INSERT INTO reviews (kind, status, topic, reason, message, detail, created, seen,
-                                decided, merge, plan, version)
-           VALUES (?1, 'held', ?2, ?3, ?4, ?5, ?6, ?6, 0, 0, ?7, ?8))",
+                                decided, merge, plan, version, profile)
+           VALUES (?1, 'held', ?2, ?3, ?4, ?5, ?6, ?6, 0, 0, ?7, ?8, ?9))",
         {review.kind, review.topic, review.note.reason, review.note.message, review.detail, now(),
-         sqlite::Blob{encode(shown)}, review.version});
+         sqlite::Blob{encode(shown)}, review.version, review.profile});
     for (const Review& held : earlier) supersede(held.id, id);
     for (const rdf::Term& member : shown.members) {
       database_.execute("INSERT OR IGNORE INTO review_members VALUES (?, ?)",
@@ -124,14 +126,17 @@ void Reviews::drop_member(int64_t id, const rdf::Term& member) {
 
 void Reviews::remove(int64_t id) { database_.execute("DELETE FROM reviews WHERE id = ?", {id}); }
 
-void Reviews::remove_held(std::string_view topic) {
-  database_.execute("DELETE FROM reviews WHERE topic = ? AND +status = 'held'", {topic});
+void Reviews::remove_held(std::string_view topic, std::string_view profile) {
+  database_.execute("DELETE FROM reviews WHERE topic = ? AND +status = 'held' AND profile = ?",
+                    {topic, profile});
 }
 
-void Reviews::remove_unseen(std::string_view kind, Time since, std::string_view except_reason) {
+void Reviews::remove_unseen(std::string_view kind, Time since, std::string_view except_reason,
+                            std::string_view profile) {
   database_.execute(
-      "DELETE FROM reviews WHERE status = 'held' AND kind = ? AND seen < ? AND reason != ?",
-      {kind, since, except_reason});
+      "DELETE FROM reviews WHERE status = 'held' AND kind = ? AND seen < ? AND reason != ? AND "
+      "profile = ?",
+      {kind, since, except_reason, profile});
 }
 
 std::optional<Review> Reviews::find(int64_t id) {
@@ -140,15 +145,15 @@ std::optional<Review> Reviews::find(int64_t id) {
 }
 
 std::vector<Review> Reviews::list(ReviewStatus status, std::string_view kind, int64_t after,
-                                  int64_t limit) {
-  return select("status = ? AND ? IN ('', kind) AND id > ? ORDER BY id LIMIT ?",
-                {kReviewStatuses(status), kind, after, limit});
+                                  int64_t limit, std::string_view profile) {
+  return select("status = ? AND ? IN ('', kind) AND profile = ? AND id > ? ORDER BY id LIMIT ?",
+                {kReviewStatuses(status), kind, profile, after, limit});
 }
 
-int64_t Reviews::count(ReviewStatus status, std::string_view kind) {
+int64_t Reviews::count(ReviewStatus status, std::string_view kind, std::string_view profile) {
   return database_.number(
-      "SELECT count(*) FROM reviews WHERE status = ?1 AND (?2 = '' OR kind = ?2)",
-      {kReviewStatuses(status), kind});
+      "SELECT count(*) FROM reviews WHERE status = ?1 AND (?2 = '' OR kind = ?2) AND profile = ?3",
+      {kReviewStatuses(status), kind, profile});
 }
 
 std::vector<Review> Reviews::on_topic(std::string_view topic) {
@@ -187,12 +192,12 @@ std::vector<ReviewOverlap> Reviews::of_kind(std::string_view kind) {
   return reviews;
 }
 
-std::map<Time, int64_t> Reviews::raised_by_day(Time since) {
+std::map<Time, int64_t> Reviews::raised_by_day(Time since, std::string_view profile) {
   std::map<Time, int64_t> days;
   database_.each(
       "SELECT created / ?1 * ?1, count(*) FROM reviews WHERE created >= ?2 AND "
-      "status != 'superseded' GROUP BY 1",
-      {kDay, since}, [&](const sqlite::Row& row) { days[row.number(0)] = row.number(1); });
+      "profile = ?3 AND status != 'superseded' GROUP BY 1",
+      {kDay, since, profile}, [&](const sqlite::Row& row) { days[row.number(0)] = row.number(1); });
   return days;
 }
 

@@ -55,6 +55,8 @@ const sqlite::Format kStateFormat = {0x5245434A,
     PRIMARY KEY (job, kind, status)) WITHOUT ROWID;
   INSERT INTO tallies SELECT job, kind, status, count(*) FROM entries WHERE job != 0 GROUP BY 1, 2, 3;
 
+  CREATE TABLE lists (id INTEGER PRIMARY KEY AUTOINCREMENT, merges TEXT);
+
   CREATE TABLE doubts (
     hash INTEGER, inserts INTEGER, until INTEGER, overruled_by INTEGER,
     PRIMARY KEY (hash, inserts)) WITHOUT ROWID;
@@ -63,8 +65,6 @@ const sqlite::Format kStateFormat = {0x5245434A,
 
   ALTER TABLE entries ADD COLUMN profile TEXT DEFAULT '';
   ALTER TABLE reviews ADD COLUMN profile TEXT DEFAULT '';
-  ALTER TABLE queue ADD COLUMN profile TEXT DEFAULT '';
-  ALTER TABLE jobs ADD COLUMN profile TEXT DEFAULT '';
   CREATE TABLE identity (folder TEXT, store TEXT);
 
   ALTER TABLE entries ADD COLUMN actor TEXT DEFAULT '';
@@ -92,7 +92,7 @@ const sqlite::Format kStateFormat = {0x5245434A,
   CREATE TABLE events (
     id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT, actor TEXT COLLATE NOCASE, note TEXT,
     time INTEGER, job INTEGER, merge INTEGER, review INTEGER, detail TEXT,
-    erased INTEGER DEFAULT 0, profile TEXT DEFAULT '');
+    erased INTEGER DEFAULT 0);
   INSERT INTO events (action, actor, time, job, merge, review)
     SELECT kind, actor, time, job, id, review FROM entries
       WHERE status IN ('done', 'incomplete', 'undone', 'reverted')

@@ -56,6 +56,20 @@ TEST(ProfileSettings, ASingleValuedDefaultGivesWayToAField) {
   EXPECT_EQ(profile_from("fields = ['dct:created']").single_valued.size(), 1);
 }
 
+TEST(ProfileSettings, AnotherProfileInheritsOnlyTheRulesForGraphs) {
+  const Profiles profiles(config::Section::parse(R"(
+    profile.no_copies_to = ["http://example.org/public"]
+    profiles.clubs.class = "http://example.org/Club")"));
+  const Profile& clubs = profiles.named("clubs");
+  EXPECT_TRUE(clubs.key_path.empty() && clubs.fields.empty() && clubs.node_links.empty());
+  EXPECT_TRUE(clubs.guards.family_name.empty() && clubs.dependents.empty());
+  EXPECT_EQ(clubs.scheme, &no_scheme());
+  EXPECT_TRUE(clubs.no_copies.match(ex("public")));
+  EXPECT_EQ(&profiles.named("default"), &profiles.standard());
+  EXPECT_THAT([] { Profiles(config::Section::parse("[profiles.clubs]")); },
+              test::FailsWith("profiles.clubs.class is missing"));
+}
+
 TEST(ProfileSettings, AWrongOneIsNamedWithItsLine) {
   for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
            {"class = 'Person'", "class has 'Person', which is no IRI"},

@@ -23,7 +23,8 @@ class Delta : public testing::Test {
 
   test::Scratch folder_;
   store::EmbeddedStore store_{folder_.path() / "store.db"};
-  Registry registry_{store_, folder_.path(), {}};
+  Workspace work_{folder_.path()};
+  Registry registry_{work_, store_, {}};
 };
 
 TEST_F(Delta, IsNotLostToAnOddValueElsewhere) {

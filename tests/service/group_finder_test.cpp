@@ -43,8 +43,8 @@ TEST(GroupFinder, ListsForABurstOnceLookupsHaveProvedSlow) {
     :c a person:Person ; adms:identifier :other . :d a person:Person ; adms:identifier :other .
     :asked skos:notation "k7" . :other skos:notation "x7" .)")});
   Workspace work(scratch.path());
-  const Registry registry(work, store, {merge::person_profile()});
-  GroupFinder finder(registry);
+  const Registry registry(work, store, {});
+  GroupFinder finder(registry, registry.options.profiles.standard());
   const auto expect_the_group = [&](int keys, int listings) {
     const auto groups = finder.groups_of(numbered_keys(keys));
     ASSERT_EQ(groups.size(), 1U);

@@ -14,7 +14,7 @@ A store respells some values, so take BEFORE from a dump of that same store:
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,14 +51,16 @@ class Expected:
         return quad[0] not in self.either_way and "_" not in (quad[0][0], quad[2][0])
 
 
-def expect(before: Iterable[Quad], majority: bool = False) -> Expected:
+def expect(before: Iterable[Quad], majority: bool = False,
+           instead: Callable[[Registry], int] | None = None) -> Expected:
+    """`instead` stands in for the sweep, and returns its number of merges."""
     registry = Registry(before)
     old_times = {o for _, p, o, _ in registry.quads() if p == MODIFIED}
     groups = registry.groups()
     group_of = {member: key for key, members in groups.items() for member in members}
     shared = {node for node, links in registry.toward.items()
               if len({group_of[s] for s, p, _, _ in links if p in BIRTH and s in group_of}) > 1}
-    merged, held = sweep(registry, majority)
+    merged, held = (instead(registry), {}) if instead else sweep(registry, majority)
     unused = {node for node in shared if not registry.is_linked(node, BIRTH)}
     return Expected(registry.quads(), len(groups), merged, held, unused, old_times)
 

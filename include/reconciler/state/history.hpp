@@ -50,6 +50,7 @@ struct EventSearch {
   Time until = INT64_MAX;
   int64_t before = INT64_MAX;  ///< An id.
   int64_t limit = 100;
+  std::optional<std::string> profile;  ///< Of its merge or review.
 };
 
 /// Who did what. Only erasure and retention take anything out of it.

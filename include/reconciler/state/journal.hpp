@@ -8,8 +8,8 @@
 
 namespace reconciler::state {
 
-enum class Kind { Merge, LateLinks, LateNode, Undo };
-inline constexpr Names<Kind, 4> kKinds = {{"merge", "late-links", "late-node", "undo"}};
+enum class Kind { Merge, LateLinks, LateNode, Undo, Finding };
+inline constexpr Names<Kind, 5> kKinds = {{"merge", "late-links", "late-node", "undo", "finding"}};
 
 enum class Status {
   Planned,     ///< By a dry run.
@@ -45,6 +45,7 @@ struct Entry {
   bool expired = false;  ///< Past retention: the plan has only its members and retired IRIs.
   merge::Plan plan;
   Author by;
+  std::string profile;  ///< Empty for the default one.
 
   bool is_in_effect() const { return status == Status::Done || status == Status::Incomplete; }
   bool changed_store() const {
@@ -65,6 +66,7 @@ struct Search {
   Time until = INT64_MAX;
   int64_t before = INT64_MAX;  ///< An id.
   int64_t limit = 50;
+  std::optional<std::string> profile;
 };
 
 /// Some of a job's entries, oldest first.
@@ -108,7 +110,7 @@ class Journal {
   bool has_merges();
   int64_t last_id();
   /// How many merges took effect on each day since then, by the day's start in UTC.
-  std::map<Time, int64_t> merges_by_day(Time since);
+  std::map<Time, int64_t> merges_by_day(Time since, std::string_view profile);
 
   /// Removes a job's entries that changed nothing.
   void forget_plans(int64_t job);

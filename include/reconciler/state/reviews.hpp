@@ -33,6 +33,7 @@ struct Review {
   std::vector<size_t> parts;
   std::string version;    ///< What the kind shows beside the plan, as a hash.
   int64_t successor = 0;  ///< The review that has superseded it, if any.
+  std::string profile;    ///< Empty for the default one. Each has topics of its own.
 };
 
 /// Whether two plans have the same members, in any order, and the same records.
@@ -65,15 +66,16 @@ class Reviews {
   /// An accepted review goes on naming only those whom it keeps apart.
   void drop_member(int64_t id, const rdf::Term& member);
   void remove(int64_t id);
-  void remove_held(std::string_view topic);
+  void remove_held(std::string_view topic, std::string_view profile);
   /// Removes what was held for a kind and has not been added again since then, except for `reason`.
-  void remove_unseen(std::string_view kind, Time since, std::string_view except_reason = {});
+  void remove_unseen(std::string_view kind, Time since, std::string_view except_reason = {},
+                     std::string_view profile = {});
 
   std::optional<Review> find(int64_t id);
   /// Oldest first, from after an id. `kind` may be empty.
-  std::vector<Review> list(ReviewStatus status, std::string_view kind, int64_t after,
-                           int64_t limit);
-  int64_t count(ReviewStatus status, std::string_view kind = {});
+  std::vector<Review> list(ReviewStatus status, std::string_view kind, int64_t after, int64_t limit,
+                           std::string_view profile = {});
+  int64_t count(ReviewStatus status, std::string_view kind = {}, std::string_view profile = {});
   std::vector<Review> on_topic(std::string_view topic);
   /// Those on the key, and the pairs of look-alikes of which one has it.
   std::vector<Review> with_key(std::string_view key);
@@ -82,7 +84,7 @@ class Reviews {
   /// Every held and decided review of a kind.
   std::vector<ReviewOverlap> of_kind(std::string_view kind);
   /// How many were raised on each day since then, by the day's start in UTC.
-  std::map<Time, int64_t> raised_by_day(Time since);
+  std::map<Time, int64_t> raised_by_day(Time since, std::string_view profile);
 
   /// Removes it; of a decision, the bare members stay, or the next sweep would overrule it.
   void erase(const Review& review);

@@ -3,6 +3,7 @@
 #include "reconciler/state/doubts.hpp"
 #include "reconciler/state/job_table.hpp"
 #include "reconciler/state/journal.hpp"
+#include "reconciler/state/lists.hpp"
 #include "reconciler/state/queue.hpp"
 #include "reconciler/state/reviews.hpp"
 
@@ -23,6 +24,7 @@ class State {
   History history{database};
   Reviews reviews{database, history};
   Queue queue{database};
+  Lists lists{database};
   JobTable jobs{database};
   Doubts doubts{database};
 };

@@ -8,7 +8,7 @@ namespace {
 
 std::string key_in(service::Registry& registry, const Request& request) {
   const auto text = request.text("key");
-  const auto key = registry.options.profile.scheme->key_of(text.value_or(""));
+  const auto key = profile_in(registry, request).scheme->key_of(text.value_or(""));
   if (text && !key) throw Error(Fault::WrongCall, "key is empty or a placeholder");
   return key.value_or("");
 }
@@ -24,6 +24,9 @@ Response search_merges(service::Registry& registry, const Request& request) {
     throw Error(Fault::WrongCall, "kind must be merge, late-links, late-node or undo");
   }
   search.job = request.integer("job", 1, INT64_MAX).value_or(0);
+  // An IRI or a job says which profile is meant.
+  if (request.text("profile") || (!search.iri && search.job == 0))
+    search.profile = profile_in(registry, request).name;
   search.since = time_in(request, "since").value_or(search.since);
   search.until = time_in(request, "until").value_or(search.until);
   search.before = request.integer("before", 0, INT64_MAX).value_or(search.before);
@@ -36,8 +39,10 @@ Response search_merges(service::Registry& registry, const Request& request) {
 state::EventSearch event_search(service::Registry& registry, const Request& request) {
   state::EventSearch search{.actor = request.text("actor").value_or(""),
                             .action = request.text("action").value_or("")};
+  if (request.text("profile")) search.profile = profile_in(registry, request).name;
   if (request.text("key") || request.text("iri") || request.text("source")) {
-    search.about = service::concern_of(registry, key_in(registry, request), iri_in(request));
+    search.about = service::concern_of(registry, profile_in(registry, request),
+                                       key_in(registry, request), iri_in(request));
     if (const auto source = request.text("source")) search.about->sources = {*source};
   }
   search.since = time_in(request, "since").value_or(search.since);
@@ -82,14 +87,15 @@ Response erase_person(service::Registry& registry, const Request& request) {
   const std::string key = key_in(registry, request);
   const rdf::Term iri = iri_in(request);
   if (key.empty() && !iri) throw Error(Fault::WrongCall, "Name the person with key or iri");
-  return Response::json(OrderedJson{{"erased", service::erase_history(registry, key, iri)}});
+  return Response::json(OrderedJson{
+      {"erased", service::erase_history(registry, profile_in(registry, request), key, iri)}});
 }
 
 Response show_activity(service::Registry& registry, const Request& request) {
   const state::Time today = state::now() / state::kDay * state::kDay;
   const state::Time first =
       today - (request.integer("days", 1, 366).value_or(30) - 1) * state::kDay;
-  auto [merged, held] = service::activity_since(registry, first);
+  auto [merged, held] = service::activity_since(registry, profile_in(registry, request), first);
   OrderedJson days = OrderedJson::array();
   for (state::Time day = first; day <= today; day += state::kDay) {
     days.push_back({{"day", state::iso_text(day).substr(0, 10)},
@@ -105,7 +111,7 @@ void add_audit_routes(Router& router, service::Registry& registry) {
   router.add({"GET",
               "/merges",
               Access::Token,
-              {"key", "iri", "job", "since", "until", "kind", "before", "limit"}},
+              {"key", "iri", "job", "since", "until", "kind", "before", "limit", "profile"}},
              [&](const Request& request) { return search_merges(registry, request); });
   router.add({"GET", "/merges/{id}"}, [&](const Request& request) {
     return Response::json(service::describe(service::find_merge(registry, id_in(request))));
@@ -118,19 +124,20 @@ void add_audit_routes(Router& router, service::Registry& registry) {
              }));
   router.add({"GET", "/resolve", Access::Token, {"iri"}},
              [&](const Request& request) { return resolve_iri(registry, request); });
-  router.add({"GET",
-              "/history",
-              Access::Token,
-              {"key", "iri", "source", "actor", "action", "since", "until", "before", "limit"}},
-             [&](const Request& request) { return list_events(registry, request); });
+  router.add(
+      {"GET",
+       "/history",
+       Access::Token,
+       {"key", "iri", "source", "actor", "action", "since", "until", "before", "limit", "profile"}},
+      [&](const Request& request) { return list_events(registry, request); });
   router.add({"GET",
               "/export/history",
               Access::Token,
-              {"key", "iri", "source", "actor", "action", "since", "until", "format"}},
+              {"key", "iri", "source", "actor", "action", "since", "until", "format", "profile"}},
              [&](const Request& request) { return export_history(registry, request); });
-  router.add({"DELETE", "/history", Access::Admin, {"key", "iri"}},
+  router.add({"DELETE", "/history", Access::Admin, {"key", "iri", "profile"}},
              with_note([&](const Request& request) { return erase_person(registry, request); }));
-  router.add({"GET", "/activity", Access::Token, {"days"}},
+  router.add({"GET", "/activity", Access::Token, {"days", "profile"}},
              [&](const Request& request) { return show_activity(registry, request); });
 }
 

@@ -35,6 +35,11 @@ Handler with_note(Handler handler);
 /// `curl -d dry-run=true` would run for real.
 bool is_dry_run(const Request& request);
 
+/// The one that `?profile` names, or else the default one.
+inline const merge::Profile& profile_in(const service::Registry& registry, const Request& request) {
+  return registry.options.profiles.named(request.text("profile").value_or(""));
+}
+
 /// `?limit`, from 1 to 1000.
 int64_t page_size(const Request& request);
 

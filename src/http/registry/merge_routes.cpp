@@ -10,7 +10,7 @@ constexpr BodyRule kDeltaBody = {.limit = 64 * kMiB, .growth = 2};
 
 Response start_sweep(service::Registry& registry, const Request& request) {
   const service::SweepOptions options{is_dry_run(request), request.text("strategy").value_or(""),
-                                      request.flag("retake")};
+                                      request.flag("retake"), profile_in(registry, request).name};
   if (options.retake || !options.strategy.empty()) {
     request.require(Role::Admin, "Overruling the operator with strategy or retake");
   }
@@ -35,7 +35,8 @@ Response show_key_plan(service::Registry& registry, const Request& request,
 
 Response merge_one_key(service::Registry& registry, const Request& request) {
   const bool dry_run = is_dry_run(request);
-  auto entry = service::reconcile_key(registry, request.path.at("rrn"), dry_run);
+  auto entry = service::reconcile_key(registry, profile_in(registry, request),
+                                      request.path.at("rrn"), dry_run);
   if (dry_run) return show_key_plan(registry, request, std::move(entry));
   if (!entry || entry->status == state::Status::Done) return Response::empty();
   const auto& [reason, message] = entry->note;
@@ -75,19 +76,24 @@ void add_merge_routes(Router& router, service::Registry& registry, service::Delt
   router.add({"POST", "/queue/retry", Access::Admin}, [&](const Request&) {
     return Response::json(OrderedJson{{"retried", deltas.retry_set_aside()}});
   });
-  router.add({"POST", "/reconciliate", Access::Open, {"dry-run", "strategy", "retake"}},
+  router.add({"POST", "/reconciliate", Access::Open, {"dry-run", "strategy", "retake", "profile"}},
              with_note([&](const Request& request) { return start_sweep(registry, request); }));
-  router.add({"POST", "/reconciliate/{rrn}", Access::Open, {"dry-run"}},
+  router.add({"POST", "/reconciliate/{rrn}", Access::Open, {"dry-run", "profile"}},
              with_note([&](const Request& request) { return merge_one_key(registry, request); }));
   // A count holds every key in memory, and anyone may ask for one.
-  const auto report =
-      std::make_shared<SharedRun<service::Report>>([&] { return service::report(registry); });
-  router.add({"GET", "/report", Access::Open}, [report](const Request&) {
-    const auto [findings, duplicates, held, rejected] = report->get();
-    OrderedJson answer = {{"duplicates", duplicates}, {"held", held}, {"rejected", rejected}};
-    answer.update(findings.describe(/*with_graphs=*/false));
-    return Response::json(answer);
-  });
+  std::map<std::string, std::shared_ptr<SharedRun<service::Report>>> reports;
+  for (const merge::Profile& profile : registry.options.profiles) {
+    reports[profile.name] = std::make_shared<SharedRun<service::Report>>(
+        [&] { return service::report(registry, profile); });
+  }
+  router.add(
+      {"GET", "/report", Access::Open, {"profile"}}, [&registry, reports](const Request& request) {
+        const auto [findings, duplicates, held, rejected] =
+            reports.at(profile_in(registry, request).name)->get();
+        OrderedJson answer = {{"duplicates", duplicates}, {"held", held}, {"rejected", rejected}};
+        answer.update(findings.describe(/*with_graphs=*/false));
+        return Response::json(answer);
+      });
 }
 
 }  // namespace reconciler::http

@@ -3,14 +3,15 @@
 namespace reconciler::http {
 namespace {
 
-Response list_reviews(service::Reviews& reviews, const Request& request) {
+Response list_reviews(service::Reviews& reviews, const std::string& profile,
+                      const Request& request) {
   const auto status = state::kReviewStatuses.find(request.text("state").value_or("held"));
   if (!status || status == state::ReviewStatus::Superseded) {
     throw Error(Fault::WrongCall, "state must be held, accepted, rejected or withdrawn");
   }
   const std::string kind = request.text("kind").value_or("");
   const int64_t after = request.integer("after", 0, INT64_MAX).value_or(0);
-  auto [found, total] = reviews.list(*status, kind, after, page_size(request) + 1);
+  auto [found, total] = reviews.list(*status, kind, after, page_size(request) + 1, profile);
   OrderedJson page = page_of("/reviews", "reviews", std::move(found), request, "after",
                              [&](const auto& review) { return reviews.describe(review); });
   page["total"] = total;
@@ -19,12 +20,15 @@ Response list_reviews(service::Reviews& reviews, const Request& request) {
 
 }  // namespace
 
-void add_review_routes(Router& router, service::Reviews& reviews) {
+void add_review_routes(Router& router, service::Reviews& reviews, const merge::Profiles& profiles) {
   const auto show = [&](const Request& request) {
     return Response::json(reviews.describe(reviews.find(id_in(request))));
   };
-  router.add({"GET", "/reviews", Access::Token, {"state", "kind", "after", "limit"}},
-             [&](const Request& request) { return list_reviews(reviews, request); });
+  router.add({"GET", "/reviews", Access::Token, {"state", "kind", "after", "limit", "profile"}},
+             [&](const Request& request) {
+               return list_reviews(
+                   reviews, profiles.named(request.text("profile").value_or("")).name, request);
+             });
   router.add({"GET", "/reviews/{id}"}, show);
   router.add(
       {"POST", "/reviews/{id}/accept", Access::Token, {"dry-run"}}, [&](const Request& request) {

@@ -75,7 +75,7 @@ Task accepting_task(const state::Review& review, const nlohmann::json& request,
                     const merge::Profile& profile) {
   if (!request.is_object()) throw Error(Fault::BadInput, "The body must be a JSON object");
   Task task{.kind = state::kKinds.find(review.kind).value_or(state::Kind::Merge),
-            .group = {review.plan.key, review.plan.members},
+            .group = {review.plan.key, review.plan.members, review.kind == kNamed},
             .trigger = "review",
             .review = review.id};
   for (const auto& [name, value] : request.items()) {

@@ -142,6 +142,7 @@ void Batch::finish(Entries& entries) {
 void Batch::fail(const Task& task, const std::string& message) {
   if (task.stuck) task.stuck->insert(task.undoes->id);
   mark_failed(unwritten_.emplace_back(entry_for(task)), Status::Failed, message);
+  unwritten_.back().profile = profile_.name;
 }
 
 /// Reads the store as it was before any additions that were begun, and plans each task in turn.
@@ -175,6 +176,7 @@ void Batch::plan_one(merge::Snapshot& snapshot, Task task) {
   if (task.undoes && !state_.journal.is_in_effect(task.undoes->id)) return;
   std::optional<Entry> entry = plan_task(snapshot, task);
   if (!entry) return;
+  entry->profile = profile_.name;
   apply_decisions(state_, task, hold_all_, *entry);
   if (entry->status == Status::Failed && task.stuck) task.stuck->insert(entry->undoes);
   if (entry->status != Status::Planned) return unwritten_.push_back(std::move(*entry));
@@ -284,7 +286,9 @@ std::vector<bool> Batch::entangled_with(std::vector<bool> stopped) const {
 
 void Batch::record_unwritten() {
   for (Entry& entry : unwritten_) {
-    if (entry.status == Status::Held) entry.review = state_.reviews.add(review_of(entry));
+    // Whoever named a merge is there to confirm it.
+    if (entry.status == Status::Held && !entry.plan.is_named)
+      entry.review = state_.reviews.add(review_of(entry));
     if (entry.job != 0) state_.journal.add(entry);
     outcome_metrics().count(entry);
   }

@@ -46,7 +46,27 @@ std::optional<int64_t> find_later_merge(state::Journal& journal, const Task& und
 void overrule(Entry& entry, Status status, merge::Hold note) {
   entry.status = status;
   entry.note = std::move(note);
-  entry.plan = {entry.plan.key, entry.plan.members, entry.plan.records};
+  entry.plan = {.key = entry.plan.key,
+                .members = entry.plan.members,
+                .records = entry.plan.records,
+                .is_named = entry.plan.is_named};
+}
+
+/// Naming a merge approves it, but whoever does may not know what was decided.
+void hold_if_decided(state::State& state, const Task& task, Entry& entry) {
+  if (task.is_confirmed || entry.status != Status::Planned || entry.plan.members.size() < 2) return;
+  if (standing_of(state.reviews, {"", entry.plan.members}) < Standing::PartlyDecided) return;
+  overrule(entry, Status::Held,
+           {"decided-before", "An earlier decision keeps some members apart."});
+}
+
+/// Removes the held reviews of which a named merge has left no question.
+void remove_answered(state::Reviews& reviews, const merge::Plan& plan) {
+  for (const state::ReviewOverlap& overlap : reviews.naming(plan.members)) {
+    if (overlap.status == ReviewStatus::Held &&
+        overlap.shared == reviews.find(overlap.id)->plan.members.size())
+      reviews.remove(overlap.id);
+  }
 }
 
 void record_undo(state::State& state, const Entry& undo) {
@@ -55,7 +75,7 @@ void record_undo(state::State& state, const Entry& undo) {
   state.journal.update(merged);
   if (merged.review != 0)
     state.reviews.decide({.action = "withdraw", .by = undo.by, .review = merged.review});
-  if (undo.note.reason == kAfterUndo(AfterUndo::Nothing)) return;
+  if (undo.note.reason == kAfterUndo(AfterUndo::Nothing) || merged.plan.members.size() < 2) return;
   state::Review review = review_of(merged);
   review.note = {std::string(state::kUndoneReason), fmt::format("Merge {} was undone.", merged.id)};
   const int64_t id = state.reviews.add(review);
@@ -97,6 +117,7 @@ void apply_decisions(state::State& state, const Task& task, bool hold_all, Entry
     return;
   }
   if (task.review != 0) return;
+  if (task.group.is_named) return hold_if_decided(state, task, entry);
   // Late links have no key of their own, so only decisions on these very members count.
   const std::string key = task.kind == Kind::Merge ? entry.plan.key : "";
   const Standing standing = standing_of(state.reviews, {key, entry.plan.members});
@@ -114,10 +135,11 @@ void apply_decisions(state::State& state, const Task& task, bool hold_all, Entry
 }
 
 state::Review review_of(const Entry& entry) {
-  return {.kind = std::string(state::kKinds(entry.kind)),
+  return {.kind = std::string(entry.plan.is_named ? kNamed : state::kKinds(entry.kind)),
           .topic = topic_of(entry),
           .note = entry.note,
-          .plan = {entry.plan.key, entry.plan.members, entry.plan.records}};
+          .plan = {entry.plan.key, entry.plan.members, entry.plan.records},
+          .profile = entry.profile};
 }
 
 void record_effects(state::State& state, const Entry& entry) {
@@ -127,7 +149,8 @@ void record_effects(state::State& state, const Entry& entry) {
                      .merge = entry.id,
                      .review = entry.review});
   if (entry.kind == Kind::Undo) return record_undo(state, entry);
-  if (entry.review == 0) return state.reviews.remove_held(topic_of(entry));
+  if (entry.review == 0 && entry.plan.is_named) return remove_answered(state.reviews, entry.plan);
+  if (entry.review == 0) return state.reviews.remove_held(topic_of(entry), entry.profile);
   state.reviews.decide(
       {.action = "accept", .by = entry.by, .merge = entry.id, .review = entry.review});
   for (const auto& retirement : entry.plan.retired)

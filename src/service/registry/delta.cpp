@@ -18,13 +18,15 @@ constexpr size_t kLargestDeltaAtOnce = 256 << 10;
 /// Sorts the resources of inserted statements.
 class Insertions {
  public:
-  explicit Insertions(const merge::Profile& profile) : profile_(profile) {}
+  explicit Insertions(const merge::Profiles& profiles) : profiles_(profiles) {}
 
   /// `object` is empty for a literal.
   void add(std::string_view subject, std::string_view predicate, std::string_view object) {
-    if (std::ranges::count(profile_.key_path, predicate, &rdf::Term::value) > 0 ||
-        (predicate == rdf::kType.value() && object == profile_.type.value())) {
-      keyed_.insert(rdf::Term::named(subject));
+    for (const merge::Profile& profile : profiles_) {
+      if (std::ranges::count(profile.key_path, predicate, &rdf::Term::value) > 0 ||
+          (predicate == rdf::kType.value() && object == profile.type.value())) {
+        keyed_.insert(rdf::Term::named(subject));
+      }
     }
     if (predicate == rdf::kSameAs.value()) return;  // Ours, if the notifier sends those too.
     mentioned_.insert(rdf::Term::named(subject));
@@ -39,7 +41,7 @@ class Insertions {
   }
 
  private:
-  const merge::Profile& profile_;
+  const merge::Profiles& profiles_;
   rdf::TermSet keyed_;
   rdf::TermSet mentioned_;
 };
@@ -189,7 +191,7 @@ class DeltaReader : public nlohmann::json::json_sax_t {
 }  // namespace
 
 rdf::Terms triggered_by(const rdf::Quads& inserted, Registry& registry) {
-  Insertions insertions(registry.options.profile);
+  Insertions insertions(registry.options.profiles);
   for (const auto& [subject, predicate, object, graph] : inserted)
     insertions.add(subject.name(), predicate.value(), object.is_literal() ? "" : object.name());
   return insertions.of_concern(registry.state.journal);
@@ -202,7 +204,7 @@ rdf::Terms triggered_by_delta(std::string_view json, Registry& registry) {
   static std::mutex large_deltas;
   std::unique_lock turn(large_deltas, std::defer_lock);
   if (json.size() > kLargestDeltaAtOnce) turn.lock();
-  Insertions insertions(registry.options.profile);
+  Insertions insertions(registry.options.profiles);
   DeltaReader(insertions).read(without_lone_surrogates(json));
   return insertions.of_concern(registry.state.journal);
 }

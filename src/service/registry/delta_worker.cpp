@@ -28,7 +28,6 @@ class Round {
  public:
   Round(Registry& registry, GroupFinder& finder, std::vector<state::QueueItem>& items)
       : registry_(registry), finder_(finder) {
-    for (state::QueueItem& item : items) item.error = item.key = "";
     isolating_refusals(
         std::span(items), [&](std::span<state::QueueItem> some) { find_groups(some); },
         [](state::QueueItem& item, const char* message) { item.error = message; });
@@ -45,7 +44,7 @@ class Round {
 
  private:
   void find_groups(std::span<state::QueueItem> items) {
-    const merge::Profile& profile = registry_.options.profile;
+    const merge::Profile& profile = finder_.profile;
     rdf::TermMap<state::QueueItem*> by_resource;
     rdf::Terms resources;
     for (state::QueueItem& item : items) {
@@ -139,18 +138,20 @@ void DeltaWorker::gather() {
 void DeltaWorker::serve() {
   state::Queue& queue = registry_.state.queue;
   state::Time next_expiry = 0;
-  GroupFinder finder(registry_);
+  std::vector<GroupFinder> finders;
+  for (const merge::Profile& profile : registry_.options.profiles)
+    finders.emplace_back(registry_, profile);
   Pace pace;
   for (auto outage_pause = kFirstOutagePause; pause(0ms);) {
     try {
       intake_.recount();
-      registry_.merger.recover(Merger::Turn(registry_.merger), registry_.options.profile);
+      registry_.merger.recover(Merger::Turn(registry_.merger));
       if (state::now() >= next_expiry) {
         next_expiry = state::now() + kExpiryInterval;  // First, so a failure holds up no delta.
         expire_history(registry_);
       }
       if (auto items = queue.due(kItemsPerRound); !items.empty()) {
-        work_off(std::move(items), finder, pace);
+        work_off(std::move(items), finders, pace);
         intake_.recount();
         if (await_waking(0ms)) gather();
       } else if (await_waking(kIdlePause)) {
@@ -165,18 +166,28 @@ void DeltaWorker::serve() {
   }
 }
 
-void DeltaWorker::work_off(std::vector<state::QueueItem> items, GroupFinder& finder, Pace& pace) {
+void DeltaWorker::work_off(std::vector<state::QueueItem> items, std::vector<GroupFinder>& finders,
+                           Pace& pace) {
   const telemetry::CallScope call(items.front().call);
+  for (state::QueueItem& item : items) item.error = item.key = "";
+  for (GroupFinder& finder : finders) {
+    if (!merge_groups(items, finder, pace)) return;  // The items stay queued.
+  }
+  settle(items);
+}
+
+bool DeltaWorker::merge_groups(std::vector<state::QueueItem>& items, GroupFinder& finder,
+                               Pace& pace) {
   Round round(registry_, finder, items);
-  if (!move_late_links(items, pace)) return;
+  if (!move_late_links(items, finder.profile, pace)) return false;
   merge::Worklist worklist(round.take_groups());
   std::map<std::string, int> counts;
   for (std::vector<merge::Group> groups; !(groups = worklist.next(pace.batch_size())).empty();) {
-    if (!pause(0ms)) return;  // The items stay queued.
+    if (!pause(0ms)) return false;
     const size_t size = groups.size();
     const auto start = std::chrono::steady_clock::now();
-    for (const state::Entry& entry :
-         registry_.reconcile(tasks_for(std::move(groups), {.trigger = "delta"}), false)) {
+    for (const state::Entry& entry : registry_.reconcile(
+             finder.profile, tasks_for(std::move(groups), {.trigger = "delta"}), false)) {
       const std::string name = count_name(entry);
       ++counts[name];
       if (name == "merged")
@@ -185,13 +196,14 @@ void DeltaWorker::work_off(std::vector<state::QueueItem> items, GroupFinder& fin
     }
     pace.note(size, std::chrono::steady_clock::now() - start);
   }
-  settle(items);
-  if (counts.empty()) return;
+  if (counts.empty()) return true;
   spdlog::info("Deltas: {} merged, {} held, {} failed", counts["merged"], counts["held"],
                counts["failed"]);
+  return true;
 }
 
-bool DeltaWorker::move_late_links(std::vector<state::QueueItem>& items, const Pace& pace) {
+bool DeltaWorker::move_late_links(std::vector<state::QueueItem>& items,
+                                  const merge::Profile& profile, const Pace& pace) {
   rdf::TermMap<state::QueueItem*> by_resource;
   rdf::Terms iris;
   for (state::QueueItem& item : items) {
@@ -199,15 +211,15 @@ bool DeltaWorker::move_late_links(std::vector<state::QueueItem>& items, const Pa
     iris.push_back(item.resource);
   }
   state::Journal& journal = registry_.state.journal;
-  const merge::Profile& profile = registry_.options.profile;
   iris = journal.perhaps_retired(std::move(iris));
   for (auto next = iris.begin(); next != iris.end();) {
     if (!pause(0ms)) return false;
     const auto end = next + std::min<size_t>(pace.batch_size(), iris.end() - next);
     // Within the turn, so that no successor is retired in its turn meanwhile.
     const Merger::Turn turn(registry_.merger);
-    registry_.merger.recover(turn, profile);
-    Tasks tasks = late_link_tasks(journal, {std::exchange(next, end), end}, {.trigger = "delta"});
+    registry_.merger.recover(turn);
+    Tasks tasks =
+        late_link_tasks(journal, profile, {std::exchange(next, end), end}, {.trigger = "delta"});
     for (const state::Entry& entry : registry_.merger.run(turn, profile, std::move(tasks))) {
       if (count_name(entry) != "failed") continue;
       for (const rdf::Term& member : entry.plan.members) {

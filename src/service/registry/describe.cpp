@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "labels.hpp"
+#include "reconciler/service/registry/inspection.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -106,12 +107,14 @@ void describe_change(const merge::Plan& plan, const NodeLabels& labels, Describe
 }  // namespace
 
 Described describe(const state::Entry& entry, Detail detail) {
+  if (entry.kind == state::Kind::Finding) return describe_finding(entry);
   const merge::Plan& plan = entry.plan;
   const NodeLabels labels(plan);
   Described described = {{"id", id_or_null(entry.id)},
                          {"kind", state::kKinds(entry.kind)},
                          {"state", state::kStatuses(entry.status)},
                          {"key", plan.key}};
+  if (!entry.profile.empty()) described["profile"] = entry.profile;
   if (!entry.note.reason.empty()) described["reason"] = entry.note.reason;
   if (!entry.note.message.empty()) described["message"] = entry.note.message;
   described["time"] = time_or_null(entry.time);
@@ -122,7 +125,8 @@ Described describe(const state::Entry& entry, Detail detail) {
   if (entry.undoes != 0) described["undoes"] = id_or_null(entry.undoes);
   if (entry.expired) described["expired"] = true;
   described["members"] = list_of(plan.members, name_or_null);
-  described["master"] = plan.retired.empty() ? Described() : name_or_null(plan.master());
+  described["master"] =
+      plan.retired.empty() && plan.chosen.empty() ? Described() : name_or_null(plan.master());
   Described persons = Described::array();
   Described nodes = Described::array();
   for (const auto& [iri, successor] : plan.retired) {

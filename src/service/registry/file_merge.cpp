@@ -7,6 +7,8 @@
 namespace reconciler::service {
 namespace {
 
+constexpr size_t kBatchSize = 256;
+
 /// What a task comes to, for as long as nothing changes about the resources that it rests on.
 struct Forecast {
   std::optional<state::Entry> entry;
@@ -47,7 +49,8 @@ void note_resources(const rdf::Change& change, rdf::TermSet& resources) {
 
 /// Merges the groups with the outcome of taking them one by one: a group is planned again if an
 /// earlier one has changed what its forecast rests on.
-void merge_in_order(store::MemoryStore& store, const merge::Profile& profile, const Tasks& tasks,
+void merge_in_order(store::MemoryStore& store, const merge::Profile& profile,
+                    std::span<const Task> tasks,
                     const std::function<void(const Task&, std::optional<state::Entry>)>& visit) {
   std::vector<Forecast> forecasts = forecast_all(store, profile, tasks);
   rdf::TermSet changed;
@@ -58,6 +61,7 @@ void merge_in_order(store::MemoryStore& store, const merge::Profile& profile, co
       outcome = std::move(forecast_all(store, profile, {&tasks[index], 1}).front());
     }
     if (outcome.entry) {
+      outcome.entry->profile = profile.name;
       store.apply(outcome.entry->plan.change);
       note_resources(outcome.entry->plan.change, changed);
     }
@@ -70,7 +74,6 @@ void merge_in_order(store::MemoryStore& store, const merge::Profile& profile, co
 void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile, Findings& findings,
                      const std::function<void(const state::Entry&)>& visit,
                      const std::function<void(size_t, size_t)>& progress) {
-  constexpr size_t kBatchSize = 256;
   std::vector<merge::Group> groups = findings.groups_in(store.list_keys(profile));
   const size_t total = groups.size();
   merge::Worklist worklist(std::move(groups));
@@ -90,6 +93,18 @@ void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile, F
     merge_in_order(store, profile, tasks_for(std::move(groups), {}), note);
   }
   for (const auto& [key, entry] : held) visit(entry);
+}
+
+void merge_named_in_memory(store::MemoryStore& store, const NamedTasks& named,
+                           const std::function<void(const state::Entry&)>& visit) {
+  for (std::span<const Task> rest = named.tasks; !rest.empty();) {
+    const auto batch = rest.first(std::min(rest.size(), kBatchSize));
+    rest = rest.subspan(batch.size());
+    merge_in_order(store, *named.profile, batch,
+                   [&](const Task&, std::optional<state::Entry> entry) {
+                     if (entry) visit(*entry);
+                   });
+  }
 }
 
 }  // namespace reconciler::service

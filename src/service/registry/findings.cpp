@@ -90,6 +90,9 @@ std::vector<merge::Group> Findings::groups_in(store::Listing listing) {
   if (keys_ == 0) {
     warning_ = persons_ == 0 ? why_no_persons(listing, profile_)
                              : why_no_keys(listing, profile_, has_texts);
+    constexpr std::string_view kSection = "[profile]";
+    for (size_t at = 0; !profile_.name.empty() && (at = warning_.find(kSection)) != warning_.npos;)
+      warning_.replace(at, kSection.size(), fmt::format("[profiles.{}]", profile_.name));
   }
   return std::move(groups);
 }
@@ -103,6 +106,7 @@ void Findings::note(const state::Entry& entry) {
 
 nlohmann::ordered_json Findings::describe(bool with_graphs) const {
   nlohmann::ordered_json described = {{"persons", persons_}, {"keys", keys_}};
+  if (!profile_.name.empty()) described["profile"] = profile_.name;
   if (!warning_.empty()) described["warning"] = warning_;
   if (with_graphs) described["graphs"] = describe_graphs();
   return described;
@@ -133,7 +137,10 @@ nlohmann::ordered_json Findings::describe_graphs() const {
 std::string summarise_findings(const nlohmann::ordered_json& findings) {
   if (findings.empty()) return {};
   std::string text = findings.contains("graphs") ? summarise_graphs(findings["graphs"]) : "";
-  text += fmt::format("Saw {} and {}.\n", counted(findings["persons"], "person"),
+  const std::string profile = findings.value("profile", "");
+  text += fmt::format("{} {} and {}.\n",
+                      profile.empty() ? "Saw" : fmt::format("Profile {} saw", profile),
+                      counted(findings["persons"], profile.empty() ? "person" : "resource"),
                       counted(findings["keys"], "key"));
   if (findings.contains("warning"))
     text += fmt::format("Warning: {}\n", findings["warning"].get<std::string>());

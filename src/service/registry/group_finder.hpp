@@ -8,10 +8,13 @@ namespace reconciler::service {
 /// the time that it takes to look one up, so a burst is often better served by listing them all.
 class GroupFinder {
  public:
-  explicit GroupFinder(const Registry& registry) : registry_(registry) {}
+  GroupFinder(const Registry& registry, const merge::Profile& its_profile)
+      : profile(its_profile), registry_(registry) {}
 
   /// At least what `Registry::groups_of` finds: a listing knows every spelling.
   std::vector<merge::Group> groups_of(std::vector<std::string> texts);
+
+  const merge::Profile& profile;
 
  private:
   using Seconds = std::chrono::duration<double>;

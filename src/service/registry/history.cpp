@@ -23,6 +23,7 @@ bool follow_retirement(state::Journal& journal, Resolution& resolution) {
   resolution.living = merge::successors_in(retiring->plan).at(resolution.living);
   resolution.is_node =
       retiring->kind == state::Kind::LateNode || resolution.living != retiring->plan.master();
+  resolution.profile = retiring->profile;
   resolution.merges.push_back(retiring->id);
   return true;
 }
@@ -30,9 +31,10 @@ bool follow_retirement(state::Journal& journal, Resolution& resolution) {
 /// A person's entries and reviews, found by following keys and IRIs from one merge to the next.
 class Trail {
  public:
-  Trail(Registry& registry, const std::string& key_text, const rdf::Term& iri)
+  Trail(Registry& registry, const merge::Profile& profile, const std::string& key_text,
+        const rdf::Term& iri)
       : state_(registry.state) {
-    follow_key(registry.options.profile.scheme->key_of(key_text).value_or(""));
+    follow_key(profile.name, profile.scheme->key_of(key_text).value_or(""));
     follow_person(iri);
   }
 
@@ -43,16 +45,20 @@ class Trail {
     return ids;
   }
 
-  std::set<std::string> keys;
+  std::set<std::pair<std::string, std::string>> keys;  ///< Each after its profile.
   rdf::Terms persons;
   std::map<int64_t, state::Entry> entries;
   std::map<int64_t, state::Review> reviews;
 
  private:
-  void follow_key(const std::string& key) {
-    if (key.empty() || !keys.insert(key).second) return;
-    for (const state::Entry& entry : state_.journal.with_key(key)) follow_entry(entry);
-    for (const state::Review& review : state_.reviews.with_key(key)) reviews[review.id] = review;
+  void follow_key(const std::string& profile, const std::string& key) {
+    if (key.empty() || !keys.emplace(profile, key).second) return;
+    for (const state::Entry& entry : state_.journal.with_key(key)) {
+      if (entry.profile == profile) follow_entry(entry);
+    }
+    for (const state::Review& review : state_.reviews.with_key(key)) {
+      if (review.profile == profile) reviews[review.id] = review;
+    }
   }
 
   void follow_person(const rdf::Term& person) {
@@ -72,7 +78,7 @@ class Trail {
     // The members of a group that was not merged may be other people.
     if (!entry.is_in_effect()) return;
     for (const rdf::Term& member : entry.plan.members) follow_person(member);
-    follow_key(entry.plan.key);
+    follow_key(entry.profile, entry.plan.key);
   }
 
   state::State& state_;
@@ -89,7 +95,7 @@ int64_t erase_trail(state::State& state, Trail trail) {
     state.reviews.erase(review);
   }
   for (const auto& [id, entry] : trail.entries) state.journal.remove(entry);
-  for (const std::string& key : trail.keys) state.queue.erase(key, {});
+  for (const auto& [profile, key] : trail.keys) state.queue.erase(key, {});
   state.queue.erase("", trail.persons);
   state.history.add({.action = "erase", .detail = fmt::format(R"({{"erased":{}}})", count)});
   return count;
@@ -115,20 +121,23 @@ state::Entries find_merges(Registry& registry, const state::Search& search) {
   return registry.state.journal.search(search);
 }
 
-Activity activity_since(Registry& registry, state::Time first) {
-  return {registry.state.journal.merges_by_day(first), registry.state.reviews.raised_by_day(first)};
+Activity activity_since(Registry& registry, const merge::Profile& profile, state::Time first) {
+  return {registry.state.journal.merges_by_day(first, profile.name),
+          registry.state.reviews.raised_by_day(first, profile.name)};
 }
 
-state::Concern concern_of(Registry& registry, const std::string& key_text, const rdf::Term& iri) {
-  return Trail(registry, key_text, iri).concern();
+state::Concern concern_of(Registry& registry, const merge::Profile& profile,
+                          const std::string& key_text, const rdf::Term& iri) {
+  return Trail(registry, profile, key_text, iri).concern();
 }
 
-int64_t erase_history(Registry& registry, const std::string& key_text, const rdf::Term& iri) {
+int64_t erase_history(Registry& registry, const merge::Profile& profile,
+                      const std::string& key_text, const rdf::Term& iri) {
   const Merger::Turn turn(registry.merger);
-  registry.merger.recover(turn, registry.options.profile);
+  registry.merger.recover(turn);
   int64_t count = 0;
   registry.state.database.transaction(
-      [&] { count = erase_trail(registry.state, Trail(registry, key_text, iri)); });
+      [&] { count = erase_trail(registry.state, Trail(registry, profile, key_text, iri)); });
   registry.state.database.purge();
   registry.store.purge();
   return count;
@@ -138,7 +147,7 @@ void expire_history(Registry& registry) {
   if (registry.options.retention_days == 0) return;
   const state::Time before = state::now() - registry.options.retention_days * state::kDay;
   const Merger::Turn turn(registry.merger);
-  registry.merger.recover(turn, registry.options.profile);
+  registry.merger.recover(turn);
   registry.state.journal.expire(before);
   registry.state.reviews.expire(before);
   registry.state.history.expire(before);

@@ -27,6 +27,11 @@ class JobBatches {
   JobBatches(Registry& registry, JobRun& run, merge::Profile profile, Mode mode);
 
   size_t batch_size() const { return pace_.batch_size(); }
+  /// For the batches from now on.
+  void use(merge::Profile profile) {
+    read_ahead_.forget();
+    profile_ = std::move(profile);
+  }
   /// `upcoming` is a guess at the next batch.
   state::Entries run(const Tasks& tasks, const Tasks& upcoming = {});
 

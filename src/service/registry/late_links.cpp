@@ -15,14 +15,15 @@ Task late_task(Task task, state::Kind kind, const rdf::Term& living, rdf::Terms 
 
 }  // namespace
 
-Tasks late_link_tasks(state::Journal& journal, rdf::Terms iris, const Task& pattern) {
+Tasks late_link_tasks(state::Journal& journal, const merge::Profile& profile, rdf::Terms iris,
+                      const Task& pattern) {
   iris = journal.perhaps_retired(std::move(iris));
   merge::sort_unique(iris);
   std::map<rdf::Term, rdf::Terms> persons;
   Tasks nodes;
   for (const rdf::Term& iri : iris) {
     const Resolution resolution = resolve(journal, iri);
-    if (resolution.merges.empty()) continue;
+    if (resolution.merges.empty() || resolution.profile != profile.name) continue;
     if (resolution.is_node) {
       nodes.push_back(late_task(pattern, state::Kind::LateNode, resolution.living, {iri}));
     } else {

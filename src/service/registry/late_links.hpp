@@ -4,8 +4,9 @@
 
 namespace reconciler::service {
 
-/// Copies of `pattern` that clear those of `iris` that the journal has retired: persons first,
+/// Copies of `pattern` that clear those of `iris` that this profile has retired: persons first,
 /// since they bring their nodes.
-Tasks late_link_tasks(state::Journal& journal, rdf::Terms iris, const Task& pattern);
+Tasks late_link_tasks(state::Journal& journal, const merge::Profile& profile, rdf::Terms iris,
+                      const Task& pattern);
 
 }  // namespace reconciler::service

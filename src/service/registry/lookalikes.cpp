@@ -30,7 +30,10 @@ struct Suggestion {
 class LookalikeSearch {
  public:
   LookalikeSearch(Registry& registry, JobRun& run)
-      : registry_(registry), profile_(registry.options.profile), run_(run), persons_(profile_) {}
+      : registry_(registry),
+        profile_(registry.options.profiles.standard()),
+        run_(run),
+        persons_(profile_) {}
 
   void run(const match::Settings& settings) {
     const state::Time start = state::now();

@@ -9,8 +9,9 @@
 
 namespace reconciler::service {
 
-Merger::Merger(store::QuadStore& store, state::State& state, bool hold_all)
-    : store_(store), state_(state), hold_all_(hold_all) {
+Merger::Merger(store::QuadStore& store, state::State& state, const merge::Profiles& profiles,
+               bool hold_all)
+    : store_(store), state_(state), profiles_(profiles), hold_all_(hold_all) {
   outcome_metrics();  // They show at 0, or a monitor would miss their first increase.
   doubt_pending_entries(state_);
 }
@@ -31,14 +32,14 @@ state::Entries Merger::run(const Turn& turn, const merge::Profile& profile, Task
                            std::optional<merge::Snapshot> known,
                            const std::function<void()>& on_writing) {
   const uint64_t writes_known = writes_;
-  recover(turn, profile);
+  recover(turn);
   if (writes_ != writes_known) known.reset();
   state::Entries entries = Batch(store_, state_, profile, hold_all_, std::move(tasks))
                                .run(std::move(known), [&](bool has_work) {
                                  writes_ += has_work ? 1 : 0;
                                  if (on_writing) on_writing();
                                });
-  restore_the_orphaned(profile);
+  restore_the_orphaned();
   return entries;
 }
 
@@ -47,18 +48,19 @@ state::Entries Merger::preview(const Turn& /*turn*/, const merge::Profile& profi
   return Batch(store_, state_, profile, hold_all_, std::move(tasks)).preview(overlay);
 }
 
-void Merger::recover(const Turn& /*turn*/, const merge::Profile& profile) {
-  finish_pending(profile);
-  restore_the_orphaned(profile);
+void Merger::recover(const Turn& /*turn*/) {
+  finish_pending();
+  restore_the_orphaned();
   watch_for_late_updates();
 }
 
-void Merger::finish_pending(const merge::Profile& profile) {
+void Merger::finish_pending() {
   state::Entries pending = state_.journal.pending();
   if (pending.empty()) return;
   ++writes_;
   outcome_metrics().pending.set(pending.size());
   spdlog::info("Finishing {} merges that were cut short", pending.size());
+  const merge::Profile& profile = profiles_.named(pending.front().profile);
   const merge::Profile job_profile =
       with_strategy_of(state_.jobs.find(pending.front().job), profile);
   auto [to_finish, to_plan_again] = sort_out(store_, profile, std::move(pending));
@@ -70,17 +72,18 @@ void Merger::finish_pending(const merge::Profile& profile) {
 
 /// Somebody has deleted a master in the belief that the other record stays, which we had just
 /// removed. The reason stays on such a merge until it has been taken back, also over a crash.
-void Merger::restore_the_orphaned(const merge::Profile& profile) {
+void Merger::restore_the_orphaned() {
   state::Entries orphaned = state_.journal.with_master_deleted();
   if (orphaned.empty()) return;
   ++writes_;
-  Tasks tasks;
+  std::map<std::string, Tasks> by_profile;
   for (const state::Entry& merged : orphaned) {
     spdlog::warn("The master of merge {} was deleted meanwhile, so it is taken back", merged.id);
     if (!merged.is_in_effect()) continue;
-    tasks.push_back(undo_task(merged, {.trigger = "repair", .force = true, .by = {"(service)"}}));
+    by_profile[merged.profile].push_back(undo_task(merged, {.trigger = "repair", .force = true}));
   }
-  Batch(store_, state_, profile, hold_all_, std::move(tasks)).run({}, [](bool) {});
+  for (auto& [name, tasks] : by_profile)
+    Batch(store_, state_, profiles_.named(name), hold_all_, std::move(tasks)).run({}, [](bool) {});
   for (const state::Entry& before : orphaned) {
     state::Entry merged = state_.journal.find(before.id).value();
     merged.note = {"", merged.is_in_effect()

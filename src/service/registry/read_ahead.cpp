@@ -8,7 +8,7 @@
 namespace reconciler::service {
 
 state::Entries ReadAhead::run(const Merger::Turn& turn, const Tasks& tasks, const Tasks& upcoming) {
-  merger_.recover(turn, profile_);
+  merger_.recover(turn);
   const uint64_t writes_before = merger_.writes(turn);
   std::optional<merge::Snapshot> known;
   if (known_ && writes_known_ == writes_before) known.emplace(std::move(*known_));

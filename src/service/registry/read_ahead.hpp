@@ -13,6 +13,7 @@ class ReadAhead {
       : merger_(merger), store_(store), profile_(profile) {}
 
   state::Entries run(const Merger::Turn& turn, const Tasks& tasks, const Tasks& upcoming);
+  void forget() { known_.reset(); }
 
  private:
   Merger& merger_;

@@ -130,14 +130,16 @@ Tasks resumed_tasks(const state::Entries& entries, state::Journal& journal) {
   const auto stuck = std::make_shared<std::set<int64_t>>();
   Tasks tasks;
   for (const state::Entry& entry : entries) {
-    Task& task = tasks.emplace_back(Task{.kind = entry.kind,
-                                         .group = {entry.plan.key, entry.plan.members},
-                                         .choices = {entry.plan.master()},
-                                         .trigger = entry.trigger,
-                                         .job = entry.job,
-                                         .review = entry.review,
-                                         .retake = true,
-                                         .by = entry.by});
+    Task& task =
+        tasks.emplace_back(Task{.kind = entry.kind,
+                                .group = {entry.plan.key, entry.plan.members, entry.plan.is_named},
+                                .choices = {entry.plan.master()},
+                                .trigger = entry.trigger,
+                                .job = entry.job,
+                                .review = entry.review,
+                                .is_confirmed = true,
+                                .retake = true,
+                                .by = entry.by});
     if (entry.kind != state::Kind::Undo) continue;
     task.undoes = std::make_shared<state::Entry>(journal.find(entry.undoes).value());
     task.afterwards = kAfterUndo.find(entry.note.reason).value();

@@ -1,6 +1,8 @@
 #include "reconciler/service/registry/registry.hpp"
 
 #include "reconciler/base/error.hpp"
+#include "reconciler/service/registry/inspection.hpp"
+#include "reconciler/service/registry/named_merge.hpp"
 #include "reconciler/service/registry/sweep.hpp"
 #include "reconciler/service/registry/undo.hpp"
 #include "reverted.hpp"
@@ -22,10 +24,10 @@ std::optional<cron::Pattern> read_schedule(const config::Section& merge) {
 }  // namespace
 
 RegistryOptions RegistryOptions::read(const config::Section& settings) {
-  RegistryOptions options{merge::read_profile(settings.section("profile"))};
+  RegistryOptions options{merge::Profiles(settings)};
   const config::Section merge = settings.section("merge");
   if (const auto strategy = merge.choice("strategy", merge::strategy_names())) {
-    options.profile.strategy = merge::strategy_named(*strategy);
+    options.profiles.set_strategy(merge::strategy_named(*strategy));
   }
   options.hold_all = merge.flag("hold_all").value_or(options.hold_all);
   options.schedule = read_schedule(merge);
@@ -48,30 +50,34 @@ Registry::Registry(Workspace& shared, store::QuadStore& persons, RegistryOptions
     : work(shared), store(persons), options(std::move(settings)) {
   for (const auto kind : {state::Kind::Merge, state::Kind::LateLinks, state::Kind::LateNode})
     work.reviews.define(state::kKinds(kind), group_reviews(*this));
+  work.reviews.define(kNamed, group_reviews(*this));
+  jobs.define(std::string(kNamed), [this](JobRun& run) { run_named(*this, run); });
+  jobs.define("inspection", [this](JobRun& run) { run_inspection(*this, run); });
   jobs.define("sweep", [this](JobRun& run) { run_sweep(*this, run); });
   jobs.define("undo", [this](JobRun& run) { run_undo(*this, run); });
 }
 
-state::Entries Registry::reconcile(Tasks tasks, bool dry_run) {
+state::Entries Registry::reconcile(const merge::Profile& profile, Tasks tasks, bool dry_run) {
   const Merger::Turn turn(merger);
   store::Overlay overlay(store);
-  if (dry_run) return merger.preview(turn, options.profile, std::move(tasks), overlay);
+  if (dry_run) return merger.preview(turn, profile, std::move(tasks), overlay);
   rdf::Terms members;
   for (const Task& task : tasks)
     members.insert(members.end(), task.group.members.begin(), task.group.members.end());
   notice_reverted_merges(*this, turn, std::move(members));
-  return merger.run(turn, options.profile, std::move(tasks));
+  return merger.run(turn, profile, std::move(tasks));
 }
 
-std::vector<merge::Group> Registry::groups_of(const std::vector<std::string>& texts) const {
+std::vector<merge::Group> Registry::groups_of(const merge::Profile& profile,
+                                              const std::vector<std::string>& texts) const {
   rdf::Terms literals;
   for (const std::string& text : texts) {
-    for (rdf::Term& literal : options.profile.scheme->usual_spellings(text)) {
+    for (rdf::Term& literal : profile.scheme->usual_spellings(text)) {
       literals.push_back(std::move(literal));
     }
   }
   merge::sort_unique(literals);
-  return merge::find_groups(store.find_keys(options.profile, literals), *options.profile.scheme);
+  return merge::find_groups(store.find_keys(profile, literals), *profile.scheme);
 }
 
 }  // namespace reconciler::service

@@ -11,7 +11,7 @@ namespace {
 /// The merges in effect that retired one of these, who has not heard of it.
 std::map<int64_t, state::Entry> merges_of_the_living(Registry& registry,
                                                      const rdf::Terms& persons) {
-  merge::Snapshot snapshot(registry.options.profile);
+  merge::Snapshot snapshot(registry.options.profiles.standard());
   learn_new(persons, registry.store, snapshot);
   std::map<int64_t, state::Entry> merges;
   for (const rdf::Term& person : persons) {
@@ -44,7 +44,7 @@ void notice_reverted_merges(Registry& registry, const Merger::Turn& turn, rdf::T
     return person.is_blank() || resolve(state.journal, person).merges.empty();
   });
   if (living.empty()) return;
-  registry.merger.recover(turn, registry.options.profile);
+  registry.merger.recover(turn);
   auto merges = merges_of_the_living(registry, living);
   rdf::Quads traces;
   for (const auto& [id, merged] : merges) {

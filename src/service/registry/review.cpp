@@ -12,15 +12,16 @@ using state::ReviewStatus;
 
 /// The review's group as the store has it now; nothing if it is a group no more.
 std::optional<merge::Plan> look_again(Registry& registry, const state::Review& review) {
-  Task task{.group = {review.plan.key, review.plan.members}};
+  const merge::Profile& profile = registry.options.profiles.named(review.profile);
+  Task task{.group = {review.plan.key, review.plan.members, review.kind == kNamed}};
   const bool is_by_key = review.kind == state::kKinds(state::Kind::Merge);
   if (is_by_key) {
-    for (const merge::Group& found : registry.groups_of({review.plan.key})) {
+    for (const merge::Group& found : registry.groups_of(profile, {review.plan.key})) {
       task.group.members.insert(task.group.members.end(), found.members.begin(),
                                 found.members.end());
     }
   }
-  merge::Snapshot snapshot(registry.options.profile);
+  merge::Snapshot snapshot(profile);
   read_for({&task, 1}, registry.store, snapshot);
   const auto group = is_by_key ? merge::confirm_group(snapshot, task.group) : task.group;
   if (!group) return std::nullopt;
@@ -36,7 +37,7 @@ void refuse_if_changed(Registry& registry, state::Review review, bool dry_run) {
   const int64_t id = review.id;
   if (dry_run) throw Error(Fault::Conflict, "The group of review {} has changed", id);
   reviews.supersede(id);
-  if (!state::kKinds.find(review.kind)) {
+  if (!state::kKinds.find(review.kind) && review.kind != kNamed) {
     throw Error(Fault::Conflict,
                 "The persons of review {} have changed; search for look-alikes again", id);
   }
@@ -65,11 +66,11 @@ class GroupReviews : public ReviewKind {
   Described describe(const state::Review& review) override { return describe_members(review.plan); }
 
   Described accept(int64_t id, const nlohmann::json& request, bool dry_run) override {
-    const merge::Profile& profile = registry_.options.profile;
     Merger& merger = registry_.merger;
     const Merger::Turn turn(merger);
-    if (!dry_run) merger.recover(turn, profile);
+    if (!dry_run) merger.recover(turn);
     const state::Review review = registry_.work.reviews.find_held(id);
+    const merge::Profile& profile = registry_.options.profiles.named(review.profile);
     const Task task = accepting_task(review, request, profile);
     refuse_if_changed(registry_, review, dry_run);
 
@@ -87,7 +88,7 @@ class GroupReviews : public ReviewKind {
 
   void reject(int64_t id) override {
     const Merger::Turn turn(registry_.merger);
-    registry_.merger.recover(turn, registry_.options.profile);
+    registry_.merger.recover(turn);
     registry_.state.reviews.decide(
         {.action = "reject", .review = registry_.work.reviews.find_held(id).id});
   }

@@ -102,7 +102,8 @@ std::string summarise(const state::Entry& entry) {
       text += fmt::format("  {:<18} {}\n", "not restored", rdf::text_of(quad));
   } else {
     text += entry.kind == state::Kind::Merge
-                ? fmt::format("merge {} records\n", plan.members.size())
+                ? plan.members.size() == 1 ? "keep one value\n"
+                                           : fmt::format("merge {} records\n", plan.members.size())
                 : "move late links\n";
     for (const rdf::Term& member : plan.members) {
       text += fmt::format("  {:<18} {}\n", member == plan.master() ? "master" : "retired",

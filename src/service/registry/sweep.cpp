@@ -11,7 +11,7 @@
 
 namespace reconciler::service {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepOptions, dry_run, strategy, retake)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SweepOptions, dry_run, strategy, retake, profile)
 
 namespace {
 
@@ -23,8 +23,9 @@ class Sweep {
       : registry_(registry),
         run_(run),
         options_(run.options()),
+        profile_(registry.options.profiles.named(options_.profile)),
         pattern_{.trigger = run.job.trigger, .job = run.job.id, .retake = options_.retake},
-        batches_(registry, run, with_strategy_of(run.job, registry.options.profile),
+        batches_(registry, run, with_strategy_of(run.job, profile_),
                  options_.dry_run ? JobBatches::Mode::DryRun : JobBatches::Mode::Write) {}
 
   void run() {
@@ -51,7 +52,8 @@ class Sweep {
     // A group that failed was not weighed, so its review must not pass for outdated.
     if (options_.dry_run || job.counts["failed"] > 0) return;
     for (const Kind kind : {Kind::Merge, Kind::LateLinks}) {
-      registry_.state.reviews.remove_unseen(state::kKinds(kind), start, state::kUndoneReason);
+      registry_.state.reviews.remove_unseen(state::kKinds(kind), start, state::kUndoneReason,
+                                            profile_.name);
     }
   }
 
@@ -71,13 +73,12 @@ class Sweep {
     state::Journal& journal = registry_.state.journal;
     rdf::Terms aliases;
     if (journal.has_merges())
-      run_.patiently([&] { aliases = registry_.store.aliases_in_use(registry_.options.profile); });
-    return late_link_tasks(journal, std::move(aliases), pattern_);
+      run_.patiently([&] { aliases = registry_.store.aliases_in_use(profile_); });
+    return late_link_tasks(journal, profile_, std::move(aliases), pattern_);
   }
 
   std::vector<merge::Group> find_groups() {
-    const merge::Profile& profile = registry_.options.profile;
-    store::Listing listing = registry_.store.list_keys(profile);
+    store::Listing listing = registry_.store.list_keys(profile_);
     if (!options_.dry_run && registry_.state.journal.has_merges()) {
       rdf::Terms living;
       for (const merge::KeyedPerson& keyed : listing.keys) living.push_back(keyed.person);
@@ -115,9 +116,10 @@ class Sweep {
   Registry& registry_;
   JobRun& run_;
   SweepOptions options_;
+  const merge::Profile& profile_;
   Task pattern_;
   JobBatches batches_;
-  Findings findings_{registry_.options.profile};
+  Findings findings_{profile_};
   size_t batch_size_ = batches_.batch_size();  ///< Settled one batch ahead, for reading ahead.
 };
 
@@ -125,15 +127,17 @@ class Sweep {
 
 int64_t submit_sweep(Registry& registry, const SweepOptions& options, const std::string& trigger) {
   if (!options.strategy.empty()) merge::strategy_named(options.strategy);
-  return registry.jobs.submit("sweep", options, trigger);
+  SweepOptions stored = options;
+  stored.profile = registry.options.profiles.named(options.profile).name;
+  return registry.jobs.submit("sweep", stored, trigger);
 }
 
 void run_sweep(Registry& registry, JobRun& run) { Sweep(registry, run).run(); }
 
-std::optional<state::Entry> reconcile_key(Registry& registry, const std::string& text,
-                                          bool dry_run) {
-  Tasks tasks = tasks_for(registry.groups_of({text}), {.trigger = "key"});
-  state::Entries entries = registry.reconcile(std::move(tasks), dry_run);
+std::optional<state::Entry> reconcile_key(Registry& registry, const merge::Profile& profile,
+                                          const std::string& text, bool dry_run) {
+  Tasks tasks = tasks_for(registry.groups_of(profile, {text}), {.trigger = "key"});
+  state::Entries entries = registry.reconcile(profile, std::move(tasks), dry_run);
   return entries.empty() ? std::nullopt : std::optional(std::move(entries.front()));
 }
 
@@ -159,9 +163,9 @@ state::Job keep_as_job(Registry& registry, std::optional<state::Entry> entry) {
   return job;
 }
 
-Report report(Registry& registry) {
-  Report counts{Findings(registry.options.profile)};
-  store::Listing listing = registry.store.list_keys(registry.options.profile);
+Report report(Registry& registry, const merge::Profile& profile) {
+  Report counts{Findings(profile)};
+  store::Listing listing = registry.store.list_keys(profile);
   for (const merge::Group& group : counts.findings.groups_in(std::move(listing))) {
     ++counts.duplicates;
     const Standing standing = standing_of(registry.state.reviews, group);

@@ -37,6 +37,59 @@ std::optional<Entry> plan_merge_task(const merge::Snapshot& snapshot, const Task
   return entry;
 }
 
+Entry refused(Entry entry, merge::Hold reason) {
+  entry.status = Status::Failed;
+  entry.note = std::move(reason);
+  entry.plan = {.key = entry.plan.key, .members = entry.plan.members, .is_named = true};
+  return entry;
+}
+
+rdf::Term value_spelt(const merge::Snapshot& snapshot, const rdf::Terms& members,
+                      const rdf::Term& field, const std::string& text) {
+  for (const rdf::Term& member : members) {
+    for (const rdf::Quad& quad : snapshot.about(member)) {
+      if (quad.predicate == field && quad.object.name() == text) return quad.object;
+    }
+  }
+  return {};
+}
+
+Entry plan_named_task(const merge::Snapshot& snapshot, const Task& task) {
+  merge::Group group = task.group;
+  std::stable_partition(group.members.begin(), group.members.end(),
+                        [&](const auto& it) { return it == task.choices.master; });
+  group.key = merge::main_key_of(snapshot, group.members);
+  Entry entry = entry_for(task);
+  if (auto reason = merge::reason_to_refuse_named(snapshot, group.members))
+    return refused(std::move(entry), *reason);
+  if (!task.is_confirmed && task.review == 0) {
+    if (auto doubt = merge::reason_to_confirm_named(snapshot, group.members))
+      return held_entry(std::move(entry), snapshot, group, task, std::move(*doubt));
+  }
+  merge::Choices choices = task.choices;
+  for (const auto& [field, text] : task.wanted) {
+    const rdf::Term value = value_spelt(snapshot, group.members, field, text);
+    if (!value)
+      return refused(std::move(entry), {"value", fmt::format("No member has that value for {}.",
+                                                             rdf::text_of(field))});
+    choices.values[field] = {value};
+  }
+  entry.plan = merge::plan_named_merge(snapshot, group, this_second(), choices);
+  for (const auto& [field, text] : task.wanted) {
+    const auto wins = [&, &field = field](const rdf::Quad& it) {
+      return it.predicate == field && it.object == choices.values[field].front();
+    };
+    if (group.members.size() == 1 || std::ranges::any_of(entry.plan.chosen, wins)) continue;
+    return refused(
+        std::move(entry),
+        {"value",
+         fmt::format(
+             "{} must be a field of the profile, with a value from a graph that holds the key.",
+             rdf::text_of(field))});
+  }
+  return entry;
+}
+
 std::optional<Entry> plan_late_task(const merge::Snapshot& snapshot, const Task& task) {
   const rdf::Term& living = task.group.members.front();
   // If the successor has been deleted since, the statements are safer where they are.
@@ -139,7 +192,8 @@ void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snap
 
 Entry entry_for(const Task& task) {
   Entry entry{.kind = task.kind, .trigger = task.trigger, .job = task.job, .review = task.review};
-  entry.plan = {task.group.key, task.group.members};
+  entry.plan = {
+      .key = task.group.key, .members = task.group.members, .is_named = task.group.is_named};
   entry.by = task.by;
   if (task.undoes) {
     entry.undoes = task.undoes->id;
@@ -156,8 +210,9 @@ std::optional<Entry> plan_task(const merge::Snapshot& snapshot, const Task& task
       resources.push_back(std::move(resource));
     return plan_undo_task(snapshot.unfiltered(resources), task);
   }
-  auto entry =
-      task.kind == Kind::Merge ? plan_merge_task(snapshot, task) : plan_late_task(snapshot, task);
+  auto entry = task.group.is_named        ? plan_named_task(snapshot, task)
+               : task.kind == Kind::Merge ? plan_merge_task(snapshot, task)
+                                          : plan_late_task(snapshot, task);
   if (entry && entry->status == Status::Planned && entry->plan.change.empty()) return std::nullopt;
   return entry;
 }

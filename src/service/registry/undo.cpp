@@ -53,7 +53,7 @@ int64_t count_merges(state::Journal& journal, int64_t job) {
 
 /// One pass over the sweep's merges, newest first. Returns the ids of those that failed.
 std::set<int64_t> undo_pass(Registry& registry, JobRun& run, int64_t sweep, JobBatches::Mode mode) {
-  JobBatches batches(registry, run, registry.options.profile, mode);
+  JobBatches batches(registry, run, registry.options.profiles.standard(), mode);
   UndoTasks undos(registry.state.journal, run.job.id, run.options().value("force", false),
                   AfterUndo::Hold);
   for (state::Search search{.job = sweep};; run.checkpoint()) {
@@ -62,9 +62,15 @@ std::set<int64_t> undo_pass(Registry& registry, JobRun& run, int64_t sweep, JobB
     if (merges.empty()) return undos.failed();
     search.before = merges.back().id;
     std::erase_if(merges, [](const state::Entry& merged) { return !merged.is_in_effect(); });
-    Tasks tasks;
-    for (state::Entry& merged : merges) undos.append(std::move(merged), tasks);
-    batches.run(tasks);
+    // A list of named merges may have several profiles.
+    for (auto next = merges.begin(); next != merges.end();) {
+      const merge::Profile& profile = registry.options.profiles.named(next->profile);
+      Tasks tasks;
+      for (; next != merges.end() && next->profile == profile.name; ++next)
+        undos.append(std::move(*next), tasks);
+      batches.use(profile);
+      batches.run(tasks);
+    }
     run.job.done += merges.size();
   }
 }
@@ -83,10 +89,10 @@ state::Entry undo_among(state::Entries entries, int64_t id) {
 }  // namespace
 
 state::Entry undo_merge(Registry& registry, int64_t id, const UndoOptions& options) {
-  const merge::Profile& profile = registry.options.profile;
   const Merger::Turn turn(registry.merger);
-  if (!options.dry_run) registry.merger.recover(turn, profile);
+  if (!options.dry_run) registry.merger.recover(turn);
   state::Entry merged = find_merge(registry, id);
+  const merge::Profile& profile = registry.options.profiles.named(merged.profile);
   if (merged.kind == state::Kind::Undo) {
     throw Error(Fault::Conflict, "Entry {} is an undo; to merge again, decide on its review", id);
   }
@@ -120,8 +126,10 @@ int64_t submit_undo(Registry& registry, int64_t sweep, const UndoOptions& option
       journal.count(sweep, state::Kind::Merge, state::Status::Reverted) > 0) {
     throw Error(Fault::Conflict, "The merges of job {} are not in the store any more", sweep);
   }
-  if (job.kind != "sweep" || nlohmann::json::parse(job.options).value("dry_run", false)) {
-    throw Error(Fault::Conflict, "Job {} is not a real sweep, so it has no merges to undo", sweep);
+  if ((job.kind != "sweep" && job.kind != kNamed) ||
+      nlohmann::json::parse(job.options).value("dry_run", false)) {
+    throw Error(Fault::Conflict, "Job {} is not a real sweep or list, so it has no merges to undo",
+                sweep);
   }
   return registry.jobs.submit("undo",
                               {{"job", std::to_string(sweep)},
@@ -138,7 +146,7 @@ void run_undo(Registry& registry, JobRun& run) {
   const bool dry_run = options.at("dry_run");
   state::Journal& journal = registry.state.journal;
   if (run.job.total == 0) registry.store.ping();
-  if (!dry_run) JobBatches(registry, run, registry.options.profile, Write).run({});
+  if (!dry_run) JobBatches(registry, run, registry.options.profiles.standard(), Write).run({});
 
   const int64_t undone = journal.count(run.job.id, state::Kind::Undo, state::Status::Done);
   const int64_t left = count_merges(journal, sweep);

@@ -44,6 +44,7 @@ Described Reviews::describe(const state::Review& review) {
                          {"members", Described::array()},
                          {"records", Described::array()}};
   described.update(service::describe(review.by));
+  if (!review.profile.empty()) described["profile"] = review.profile;
   if (!review.detail.empty()) described.update(Described::parse(review.detail));
   described.update(kinds_.at(review.kind)->describe(review));
   return described;

@@ -23,6 +23,7 @@ class Merge:
                         for node in registry.objects(member, IDENTIFIER, graph)
                         if key in registry.keys(node, graph)}
         self.same_as: set[Quad] = set()
+        self.is_open = False  # Whether records outside holders take part in the selection.
 
     def rank(self, member: str) -> tuple[bool, int, int, str]:
         links = [p for _, p, _, _ in self.registry.toward[member]]
@@ -88,7 +89,7 @@ class Merge:
     def merge_field(self, field: str) -> None:
         everywhere = field in (UUID, IDENTIFIER)
         had = [(m, g, offer) for m, g in self.records if (offer := self.offer(m, field, g))]
-        offers = [offer for _, g, offer in had if g in self.holders or everywhere]
+        offers = [offer for _, g, offer in had if g in self.holders or everywhere or self.is_open]
         chosen = self.select(field, offers, self.holders) if offers else []
         self.registry.remove((m, field, value, g) for m, g, offer in had for value in offer)
         copies: set[Quad] = set()

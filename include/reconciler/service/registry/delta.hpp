@@ -5,7 +5,7 @@
 namespace reconciler::service {
 
 /// The resources to look at after these insertions, each once: the subjects of a key link, a key or
-/// the profile's type, which can arrive in any order, and any IRI that may be retired.
+/// a profile's type, which can arrive in any order, and any IRI that may be retired.
 rdf::Terms triggered_by(const rdf::Quads& inserted, Registry& registry);
 
 /// The same for the body of a delta in format v0.0.1 or v0.0.0-genesis. A statement that cannot be

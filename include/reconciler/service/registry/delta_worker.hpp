@@ -33,9 +33,11 @@ class DeltaWorker {
 
  private:
   void serve();
-  void work_off(std::vector<state::QueueItem> items, GroupFinder& finder, Pace& pace);
-  /// Returns false if the service is stopping.
-  bool move_late_links(std::vector<state::QueueItem>& items, const Pace& pace);
+  void work_off(std::vector<state::QueueItem> items, std::vector<GroupFinder>& finders, Pace& pace);
+  // These two return false if the service is stopping.
+  bool merge_groups(std::vector<state::QueueItem>& items, GroupFinder& finder, Pace& pace);
+  bool move_late_links(std::vector<state::QueueItem>& items, const merge::Profile& profile,
+                       const Pace& pace);
   void settle(const std::vector<state::QueueItem>& items);
   void wake();
   /// Waits for a burst of deltas to end or to fill a round.

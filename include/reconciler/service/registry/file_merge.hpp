@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "reconciler/service/registry/findings.hpp"
+#include "reconciler/service/registry/named_list.hpp"
 #include "reconciler/store/memory_store.hpp"
 
 namespace reconciler::service {
@@ -13,5 +14,9 @@ namespace reconciler::service {
 void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile, Findings& findings,
                      const std::function<void(const state::Entry&)>& visit,
                      const std::function<void(size_t, size_t)>& progress);
+
+/// The same for named merges.
+void merge_named_in_memory(store::MemoryStore& store, const NamedTasks& named,
+                           const std::function<void(const state::Entry&)>& visit);
 
 }  // namespace reconciler::service

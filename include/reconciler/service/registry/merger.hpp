@@ -28,7 +28,8 @@ class Merger {
     Merger& merger_;
   };
 
-  Merger(store::QuadStore& store, state::State& state, bool hold_all);
+  Merger(store::QuadStore& store, state::State& state, const merge::Profiles& profiles,
+         bool hold_all);
 
   /// An entry for each task that had something to do. A task that the store refuses is `Failed`,
   /// and does not stop the others.
@@ -42,16 +43,18 @@ class Merger {
   /// The same without the writing: only `overlay` learns of the changes.
   state::Entries preview(const Turn& turn, const merge::Profile& profile, Tasks tasks,
                          store::Overlay& overlay);
-  /// Finishes what was cut short, and repairs what other writers or late updates did to it.
-  void recover(const Turn& turn, const merge::Profile& profile);
+  /// Finishes what was cut short, and repairs what other writers or late updates did to it,
+  /// each under its own profile.
+  void recover(const Turn& turn);
 
  private:
-  void finish_pending(const merge::Profile& profile);
-  void restore_the_orphaned(const merge::Profile& profile);
+  void finish_pending();
+  void restore_the_orphaned();
   void watch_for_late_updates();
 
   store::QuadStore& store_;
   state::State& state_;
+  const merge::Profiles& profiles_;
   bool hold_all_;
   uint64_t writes_ = 0;
   std::chrono::steady_clock::time_point next_look_;

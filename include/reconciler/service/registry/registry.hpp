@@ -7,7 +7,7 @@
 namespace reconciler::service {
 
 struct RegistryOptions {
-  merge::Profile profile = merge::person_profile();
+  merge::Profiles profiles;
   bool hold_all = false;
   std::optional<cron::Pattern> schedule;
   std::chrono::seconds patience{20};  ///< How long a job that has begun waits for the store.
@@ -15,7 +15,7 @@ struct RegistryOptions {
   int64_t queue_limit = 1'000'000;
   int64_t queue_attempts = 5;
 
-  /// From the `[profile]`, `[merge]` and `[journal]` sections.
+  /// From the `[profile]`, `[profiles]`, `[merge]` and `[journal]` sections.
   static RegistryOptions read(const config::Section& settings);
 };
 
@@ -30,12 +30,13 @@ struct Registry {
   Jobs& jobs = work.jobs;
   store::QuadStore& store;
   const RegistryOptions options;
-  Merger merger{store, state, options.hold_all};
+  Merger merger{store, state, options.profiles, options.hold_all};
 
   /// Runs one batch, or previews it, in a turn of its own.
-  state::Entries reconcile(Tasks tasks, bool dry_run);
+  state::Entries reconcile(const merge::Profile& profile, Tasks tasks, bool dry_run);
   /// The groups of the keys that these texts spell, as far as the usual spellings find them.
-  std::vector<merge::Group> groups_of(const std::vector<std::string>& texts) const;
+  std::vector<merge::Group> groups_of(const merge::Profile& profile,
+                                      const std::vector<std::string>& texts) const;
 };
 
 /// Reviews of persons in the store. Accepting one merges its group, as docs/audit.md says.

@@ -9,6 +9,7 @@ struct SweepOptions {
   bool dry_run = false;
   std::string strategy;  ///< In place of the configured one, if not empty.
   bool retake = false;   ///< Also takes the groups of undone jobs.
+  std::string profile;   ///< Empty for the default one.
 };
 
 /// Queues a sweep, or joins one that is queued, and returns its job.
@@ -17,8 +18,8 @@ int64_t submit_sweep(Registry& registry, const SweepOptions& options, const std:
 void run_sweep(Registry& registry, JobRun& run);
 
 /// What became of the key's group, or would; nothing if it has none.
-std::optional<state::Entry> reconcile_key(Registry& registry, const std::string& text,
-                                          bool dry_run);
+std::optional<state::Entry> reconcile_key(Registry& registry, const merge::Profile& profile,
+                                          const std::string& text, bool dry_run);
 /// Stores the outcome of a key's dry run as a job, for a caller who may not see it.
 state::Job keep_as_job(Registry& registry, std::optional<state::Entry> entry);
 
@@ -28,6 +29,6 @@ struct Report {
   int64_t held = 0;
   int64_t rejected = 0;
 };
-Report report(Registry& registry);
+Report report(Registry& registry, const merge::Profile& profile);
 
 }  // namespace reconciler::service

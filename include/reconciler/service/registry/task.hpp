@@ -14,6 +14,9 @@ inline constexpr Names<AfterUndo, 3> kAfterUndo = {{"", "undone", "not-the-same"
 /// The trigger of an undo that somebody asked for, without `force`.
 inline constexpr std::string_view kPlainUndo = "undo";
 
+/// The trigger of a named merge, and the kind of its job and of the review that its undo leaves.
+inline constexpr std::string_view kNamed = "named";
+
 /// One group to look at, and how.
 struct Task {
   state::Kind kind = state::Kind::Merge;
@@ -24,6 +27,10 @@ struct Task {
   int64_t job = 0;
   /// The review that a person accepted: the members are merged as given, and no guard applies.
   int64_t review = 0;
+  /// Whether a named merge goes ahead although its members seem to differ.
+  bool is_confirmed = false;
+  /// For a named merge: the text of the value that a field keeps.
+  std::map<rdf::Term, std::string> wanted;
   /// Whether to take a group that is held only because its merge was undone.
   bool retake = false;
   /// The merge that an undo takes back.
@@ -53,7 +60,7 @@ void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snap
 state::Entry entry_for(const Task& task);
 
 /// What the rules make of the task: an entry that is `Planned`, `Held`, or `Failed` for an undo
-/// with a conflict; or nothing, if there is nothing to do.
+/// with a conflict or a named merge that needs mending; or nothing, if there is nothing to do.
 std::optional<state::Entry> plan_task(const merge::Snapshot& snapshot, const Task& task);
 
 }  // namespace reconciler::service

@@ -37,8 +37,10 @@ class Reviews {
   /// The same, and `Conflict` for one that has been decided.
   state::Review find_held(int64_t id);
   /// Oldest first, from after an id, and how many there are in all. `kind` may be empty.
-  auto list(state::ReviewStatus status, std::string_view kind, int64_t after, int64_t limit) {
-    return std::pair(table_.list(status, kind, after, limit), table_.count(status, kind));
+  auto list(state::ReviewStatus status, std::string_view kind, int64_t after, int64_t limit,
+            std::string_view profile) {
+    return std::pair(table_.list(status, kind, after, limit, profile),
+                     table_.count(status, kind, profile));
   }
   Described describe(const state::Review& review);
 
