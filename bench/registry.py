@@ -1,4 +1,5 @@
 """Times the merging of a made-up registry on each store, and checks every result."""
+import json
 import socket
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -52,6 +53,29 @@ def dry_run(trial: Trial) -> Iterator[Row]:
     ours = repeat(lambda: time_job(server, "/reconciliate?dry-run", merged=groups))
     time_report(server, groups)
     yield timed("Dry run", ours)
+
+
+def inspection(trial: Trial) -> Iterator[Row]:
+    server = untouched(trial)
+    seen = server.get("/report", timeout=PATIENCE).json["persons"]
+    ours = repeat(lambda: time_job(server, "/inspections", persons=seen))
+    dry = repeat(lambda: time_job(server, "/reconciliate?dry-run"))
+    yield timed("Inspection", ours, HTTP, dry, "our dry run", 1)
+
+
+def named(trial: Trial) -> Iterator[Row]:
+    """The groups of a sweep, as a list."""
+    done, registry = swept(trial, "usual"), persons(trial)
+    plans = done.server.get("/jobs/1/plan?summary", timeout=PATIENCE).text.splitlines()
+    rows = "".join(",".join(json.loads(plan)["members"]) + "\n" for plan in plans)
+
+    def once() -> Measurement:
+        with fresh_site(trial) as site, site.serve() as server:
+            taken = time_job(server, "/merges/list", rows, merged=len(registry.keys))
+            require(site.fingerprint(server) == registry.after, "the list left other quads")
+        return taken
+
+    yield timed("List of named merges", repeat(once, 3), HTTP, done.sweep, "our sweep", 1)
 
 
 def sweep(trial: Trial, shape: str = "usual", work: str = "Sweep") -> Iterator[Row]:
@@ -236,8 +260,10 @@ EVERY_STORE = list(STORES)
 AREA = Area("Registry", {
     "report": Benchmark(report, SIZES, EVERY_STORE),
     "dry-run": Benchmark(dry_run, SIZES, EVERY_STORE),
+    "inspection": Benchmark(inspection, SIZES, EVERY_STORE),
     "load": Benchmark(load, SIZES, ["embedded"]),
     "sweep": Benchmark(sweep, SIZES, EVERY_STORE),
+    "named": Benchmark(named, SIZES, EVERY_STORE),
     "idle": Benchmark(idle, SIZES, EVERY_STORE),
     "audit": Benchmark(audit, SIZES, EVERY_STORE),
     "undo": Benchmark(undo, SIZES, EVERY_STORE),

@@ -28,10 +28,10 @@ def poll(server: Server, path: str, has_ended: Callable[[Any], bool]) -> Any:
     return answer
 
 
-def time_job(server: Server, path: str, **counts: int) -> Measurement:
+def time_job(server: Server, path: str, body: str | None = None, /, **counts: int) -> Measurement:
     """Starts a job, which must end without failures and with these counts."""
     def run() -> None:
-        reply = server.post(path)
+        reply = server.post(path, body)
         require(reply.status == 202, f"{path} gave {reply.status}: {reply.text}")
         job = poll(server, reply.headers["Location"],
                    lambda job: job["state"] not in ("queued", "running"))
