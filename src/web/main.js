@@ -8,6 +8,7 @@ import { closeDialogs } from "./parts/dialog.js";
 import { empty, heading, loading, messageOf } from "./parts/layout.js";
 import { enterSection, main, mountShell } from "./parts/shell.js";
 import { filesView } from "./views/files.js";
+import { findingView } from "./views/finding.js";
 import { jobView } from "./views/job.js";
 import { jobsView } from "./views/jobs.js";
 import { lookupView } from "./views/lookup.js";
@@ -15,6 +16,7 @@ import { masterView } from "./views/master.js";
 import { mastersView } from "./views/masters.js";
 import { mergeView } from "./views/merge.js";
 import { mergesView } from "./views/merges.js";
+import { namedMergeView } from "./views/named_merge.js";
 import { overview } from "./views/overview.js";
 import { planView } from "./views/plan.js";
 import { reviewView } from "./views/review.js";
@@ -27,10 +29,12 @@ const ROUTES = [
   ["/reviews", "Review", reviewView],
   ["/reviews/*", "Review", reviewView],
   ["/merges", "Merges", mergesView],
+  ["/merges/new", "Merges", namedMergeView],
   ["/merges/*", "Merges", mergeView],
   ["/jobs", "Jobs", jobsView],
   ["/jobs/*", "Jobs", jobView],
   ["/jobs/*/plans/*", "Jobs", planView],
+  ["/jobs/*/findings/*", "Jobs", findingView],
   ["/masters", "Single view", mastersView],
   ["/masters/*", "Single view", masterView],
   ["/files", "Files", filesView],

@@ -12,6 +12,8 @@ interface Visit {
 type View = (visit: Visit) => Promise<Child>;
 
 interface Job {
+  profile?: string;
+  findings?: number;
   id: string;
   kind: string;
   state: "queued" | "running" | "done" | "failed" | "cancelled";
@@ -97,6 +99,19 @@ interface Entry extends Group {
   add?: string[];
   remove?: string[];
   moves?: { from: string; to: string }[];
+}
+interface NamedMerge {
+  master: string;
+  members: string[];
+  values?: Record<string, string>;
+}
+interface Finding {
+  id: string;
+  reason: string;
+  message: string;
+  members: string[];
+  statements: { subject: string; predicate: string; value: string; graph: string | null }[];
+  repair: NamedMerge | null;
 }
 interface Review extends Group, Partial<Explanation> {
   created: string;

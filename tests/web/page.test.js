@@ -4,6 +4,7 @@ import { after, before, describe, test } from "node:test";
 
 import { fileTests } from "./files.js";
 import { launchChromium, Service, Tab } from "./harness.js";
+import { namedTests } from "./named.js";
 import { registryTests } from "./registry.js";
 import { reviewTests } from "./review.js";
 import { shellTests } from "./shell.js";
@@ -14,7 +15,14 @@ describe("the page", () => {
   before(async () => (browser = await launchChromium()));
   after(() => browser.close());
 
-  for (const tests of [registryTests, reviewTests, singleViewTests, fileTests, shellTests]) {
+  for (const tests of [
+    registryTests,
+    namedTests,
+    reviewTests,
+    singleViewTests,
+    fileTests,
+    shellTests,
+  ]) {
     for (const [name, run] of Object.entries(tests)) {
       test(name, (context) =>
         run(async (options) => {

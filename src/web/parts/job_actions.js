@@ -46,18 +46,21 @@ function askDryRun() {
   });
 }
 
+export const inspectButton = () =>
+  button("Inspect", () => startJob("inspections"), { icon: "search" });
+
 export const dryRunButton = () =>
   button("Start a dry run", askDryRun, { kind: "primary", icon: "play" });
 
 /** @param {Job} job */
-function askRealRun({ merged, strategy, retake }) {
+function askRealRun({ merged, strategy, retake, profile }) {
   ask({
     title: "Run the sweep for real?",
     text:
       `The dry run planned ${counted(merged, "merge")}. The sweep reads the store again, so it ` +
       "also takes in what has changed since. Each merge can be undone, as can the whole job.",
     confirm: "Merge",
-    run: () => startJob(withQuery("reconciliate", { strategy, retake })),
+    run: () => startJob(withQuery("reconciliate", { strategy, retake, profile })),
   });
 }
 
@@ -89,7 +92,7 @@ export function jobActions(job) {
   if (isActive(job)) return button("Cancel the job", () => post(`jobs/${job.id}/cancel`));
   if (isMatching(job)) return job.state === "done" && afterMatching(job);
   const changes = job.merged + (job.late_links ?? 0);
-  if (job.kind !== "sweep") return null;
+  if (job.kind !== "sweep" && (job.kind !== "named" || job.dry_run)) return null;
   if (!job.dry_run)
     return changes > 0 && button("Undo job", () => askUndo(job.id), { icon: "undo" });
   return (

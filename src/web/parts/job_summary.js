@@ -48,6 +48,12 @@ const MATCH_COUNTS = {
   ],
 };
 
+/** @type {Count[]} */
+const INSPECTION_COUNTS = [
+  ["persons", "resources"],
+  ["findings", "found"],
+];
+
 export const isMatching = (/** @type {Job} */ job) => job.kind in MATCH_COUNTS;
 
 export const isActive = (/** @type {Job} */ job) => ["queued", "running"].includes(job.state);
@@ -57,9 +63,11 @@ export const jobBadge = (/** @type {Job} */ job) => badge(words(job.state), TONE
 /** @param {Job} job */
 export function jobName(job) {
   if (job.kind === "key") return "Dry run of one number";
-  if (job.kind === "sweep") return job.dry_run ? "Dry run" : "Sweep";
+  if (job.kind === "sweep")
+    return (job.dry_run ? "Dry run" : "Sweep") + (job.profile ? ` of ${job.profile}` : "");
   const names = {
     undo: `Undo of job ${job.job}`,
+    named: "Named merges",
     "single-view": "Regrouping",
     "look-alikes": "Look-alike search",
   };
@@ -72,7 +80,7 @@ export function jobName(job) {
  * @param {Job} job
  */
 export function jobCounts(job) {
-  return (MATCH_COUNTS[job.kind] ?? MERGE_COUNTS)
+  return (MATCH_COUNTS[job.kind] ?? (job.kind === "inspection" ? INSPECTION_COUNTS : MERGE_COUNTS))
     .map(([name, real, dry]) => ({
       count: Number(job[name] ?? 0),
       label: (job.dry_run && dry) || real,

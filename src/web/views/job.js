@@ -4,6 +4,7 @@ import { counted, duration, moment, number, words } from "../lib/format.js";
 import { refresh } from "../lib/navigation.js";
 import { withNumbersNoted } from "../lib/vocabulary.js";
 import { entryTable } from "../parts/entry.js";
+import { findingsCard } from "../parts/findings.js";
 import { jobGraphsCard } from "../parts/graphs.js";
 import { jobActions, STRATEGIES } from "../parts/job_actions.js";
 import {
@@ -108,7 +109,12 @@ export async function jobView({ ids: [id], query, signal }) {
   const job = await get(`jobs/${id}`);
   const figures = h("div", "contents", jobFigures(job));
   const hasPlans = !isActive(job) && (job.dry_run || !isMatching(job));
-  const listing = job.kind === "single-view" ? regroupingCard : plansCard;
+  const listing =
+    job.kind === "single-view"
+      ? regroupingCard
+      : job.kind === "inspection"
+        ? findingsCard
+        : plansCard;
   const state = h("span", "contents", jobBadge(job));
   if (isActive(job)) {
     // A short job's end is seen at once, and a long one is not slowed by the asking.

@@ -1,6 +1,6 @@
 import { get, withQuery } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { dryRunButton } from "../parts/job_actions.js";
+import { dryRunButton, inspectButton } from "../parts/job_actions.js";
 import { isActive, jobTable } from "../parts/job_summary.js";
 import { empty, heading } from "../parts/layout.js";
 import { PAGE_SIZE, pager } from "../parts/pager.js";
@@ -28,7 +28,7 @@ export async function jobsView({ query, signal }) {
   return [
     heading("Jobs", {
       about: "Sweeps, regroupings, searches, dry runs and undos.",
-      actions: dryRunButton(),
+      actions: [inspectButton(), dryRunButton()],
     }),
     list,
   ];

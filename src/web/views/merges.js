@@ -2,7 +2,7 @@ import { get, hasStatus, withQuery } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { currentSearch, goSearching } from "../lib/navigation.js";
 import { withNumbersNoted } from "../lib/vocabulary.js";
-import { button, searchBox } from "../parts/controls.js";
+import { button, linkButton, searchBox } from "../parts/controls.js";
 import { entryTable } from "../parts/entry.js";
 import { dryRunButton } from "../parts/job_actions.js";
 import { empty, heading } from "../parts/layout.js";
@@ -40,7 +40,10 @@ export async function mergesView({ query }) {
             button("Show all", () => goSearching("#/merges", ""), { kind: "quiet" }),
           ]
         : "Every merge, newest first. Open one to see or undo it.",
-      actions: searchBox("National number or IRI", "", (text) => goSearching("#/merges", text)),
+      actions: [
+        searchBox("National number or IRI", "", (text) => goSearching("#/merges", text)),
+        linkButton("Merge by IRI", "#/merges/new"),
+      ],
     }),
     h(
       "div",
