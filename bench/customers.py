@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from bench import accuracy, companies, single_view
+from bench import accuracy, companies, search, single_view
 from bench.harness import (COMMAND_LINE, Area, Benchmark, Measurement, Row, Trial, require,
                            time_command, time_writing, timed)
 from tests.tools.make_customers import COLUMNS, write_customers
@@ -163,6 +163,7 @@ MATCHING = Area("Matching", {
 
 SINGLE_VIEW = Area("Single view", {
     "ingest": Benchmark(view(single_view.load), FEW),
+    "search": Benchmark(view(search.in_view), FEW),
     "lookup": Benchmark(view(single_view.latency), FEW),
     "regroup": Benchmark(view(single_view.sweep), FEW),
     "export": Benchmark(view(single_view.export), FEW),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from urllib.parse import urlencode
 
+from bench import search
 from bench.harness import (COMMAND_LINE, HTTP, Area, Benchmark, Measurement, Row, Trial, percentile,
                            repeat, require, time_call, time_command, time_writing, timed)
 from bench.persons import LINKS_PER_HUMAN, fingerprint, mistyped_pairs, persons
@@ -266,6 +267,7 @@ AREA = Area("Registry", {
     "named": Benchmark(named, SIZES, EVERY_STORE),
     "idle": Benchmark(idle, SIZES, EVERY_STORE),
     "audit": Benchmark(audit, SIZES, EVERY_STORE),
+    "search": Benchmark(search.in_registry, SIZES, EVERY_STORE),
     "undo": Benchmark(undo, SIZES, EVERY_STORE),
     "key": Benchmark(one_key, SIZES, EVERY_STORE),
     "deltas": Benchmark(deltas, BURSTS, EVERY_STORE),

@@ -15,4 +15,12 @@ std::string percent_decode(std::string_view text) {
   return {decoded.get(), static_cast<size_t>(size)};
 }
 
+std::string percent_encode(std::string_view text) {
+  if (text.empty()) return {};
+  const std::unique_ptr<char, decltype(&curl_free)> encoded(
+      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+  if (!encoded) throw std::bad_alloc();
+  return encoded.get();
+}
+
 }  // namespace reconciler

@@ -4,6 +4,7 @@
 
 #include "reconciler/base/error.hpp"
 #include "reconciler/http/registry_routes.hpp"
+#include "reconciler/http/search_routes.hpp"
 #include "reconciler/http/single_view_routes.hpp"
 #include "reconciler/http/table_routes.hpp"
 #include "reconciler/service/registry/lookalikes.hpp"
@@ -32,7 +33,8 @@ HostSettings::HostSettings(const config::Section& settings, const StoreFlags& fl
       load(flags.load),
       registry(service::RegistryOptions::read(settings)),
       tables(service::TableSettings::read(settings, server.public_url)),
-      matching(service::MatchSettings::read(settings).matcher) {
+      matching(service::MatchSettings::read(settings).matcher),
+      reconcile(service::reconcile::Settings::read(settings)) {
   if (!sparql.endpoint.empty() && !load.empty()) {
     throw Error(Fault::WrongCall, "--load is for the embedded store, but an endpoint is set");
   }
@@ -59,6 +61,8 @@ Host::Host(const HostSettings& settings, http::Router& router)
   http::add_table_routes(router, tables);
   http::add_single_view_routes(router, view);
   http::add_lookalike_routes(router, registry);
+  http::add_search_route(router, registry, settings.matching);
+  http::add_reconcile_routes(router, registry, view, settings.reconcile);
   if (const auto& pattern = registry.options.schedule) {
     schedule.emplace(*pattern, [this] {
       const telemetry::CallScope call({.actor = "(schedule)"});
@@ -70,6 +74,7 @@ Host::Host(const HostSettings& settings, http::Router& router)
 }
 
 void Host::stop() {
+  registry.directories.stop();
   work.jobs.stop();
   deltas.stop();
 }

@@ -4,6 +4,7 @@
 #include "reconciler/http/operations.hpp"
 #include "reconciler/http/options.hpp"
 #include "reconciler/http/sign_in.hpp"
+#include "reconciler/service/reconcile/reconcile.hpp"
 #include "reconciler/service/registry/delta_worker.hpp"
 #include "reconciler/service/tables/table_service.hpp"
 #include "reconciler/service/view/single_view.hpp"
@@ -28,6 +29,7 @@ struct HostSettings {
   service::RegistryOptions registry;
   service::TableSettings tables;
   match::Settings matching;
+  service::reconcile::Settings reconcile;
 };
 
 /// All that `serve` runs. It must outlive every request.

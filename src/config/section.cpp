@@ -19,8 +19,8 @@
 namespace reconciler::config {
 namespace {
 
-constexpr std::array kSections = {"server",   "log",     "store",  "merge", "profile",
-                                  "profiles", "journal", "tables", "mail",  "match"};
+constexpr std::array kSections = {"server",  "log",    "store", "merge", "profile",  "profiles",
+                                  "journal", "tables", "mail",  "match", "reconcile"};
 constexpr size_t kMaxFileBytes = 1 << 20;
 // toml++ recurses once for each part of a dotted key, without a limit of its own.
 constexpr long kMaxDotsInLine = 1000;

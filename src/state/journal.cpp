@@ -147,6 +147,10 @@ Entries Journal::with_master_deleted() {
   return select("reason = 'master-deleted' ORDER BY id DESC", {});
 }
 
+Entries Journal::written_after(int64_t id, int64_t limit) {
+  return select(fmt::format("id > ? AND NOT {} ORDER BY id LIMIT ?", kChangedNothing), {id, limit});
+}
+
 Entries Journal::search(const Search& search) {
   std::string condition = fmt::format("{} AND time >= ? AND time < ? AND id < ?", kChangedStore);
   sqlite::Arguments arguments = {search.since, search.until, search.before};

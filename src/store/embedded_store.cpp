@@ -189,6 +189,17 @@ rdf::Quads EmbeddedStore::mentioning(const rdf::Terms& resources) {
   return quads;
 }
 
+rdf::Quads EmbeddedStore::about(const rdf::Terms& subjects) {
+  rdf::Quads quads;
+  transaction([&](TermTable& terms) {
+    for (const rdf::Term& subject : subjects) {
+      database_.each("SELECT s, p, o, g FROM quads WHERE s = ?", {terms.find(subject)},
+                     [&](const sqlite::Row& row) { quads.push_back(quad_in(row, terms)); });
+    }
+  });
+  return quads;
+}
+
 TypedResources EmbeddedStore::typed_among(const rdf::Terms& resources, const rdf::Terms& types) {
   rdf::Terms typed;
   transaction([&](TermTable& terms) {

@@ -44,6 +44,8 @@ struct Route {
   /// Replaces `Response::error` for every failure of this route, access and limits included.
   std::function<Response(int status, std::string_view detail)> error;
   bool in_openapi = true;
+  /// Pages of other sites may call it, with a token, which may then be in `?token=`.
+  bool for_any_origin = false;
 };
 
 /// The role that a caller who has one needs. Nothing if every caller is let in.

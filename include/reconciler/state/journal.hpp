@@ -95,6 +95,8 @@ class Journal {
   Entries pending();
   /// Those with the reason `master-deleted`, newest first.
   Entries with_master_deleted();
+  /// Oldest first: those after an id that have written to the store, or may have.
+  Entries written_after(int64_t id, int64_t limit);
   Entries search(const Search& search);
   Entries of_job(int64_t job, const Slice& slice);
   /// The same a few at a time, so `visit` may take as long as it likes.

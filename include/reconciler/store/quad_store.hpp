@@ -55,6 +55,8 @@ class QuadIndex : public QuadSource {
 /// store can do no work at all, and `Store` if it only refuses this. Arguments hold no term twice.
 class QuadStore : public QuadIndex {
  public:
+  /// At least the quads that have one of these as their subject, each once.
+  virtual rdf::Quads about(const rdf::Terms& subjects) { return mentioning(subjects); }
   /// Each person of the profile, perhaps more than once.
   virtual rdf::Terms list_persons(const merge::Profile& profile) = 0;
   /// The persons whose key is spelt as one of these literals. Like `keys_of`, it only gives leads,

@@ -93,6 +93,8 @@ Response Exchange::answer(size_t declared_length, const BodySource& source) {
     response = shape(failure.status(), failure.what());
   }
   status_ = response.status;
+  if (route_ != nullptr && route_->for_any_origin)
+    response.headers["Access-Control-Allow-Origin"] = "*";
   const auto place = response.headers.find("Location");
   if (place != response.headers.end() && place->second.starts_with('/')) {
     place->second = request_.link(place->second);

@@ -48,14 +48,21 @@ Gate::Gate(const ServerOptions& options)
           0, options.public_url.size() - options.path_prefix().size()))) {}
 
 void Gate::admit(Request& request, const std::string& peer, const Route& route) {
-  if (is_from_another_site(request)) {
+  const bool is_foreign = is_from_another_site(request);
+  if (is_foreign && !route.for_any_origin) {
     throw Refusal(403,
                   "A page on another site may not call this service. Behind a proxy, set "
                   "server.public_url.");
   }
   auto role = least_role(route);
   if (!role) return;
-  const auto caller = identify(request, peer);
+  auto token = bearer_token(request);
+  if (route.for_any_origin && request.text("token")) token = request.text("token");
+  // Any site that a user visits could make use of their address, or of their session at a proxy.
+  const auto caller = is_foreign ? holder_of(token.value_or("")) : identify(request, peer, token);
+  if (!caller && route.for_any_origin) {
+    throw Refusal(401, "This needs a token, such as 'reconciler token' prints, as ?token=TOKEN.");
+  }
   request.authorised = caller.has_value();
   request.caller = caller.value_or(Caller{});
   if (route.access == Access::Open) {
@@ -66,8 +73,8 @@ void Gate::admit(Request& request, const std::string& peer, const Route& route) 
   request.require(*role, "This");
 }
 
-std::optional<Caller> Gate::identify(const Request& request, const std::string& peer) {
-  const auto token = bearer_token(request);
+std::optional<Caller> Gate::identify(const Request& request, const std::string& peer,
+                                     const std::optional<std::string>& token) {
   if (auto holder = token ? holder_of(*token) : std::nullopt) return holder;
   // Such a proxy may pass on a token of its own.
   if (std::ranges::any_of(sign_on_.proxies, [&](auto& proxy) { return proxy.contains(peer); })) {

@@ -18,7 +18,8 @@ class Gate {
   void admit(Request& request, const std::string& peer, const Route& route);
 
  private:
-  std::optional<Caller> identify(const Request& request, const std::string& peer);
+  std::optional<Caller> identify(const Request& request, const std::string& peer,
+                                 const std::optional<std::string>& token);
   std::optional<Caller> holder_of(std::string_view token);
   std::optional<Caller> user_of_proxy(const Request& request) const;
   bool is_from_another_site(const Request& request) const;

@@ -71,6 +71,7 @@ nlohmann::json security_of_route(const Route& route) {
   auto ways = nlohmann::json::array();
   if (route.access == Access::Open) ways.push_back(nlohmann::json::object());
   if (least_role(route)) ways.push_back(token);
+  if (route.for_any_origin) ways.push_back({{"tokenInUrl", nlohmann::json::array()}});
   return ways;
 }
 

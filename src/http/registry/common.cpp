@@ -1,21 +1,13 @@
 #include "common.hpp"
 
-#include <cctype>
 #include <charconv>
 #include <regex>
 
+#include "reconciler/base/percent.hpp"
 #include "reconciler/text/date.hpp"
 
 namespace reconciler::http {
 namespace {
-
-std::string as_query_value(std::string_view text) {
-  std::string encoded;
-  for (const unsigned char byte : text) {
-    encoded += std::isalnum(byte) != 0 ? std::string(1, byte) : fmt::format("%{:02X}", byte);
-  }
-  return encoded;
-}
 
 bool is_blank(std::string_view body) {
   return body.find_first_not_of(" \t\r\n") == std::string_view::npos;
@@ -104,7 +96,7 @@ std::string next_page(std::string_view path, const Request& request, const std::
                       int64_t last_id) {
   std::string link = fmt::format("{}?{}={}", request.link(path), cursor, last_id);
   for (const auto& [name, value] : request.query) {
-    if (name != cursor) link += fmt::format("&{}={}", name, as_query_value(value));
+    if (name != cursor) link += fmt::format("&{}={}", name, percent_encode(value));
   }
   return link;
 }

@@ -53,6 +53,7 @@ void add_data_routes(Router& router, service::Registry& registry, service::Delta
                const rdf::Terms resources = service::triggered_by(change.add, registry);
                if (!resources.empty()) deltas.require_room(1);
                store.apply(change);
+               registry.directories.notice(change.add);
                if (!resources.empty()) deltas.enqueue(resources);
                return Response::json(OrderedJson{{"quads", change.add.size()}},
                                      resources.empty() ? 200 : 202);

@@ -1,6 +1,7 @@
 #include "common.hpp"
 #include "reconciler/base/shared_run.hpp"
 #include "reconciler/service/registry/delta.hpp"
+#include "reconciler/service/registry/search.hpp"
 #include "reconciler/service/registry/sweep.hpp"
 
 namespace reconciler::http {
@@ -20,8 +21,12 @@ Response start_sweep(service::Registry& registry, const Request& request) {
 Response show_key_plan(service::Registry& registry, const Request& request,
                        std::optional<state::Entry> entry) {
   if (request.authorised) {
-    return Response::json(entry ? service::describe(*entry)
-                                : OrderedJson{{"state", "nothing-to-do"}});
+    if (entry) return Response::json(service::describe(*entry));
+    OrderedJson nothing = {{"state", "nothing-to-do"}};
+    const std::string objection =
+        service::objection_to_key(profile_in(registry, request), request.path.at("rrn"));
+    if (!objection.empty()) nothing.update({{"reason", "no-key"}, {"message", objection}});
+    return Response::json(nothing);
   }
   state::Job job = service::keep_as_job(registry, std::move(entry));
   job.counts.clear();
@@ -35,8 +40,9 @@ Response show_key_plan(service::Registry& registry, const Request& request,
 
 Response merge_one_key(service::Registry& registry, const Request& request) {
   const bool dry_run = is_dry_run(request);
-  auto entry = service::reconcile_key(registry, profile_in(registry, request),
-                                      request.path.at("rrn"), dry_run);
+  auto entry =
+      service::reconcile_key(registry, profile_in(registry, request), request.path.at("rrn"),
+                             dry_run, /*may_list=*/request.authorised);
   if (dry_run) return show_key_plan(registry, request, std::move(entry));
   if (!entry || entry->status == state::Status::Done) return Response::empty();
   const auto& [reason, message] = entry->note;

@@ -70,7 +70,8 @@ std::string without_lone_surrogates(std::string_view json) {
 /// send values on as any kind of JSON. In both formats each part lies at the same depth.
 class DeltaReader : public nlohmann::json::json_sax_t {
  public:
-  explicit DeltaReader(Insertions& insertions) : insertions_(insertions) {}
+  DeltaReader(Insertions& insertions, const Directories& directories)
+      : insertions_(insertions), directories_(directories) {}
 
   void read(const std::string& json) {
     nlohmann::json::sax_parse(json, this);
@@ -101,7 +102,7 @@ class DeltaReader : public nlohmann::json::json_sax_t {
   bool string(std::string& text) override {
     const bool is_value =
         is_genesis_ ? depth_ == kTerm : depth_ == kValue && path_[kValue].name == "value";
-    if (is_value && is_in_inserts() && part_named() < texts_.size())
+    if (is_value && is_in_list() && part_named() < texts_.size())
       texts_[part_named()] = std::move(text);
     return null();
   }
@@ -122,6 +123,9 @@ class DeltaReader : public nlohmann::json::json_sax_t {
 
   bool is_in_change_set() const { return !is_genesis_ || path_[kChangeSet].name == "delta"; }
   bool is_in_inserts() const { return is_in_change_set() && path_[kList].name == "inserts"; }
+  bool is_in_list() const {
+    return is_in_inserts() || (is_in_change_set() && path_[kList].name == "deletes");
+  }
   std::string_view name_of(size_t part) const {
     return is_genesis_ ? kParts[part].substr(0, 1) : kParts[part];
   }
@@ -154,7 +158,7 @@ class DeltaReader : public nlohmann::json::json_sax_t {
 
   bool leave() {
     if (--depth_ == kChangeSet && is_in_change_set() && !has_list_) refuse_change_set();
-    if (depth_ == kQuad && is_in_inserts()) take_quad();
+    if (depth_ == kQuad && is_in_list()) take_quad();
     if (depth_ <= kValue) ++path_[depth_].index;
     return true;
   }
@@ -165,6 +169,9 @@ class DeltaReader : public nlohmann::json::json_sax_t {
 
   void take_quad() {
     const auto& [subject, predicate, object] = texts_;
+    if (subject && predicate)
+      directories_.notice(*subject, *predicate, object ? *object : std::string_view());
+    if (!is_in_inserts()) return;
     if (subject && predicate) {
       // A literal that spells a retired IRI costs one needless look at the store.
       const bool may_be_iri = object && object->find(':') != object->npos;
@@ -178,6 +185,7 @@ class DeltaReader : public nlohmann::json::json_sax_t {
   }
 
   Insertions& insertions_;
+  const Directories& directories_;
   size_t depth_ = kRoot;
   std::array<Step, kValue + 1> path_;
   std::array<std::optional<std::string>, kParts.size()> texts_;
@@ -205,7 +213,7 @@ rdf::Terms triggered_by_delta(std::string_view json, Registry& registry) {
   std::unique_lock turn(large_deltas, std::defer_lock);
   if (json.size() > kLargestDeltaAtOnce) turn.lock();
   Insertions insertions(registry.options.profiles);
-  DeltaReader(insertions).read(without_lone_surrogates(json));
+  DeltaReader(insertions, registry.directories).read(without_lone_surrogates(json));
   return insertions.of_concern(registry.state.journal);
 }
 

@@ -56,6 +56,7 @@ class Round {
       const auto key = profile.scheme->key_of(text);
       const auto item = by_resource.find(resource);
       if (key && item != by_resource.end()) items_by_key_.emplace(*key, item->second);
+      registry_.key_leads.note(profile, text);
       texts.push_back(std::move(text));
     }
     for (merge::Group& group : finder_.groups_of(std::move(texts)))

@@ -136,8 +136,13 @@ int64_t erase_history(Registry& registry, const merge::Profile& profile,
   const Merger::Turn turn(registry.merger);
   registry.merger.recover(turn);
   int64_t count = 0;
-  registry.state.database.transaction(
-      [&] { count = erase_trail(registry.state, Trail(registry, profile, key_text, iri)); });
+  registry.state.database.transaction([&] {
+    Trail trail(registry, profile, key_text, iri);
+    // They may have been deleted from the store just before, without a delta.
+    registry.directories.look_again(trail.persons, profile.scheme->key_of(key_text).value_or(""));
+    for (const auto& [name, key] : trail.keys) registry.key_leads.forget(name, key);
+    count = erase_trail(registry.state, std::move(trail));
+  });
   registry.state.database.purge();
   registry.store.purge();
   return count;

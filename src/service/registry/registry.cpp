@@ -80,4 +80,17 @@ std::vector<merge::Group> Registry::groups_of(const merge::Profile& profile,
   return merge::find_groups(store.find_keys(profile, literals), *profile.scheme);
 }
 
+std::vector<merge::Group> Registry::group_of(const merge::Profile& profile,
+                                             const std::string& text) {
+  const auto key = profile.scheme->key_of(text);
+  if (!key) return {};
+  auto [spellings, members] = key_leads.of(profile, *key);
+  spellings.insert(text);
+  for (const merge::Group& group : groups_of(profile, {spellings.begin(), spellings.end()}))
+    members.insert(members.end(), group.members.begin(), group.members.end());
+  merge::sort_unique(members);
+  if (members.empty()) return {};
+  return {{*key, std::move(members)}};
+}
+
 }  // namespace reconciler::service

@@ -135,8 +135,15 @@ int64_t submit_sweep(Registry& registry, const SweepOptions& options, const std:
 void run_sweep(Registry& registry, JobRun& run) { Sweep(registry, run).run(); }
 
 std::optional<state::Entry> reconcile_key(Registry& registry, const merge::Profile& profile,
-                                          const std::string& text, bool dry_run) {
-  Tasks tasks = tasks_for(registry.groups_of(profile, {text}), {.trigger = "key"});
+                                          const std::string& text, bool dry_run, bool may_list) {
+  if (!profile.scheme->key_of(text)) return std::nullopt;
+  std::vector<merge::Group> groups;
+  if (!dry_run || !may_list) groups = registry.group_of(profile, text);
+  if (groups.empty() && may_list) {
+    registry.key_leads.list_if_due(profile);
+    groups = registry.group_of(profile, text);
+  }
+  Tasks tasks = tasks_for(std::move(groups), {.trigger = "key"});
   state::Entries entries = registry.reconcile(profile, std::move(tasks), dry_run);
   return entries.empty() ? std::nullopt : std::optional(std::move(entries.front()));
 }

@@ -63,4 +63,23 @@ void HashIndex::find(uint32_t key, std::vector<int64_t>& records, size_t most) c
   }
 }
 
+void HashIndex::find_common(std::span<const uint32_t> keys, std::vector<int64_t>& records,
+                            size_t most) const {
+  if (keys.empty()) return;
+  const std::shared_lock lock(mutex_);
+  std::vector<std::span<const uint64_t>> ranges;
+  for (const uint32_t key : keys) ranges.push_back(range_of(key));
+  std::ranges::sort(ranges, {}, [](const auto& range) { return range.size(); });
+  const auto record_of = [](uint64_t entry) { return static_cast<uint32_t>(entry); };
+  for (const uint64_t entry : ranges.front()) {
+    const auto has_it = [&](std::span<const uint64_t>& rest) {
+      rest = {std::ranges::lower_bound(rest, record_of(entry), {}, record_of), rest.end()};
+      return !rest.empty() && record_of(rest.front()) == record_of(entry);
+    };
+    if (!std::all_of(ranges.begin() + 1, ranges.end(), has_it)) continue;
+    if (most-- == 0) return;
+    records.push_back(record_of(entry));
+  }
+}
+
 }  // namespace reconciler::service::search

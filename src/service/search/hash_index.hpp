@@ -24,6 +24,9 @@ class HashIndex {
   size_t count(uint32_t key) const;
   /// Adds the `most` highest records with this key to `records`, ascending.
   void find(uint32_t key, std::vector<int64_t>& records, size_t most = SIZE_MAX) const;
+  /// Adds the `most` lowest records that have all of these keys, if there are any keys.
+  void find_common(std::span<const uint32_t> keys, std::vector<int64_t>& records,
+                   size_t most) const;
 
  private:
   /// Enough to keep an insertion into a sorted shard quick at tens of millions of entries.

@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "../search/model_keys.hpp"
 #include "pipeline.hpp"
 #include "reconciler/golden/master.hpp"
 #include "reconciler/match/comparer.hpp"
@@ -15,23 +16,11 @@ using search::Findable;
 using search::HashIndex;
 using IndexEntries = std::vector<HashIndex::Entry>;
 
-/// Up to this many sources, each is a candidate for every other, as in the matcher:
-/// keys that are learned from so few are not complete.
-constexpr int64_t kAllCandidatesUpTo = 447;
-/// A key that very many share may still be one entity, which a few of them are enough to find.
-constexpr size_t kFromCommonKey = 2;
 constexpr size_t kRareTermUpTo = 3;
 
 IndexEntries keys_in(const Batch& batch, const match::Model& model) {
-  const match::Comparer comparer(batch.records(), model);
-  IndexEntries entries;
-  for (uint32_t row = 0; row < batch.size(); ++row) {
-    for (const uint64_t key : comparer.keys(row)) {
-      entries.push_back(
-          {static_cast<uint32_t>(key ^ key >> 32), static_cast<uint32_t>(batch[row].serial)});
-    }
-  }
-  return entries;
+  return search::model_keys(batch.records(), model,
+                            [&](uint32_t row) { return batch[row].serial; });
 }
 
 Findable findable_in(const Batch& batch) {
@@ -62,19 +51,6 @@ struct IndexedPortion {
   Findable findable;
   std::vector<std::string> dates;
 };
-
-/// The sources under these keys, rarest key first, until there are about `budget`.
-Serials follow_keys(const HashIndex& index, const IndexEntries& entries, size_t budget) {
-  std::vector<std::pair<size_t, uint32_t>> blocks;
-  for (const auto& entry : entries) blocks.emplace_back(index.count(entry.key), entry.key);
-  std::ranges::sort(blocks);
-  Serials serials;
-  for (const auto& [size, key] : blocks) {
-    index.find(key, serials, serials.size() + size <= budget ? size : kFromCommonKey);
-    merge::sort_unique(serials);
-  }
-  return serials;
-}
 
 }  // namespace
 
@@ -121,13 +97,13 @@ void Catalog::add_pin(state::ViewFile& file, const state::Decision& pin) {
 
 Serials Catalog::candidates_for(state::ViewFile& file, const state::Source& source) const {
   Serials serials;
-  if (file.tally().sources <= kAllCandidatesUpTo) {
+  if (file.tally().sources <= search::kAllCandidatesUpTo) {
     file.sources.each([&](state::Source&& other) { serials.push_back(other.serial); });
   } else {
     // A distance rule promises what comparing all pairs would give.
     const size_t budget = model.is_distance_rule() ? SIZE_MAX : match::kMaxBlock;
     const Batch batch(std::vector{source});
-    serials = follow_keys(keys_, keys_in(batch, model), budget);
+    serials = search::follow_keys(keys_, keys_in(batch, model), budget);
     // The keys suit the sources that the model saw, and this one may have other fields filled.
     for (const auto& term : terms_in(batch)) {
       if (text_.terms.count(term.key) <= kRareTermUpTo) text_.terms.find(term.key, serials);
@@ -139,7 +115,7 @@ Serials Catalog::candidates_for(state::ViewFile& file, const state::Source& sour
 }
 
 Serials Catalog::sharing_a_value(const state::Source& source) const {
-  return follow_keys(text_.terms, terms_in(Batch(std::vector{source})), match::kMaxBlock);
+  return search::follow_keys(text_.terms, terms_in(Batch(std::vector{source})), match::kMaxBlock);
 }
 
 void Catalog::set_master(Serial source, int64_t master) {
@@ -155,6 +131,16 @@ void Catalog::read_masters(state::ViewFile& file) {
 void Catalog::read_masters(state::ViewFile& file, const Serials& sources) {
   const std::unique_lock lock(masters_mutex_);
   for (const Serial source : sources) set_master(source, file.masters.master_of(source));
+}
+
+std::vector<int64_t> Catalog::masters_of(const Serials& sources) const {
+  const std::shared_lock lock(masters_mutex_);
+  std::vector<int64_t> masters;
+  for (const Serial source : sources) {
+    if (source < std::ssize(masters_) && masters_[source] != 0) masters.push_back(masters_[source]);
+  }
+  merge::sort_unique(masters);
+  return masters;
 }
 
 search::TextQuery Catalog::query(const std::string& words,

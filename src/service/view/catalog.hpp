@@ -24,6 +24,10 @@ struct Catalog {
   /// Brings up to date whose master each source is, for all or for these.
   void read_masters(state::ViewFile& file);
   void read_masters(state::ViewFile& file, const Serials& sources);
+  /// Each once.
+  std::vector<int64_t> masters_of(const Serials& sources) const;
+  const search::HashIndex& keys() const { return keys_; }
+  const search::TextIndex& text() const { return text_; }
   /// Its hits are masters.
   search::TextQuery query(const std::string& words,
                           const search::TextQuery::Filters& filters) const;

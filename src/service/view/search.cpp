@@ -57,6 +57,7 @@ Found list_by_id(SingleView& view, const Search& search) {
     for (const int64_t id : ids) {
       found.masters.push_back(Golden(view.reader, rules, id).json());
     }
+    found.ids = std::move(ids);
   });
   return found;
 }
@@ -83,6 +84,7 @@ Found find_masters(SingleView& view, const Search& search) {
       return false;
     }
     found.masters.push_back(golden.json());
+    found.ids.push_back(master);
     last = place;
     return true;
   });

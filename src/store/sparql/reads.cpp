@@ -169,6 +169,14 @@ rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
   return read_quads(client, query.in, query.subjects, std::cref(query));
 }
 
+rdf::Quads SparqlStore::about(const rdf::Terms& subjects) {
+  if (subjects.empty()) return {};
+  const AnyGraph in(*client_);
+  const rdf::QuadSet quads = read_quads(
+      *client_, in, subjects, [&](auto terms) { return restricted("?s", terms, any_quad(in)); });
+  return {quads.begin(), quads.end()};
+}
+
 rdf::QuadSet SparqlStore::present_after_adding(const rdf::Quads& added, rdf::Quads stored) {
   constexpr size_t kFewestToCount = 200;
   constexpr size_t kLongestToCount = 500;  // Virtuoso fails on joining very long texts.

@@ -10,6 +10,7 @@ rdf::Terms triggered_by(const rdf::Quads& inserted, Registry& registry);
 
 /// The same for the body of a delta in format v0.0.1 or v0.0.0-genesis. A statement that cannot be
 /// read is passed over, unless all are. Throws `BadInput` that names the place.
+/// The directories are told of its deletions too.
 rdf::Terms triggered_by_delta(std::string_view json, Registry& registry);
 
 }  // namespace reconciler::service

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "reconciler/cron/pattern.hpp"
+#include "reconciler/service/registry/directories.hpp"
+#include "reconciler/service/registry/key_leads.hpp"
 #include "reconciler/service/registry/merger.hpp"
 #include "reconciler/service/work/workspace.hpp"
 
@@ -31,12 +33,16 @@ struct Registry {
   store::QuadStore& store;
   const RegistryOptions options;
   Merger merger{store, state, options.profiles, options.hold_all};
+  KeyLeads key_leads{store};
+  Directories directories{store, options.profiles, work.folder / "state.db"};
 
   /// Runs one batch, or previews it, in a turn of its own.
   state::Entries reconcile(const merge::Profile& profile, Tasks tasks, bool dry_run);
   /// The groups of the keys that these texts spell, as far as the usual spellings find them.
   std::vector<merge::Group> groups_of(const merge::Profile& profile,
                                       const std::vector<std::string>& texts) const;
+  /// The same for one key, with those whom `key_leads` knows to spell it otherwise.
+  std::vector<merge::Group> group_of(const merge::Profile& profile, const std::string& text);
 };
 
 /// Reviews of persons in the store. Accepting one merges its group, as docs/audit.md says.

@@ -17,9 +17,10 @@ int64_t submit_sweep(Registry& registry, const SweepOptions& options, const std:
 /// The work of that job: late links first, then every group.
 void run_sweep(Registry& registry, JobRun& run);
 
-/// What became of the key's group, or would; nothing if it has none.
+/// What became of the key's group, or would; nothing if it has none. With `may_list`, a dry run
+/// finds every spelling as a sweep does, and so does a merge that finds no group otherwise.
 std::optional<state::Entry> reconcile_key(Registry& registry, const merge::Profile& profile,
-                                          const std::string& text, bool dry_run);
+                                          const std::string& text, bool dry_run, bool may_list);
 /// Stores the outcome of a key's dry run as a job, for a caller who may not see it.
 state::Job keep_as_job(Registry& registry, std::optional<state::Entry> entry);
 

@@ -34,7 +34,8 @@ struct Search {
 
 struct Found {
   std::vector<std::string> masters;
-  int64_t next = 0;  ///< The `after` of the next page, if there is one.
+  std::vector<int64_t> ids;  ///< Of those masters.
+  int64_t next = 0;          ///< The `after` of the next page, if there is one.
 };
 
 Found find_masters(SingleView& view, const Search& search);
