@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(reconciler VERSION 0.2.0 LANGUAGES C CXX
+project(reconciler VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Finds records of the same person and merges them without losing anything")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -48,21 +48,4 @@ foreach(module base text config cron telemetry mail rdf table select sqlite
   add_subdirectory(src/${module})
 endforeach()
 
-include(GNUInstallDirs)
-install(TARGETS reconciler)
-install(FILES README.md CHANGELOG.md TYPE DOC)
-install(FILES LICENSE.md TYPE DOC RENAME copyright)
-install(DIRECTORY docs examples TYPE DOC)
-install(FILES docker/delta-rules.js DESTINATION ${CMAKE_INSTALL_DOCDIR}/docker)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CPACK_PACKAGE_CONTACT "The reconciler authors")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Merges duplicate persons in a SPARQL store or in RDF files, with a journal and undo.")
-set(CPACK_DEBIAN_PACKAGE_SECTION database)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, tzdata")
-include(CPack)
+include(packaging/install.cmake)

@@ -11,12 +11,13 @@ FROM ${BASE}
 LABEL org.opencontainers.image.title="reconciler" org.opencontainers.image.licenses="MIT"
 # The package names the libraries that it needs.
 COPY --from=build /source/build/*.deb /tmp/
-RUN apt-get update \
+# The user comes first, or the package would make one with another number.
+RUN groupadd --gid 10001 reconciler \
+    && useradd --uid 10001 --gid reconciler --no-log-init --shell /usr/sbin/nologin reconciler \
+    && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
        /tmp/*.deb ca-certificates curl tini tzdata \
     && apt-get clean && rm -rf /tmp/*.deb /var/lib/apt/lists/* \
-    && groupadd --gid 10001 reconciler \
-    && useradd --uid 10001 --gid reconciler --no-log-init --shell /usr/sbin/nologin reconciler \
     && install --directory --owner reconciler --group reconciler --mode 700 /data \
     && mkdir /config
 # It comes before the program on PATH, so `docker exec` gives up root as well.

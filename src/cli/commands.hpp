@@ -11,5 +11,6 @@ void add_folder_commands(CLI::App& app);
 void add_merge_commands(CLI::App& app);
 void add_dedupe_command(CLI::App& app);
 void add_match_command(CLI::App& app);
+void add_generate_command(CLI::App& app);
 
 }  // namespace reconciler::cli

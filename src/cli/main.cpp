@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
     cli::add_merge_commands(app);
     cli::add_dedupe_command(app);
     cli::add_match_command(app);
+    cli::add_generate_command(app);
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

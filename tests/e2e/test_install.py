@@ -34,14 +34,66 @@ def test_cmake_install(binary, tmp_path):
     check_main_job(tmp_path / "prefix", tmp_path / "server")
 
 
-def test_the_package_works_and_names_its_libraries(binary, tmp_path):
+def test_the_package(binary, tmp_path):
     output_of("cpack", "--config", binary.parent / "CPackConfig.cmake", "-B", tmp_path)
     [package] = tmp_path.glob("reconciler_*.deb")
     output_of("dpkg-deb", "--extract", package, tmp_path / "root")
-    check_main_job(tmp_path / "root" / "usr", tmp_path / "server")
+    usr = tmp_path / "root" / "usr"
+    check_main_job(usr, tmp_path / "server")
     depends = output_of("dpkg-deb", "--field", package, "Depends")
     assert all(library in depends for library in ("libcurl", "libicu", "libserd", "libsqlite3"))
     assert "-dev" not in depends
+    output_of("lintian", "--fail-on", "error", package)
+
+    assert "reconciler serve" in output_of("man", "-M", usr / "share" / "man", "reconciler")
+    assert (usr / "share" / "bash-completion" / "completions" / "reconciler").read_text()
+    unit = usr / "lib" / "systemd" / "system" / "reconciler.service"
+    unit.write_text(unit.read_text().replace("ExecStart=", f"ExecStart={usr}/bin/"))
+    assert output_of("systemd-analyze", "verify", "--man=no", unit, stderr=subprocess.STDOUT) == ""
+
+
+def helps(binary, *command):
+    """Each command, with the flags in its help."""
+    text = output_of(binary, *command, "--help").split("\nExample")[0]
+    flags = ",".join(re.findall(r"^ {2,4}(-\S+)", text, re.M)).split(",")
+    yield command, set(flags)
+    for below in re.findall(r"^  (\w+) ", text.partition("Subcommands:")[2].split("\n\n")[0], re.M):
+        yield from helps(binary, *command, below)
+
+
+def completions(binary, line):
+    script = """source <("$0" generate bash); COMP_WORDS=(reconciler "$@"); COMP_CWORD=$#
+        _reconciler reconciler "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}" """
+    return output_of("bash", "-c", script, binary, *line.split(" ")).split()
+
+
+def test_the_manual_page_and_the_completion_have_every_option(binary):
+    page = subprocess.run(["man", "--warnings", "-l", "-"], capture_output=True, text=True,
+                          input=output_of(binary, "generate", "man"),
+                          env=os.environ | {"MANWIDTH": "200"})
+    assert page.stderr == ""
+    parts = re.split(r"^   reconciler (.*)", page.stdout, flags=re.M)
+    sections = dict(zip(parts[1::2], parts[2::2]))
+    commands = dict(helps(binary))
+    assert ("token", "add") in commands
+    for command, flags in commands.items():
+        assert set(completions(binary, " ".join([*command, "-"]))) == flags
+        if command:
+            listed = re.findall(r"^ {7}((?:-\w, )?--[\w-]+)", sections[" ".join(command)], re.M)
+            assert set(", ".join(listed).split(", ")) - {""} == flags - {"-h", "--help"}
+
+
+@pytest.mark.parametrize("line, expected", [
+    ("ded", ["dedupe"]),
+    ("token --data d ", ["add", "list", "remove"]),
+    ("token add ada --role ", ["viewer", "clerk", "admin"]),
+    ("merge a.trig --syntax = t", ["trig", "ttl"]),
+    ("dedupe match --keep ", ["first", "last"]),
+    ("token --data ", []),  # So the shell offers files.
+    ("merge ", []),
+])
+def test_completion_offers_commands_and_choices(binary, line, expected):
+    assert completions(binary, line) == expected
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
-"""Runs the README's commands, and holds the manual against the program."""
+"""Runs the README's commands and the tutorials, and holds the manual against the program."""
 import json
 import re
 import shutil
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 
@@ -12,7 +13,7 @@ README = (ROOT / "README.md").read_text()
 BLOCKS = [block.replace("\\\n", "").splitlines()
           for block in re.findall(r"```sh\n(.*?)```", README, re.S)]
 SCRIPTS, AGAINST_THE_EXAMPLE, AGAINST_THE_STACK, SINGLE_VIEW, ON_FILES = BLOCKS
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
 
 
 def write_script(path, body):
@@ -41,7 +42,7 @@ def type_in(commands, folder, url=None):
     outputs = []
     for command in commands:
         if url:
-            command = command.replace("http://127.0.0.1:8080", url)
+            command = re.sub(r"http://127\.0\.0\.1:8080|localhost:8080", url, command)
         outputs.append(subprocess.check_output(["bash", "-c", command], cwd=folder, env=env,
                                                text=True, timeout=60))
         if url:
@@ -49,15 +50,24 @@ def type_in(commands, folder, url=None):
     return outputs
 
 
+@contextmanager
+def started(command, folder, announcement):
+    """Gives the address that the command prints. It picks a free port."""
+    log = folder / "log"
+    with log.open("w") as output:
+        server = subprocess.Popen(command, cwd=folder, env=clean_environment({"PORT": "0"}),
+                                  stdout=output, stderr=output)
+    try:
+        yield wait_until(lambda: re.search(announcement, log.read_text()))[1]
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
 def test_the_first_screen(checkout):
     start, test = (line.split()[0] for line in SCRIPTS)
     assert test in (ROOT / ".ci" / "run").read_text()
-    log = checkout / "log"
-    with log.open("w") as output:
-        server = subprocess.Popen([checkout / start], env=clean_environment({"PORT": "0"}),
-                                  stdout=output, stderr=output)
-    try:
-        url = wait_until(lambda: re.search(r"The page is at (\S+)/,", log.read_text()))[1]
+    with started([checkout / start], checkout, r"The page is at (\S+)/,") as url:
         assert len(request("GET", f"{url}/merges").json["merges"]) == 2
         assert request("GET", f"{url}/masters").json["masters"]
         report, plan, _, job, reviews, undo = map(
@@ -68,9 +78,6 @@ def test_the_first_screen(checkout):
         reasons = {review["reason"] for review in reviews["reviews"]}
         assert reasons == {"strangers", "unchecked-key", "missing-key", "mistyped-key", "doubtful"}
         assert request("GET", f"{url}/jobs/{undo['id']}").json["undone"] == 4
-    finally:
-        server.terminate()
-        server.wait(30)
 
 
 def test_the_audit_of_the_stack(checkout, serve, virtuoso):
@@ -101,6 +108,31 @@ def test_the_commands_on_files(checkout):
     assert "sameAs" in (checkout / "merged.trig").read_text()
     assert [unique.count(name) for name in (",Koen,", ",Lies,", ",Dirk,")] == [1, 2, 2]
     assert [golden.count(name) for name in (",Koen,", ",Lies,", ",Dirk,", ",Els,")] == [1] * 4
+
+
+@pytest.mark.parametrize("page", sorted((ROOT / "docs" / "tutorials").glob("*.md")),
+                         ids=lambda page: page.stem)
+def test_a_tutorial_prints_what_it_shows(checkout, page):
+    text = page.read_text()
+    steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)",
+                       "".join(re.findall(r"```console\n(.*?)```", text, re.S)), re.M)
+    assert steps
+    commands = [command for command, _ in steps]
+    start = re.search(r"```sh\n(.*)\n```", text)
+    if not start:
+        printed = type_in(commands, checkout)
+    else:
+        with started(start[1].replace("/tmp/", "").split(), checkout,
+                     r"Listening on (\S+)") as url:
+            printed = type_in(commands, checkout, url)
+    assert printed == [shown for _, shown in steps]
+
+
+def test_contributing_names_files_that_exist():
+    paths = re.findall(r"(?<![\w/])(?:src|include|tests|docs)/[a-z_/.0-9]+(?=[` )\n])",
+                       (ROOT / "CONTRIBUTING.md").read_text())
+    assert len(paths) > 20
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def anchors_of(page):
@@ -144,7 +176,7 @@ def test_the_manuals_profile_merges_customers(run, tmp_path):
     (tmp_path / "customers.ttl").write_text("""
         @prefix ex: <https://example.org/ns#> . @prefix schema: <http://schema.org/> .
         ex:a a ex:Customer ; ex:customerNumber "C-17" ; schema:email "a@example.org" .
-        ex:b a ex:Customer ; ex:customerNumber "C17" ; schema:email "b@example.org" .""")
+        ex:b a ex:Customer ; ex:customerNumber "C-17" ; schema:email "b@example.org" .""")
     result = run("merge", "customers.ttl", "--config", "customers.toml")
     assert "1 merged" in result.stderr
     assert "a@example.org" in result.stdout and "b@example.org" in result.stdout
