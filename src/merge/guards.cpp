@@ -181,6 +181,12 @@ std::optional<Hold> reason_to_confirm_named(const Snapshot& snapshot, const rdf:
   }
   const rdf::Terms types = snapshot.types_of(members.front());
   for (const rdf::Term& member : members) {
+    if (snapshot.about(member).empty()) {
+      return Hold{"undescribed",
+                  fmt::format("{} is linked to, but nothing is said about it, so it cannot be "
+                              "compared with the master.",
+                              rdf::text_of(member))};
+    }
     const rdf::Terms own = snapshot.types_of(member);
     if (own.empty() || std::ranges::find_first_of(own, types) != own.end()) continue;
     return Hold{"different-classes", fmt::format("{} is a {}, and the master is not.",

@@ -8,7 +8,7 @@ from tests.tools import quads
 from tests.tools.people import BASE, iri, pairs, person, renamed, retired
 from tests.tools.program import ROOT
 from tests.tools.sweeps import exported, json_lines, plans_of
-from tests.tools.vocabulary import BIRTH, SAME_AS
+from tests.tools.vocabulary import BIRTH, PERSON, SAME_AS, bare
 
 CASES = ROOT / "tests" / "cases" / "beyond-persons"
 LEFT = CASES / "left-by-earlier-merges.trig"
@@ -137,8 +137,12 @@ LIST = f"master,other\n{BASE}b0,{BASE}a0\n{BASE}b1,{BASE}a1\n"
 @pytest.mark.parametrize("saved", [
     LIST.encode(), LIST.replace(",", ";").replace("\n", "\r\n").encode("utf-8-sig"),
     LIST.replace(",", "\t").encode("utf-16"), gzip.compress(LIST.encode(), mtime=0),
-    f'# Checked.\n\n<{BASE}b0> <{BASE}a0>\r"{BASE}b1","{BASE}a1",\r{BASE}b0,{BASE}a0'.encode()],
-    ids=["plain", "excel", "utf-16", "gzip", "by hand"])
+    f'# Checked.\n\n<{BASE}b0> <{BASE}a0>\r"{BASE}b1","{BASE}a1",\r{BASE}b0,{BASE}a0'.encode(),
+    f'sep=;\nChecked: 2025\n\nno;duplicate IRI;Keep;why\n1;{BASE}a0;{BASE}b0;"same, surely"\n'
+    f"2;{BASE}a1;{BASE}b1;\n".encode(),
+    f"| a | b |\n|:--|--|\n| {BASE}b0 | {BASE}a0 |\n| {BASE}b1 | {BASE}a1 |".encode(),
+    f"(<{BASE}b0> <{BASE}a0>)\n  ( <{BASE}b1>  <{BASE}a1> )".encode()],
+    ids=["plain", "excel", "utf-16", "gzip", "by hand", "with remarks", "markdown", "values"])
 def test_a_list_may_be_saved_in_any_way(place, tmp_path, saved):
     data = place(pairs(3))
     (tmp_path / "list").write_bytes(saved)
@@ -153,7 +157,10 @@ def test_a_list_may_be_saved_in_any_way(place, tmp_path, saved):
     (LIST + f"{BASE}a2", "line 4: it needs a master and another"),
     (LIST + "a2,b2", 'line 4: "a2" is no whole IRI'),
     (LIST + f"{BASE}a2,{BASE}typo", f"mentions {iri('typo')}"),
-    (LIST.replace("master,other", "old,new"), "line 1: the master must be in the first"),
+    (LIST.replace("master,other", "old,new"), "line 1: name the one column that is kept"),
+    (LIST + f",{BASE}a2,{BASE}b2", "line 4: it has no master"),
+    (LIST.replace("other", "other\na2,b2"), 'line 2: "a2" is no whole IRI'),
+    (LIST + f"{BASE}a2,{bare(PERSON)}", "nothing is said about it"),
     ("", "names no merge")])
 def test_a_list_with_a_fault_changes_nothing(place, tmp_path, text, problem):
     data = place(pairs(3))

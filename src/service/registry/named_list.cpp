@@ -4,11 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "list_lines.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
-#include "reconciler/table/layout.hpp"
 #include "reconciler/table/source.hpp"
-#include "reconciler/text/fold.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -17,58 +16,10 @@ constexpr size_t kMostMembers = 1000;  // Every two of them are compared.
 constexpr size_t kMostListBytes = size_t{64} << 20;
 constexpr size_t kMostProblemsShown = 20;
 
-using Cells = std::vector<std::string_view>;
-
-bool names_resource(std::string_view text) {
-  return rdf::is_absolute_iri(text) || (text.starts_with("_:") && text.size() > 2);
-}
-
-Cells cells_in(std::string_view line) {
-  constexpr std::string_view kSeparators = ",;| \t";
-  Cells cells;
-  for (size_t start = 0; (start = line.find_first_not_of(kSeparators)) != line.npos;) {
-    line.remove_prefix(start);
-    if (line.front() == '#') break;
-    const std::string_view closing = line.front() == '"' ? "\"" : line.front() == '<' ? ">" : "";
-    line.remove_prefix(closing.size());
-    const size_t end =
-        std::min(line.find_first_of(closing.empty() ? kSeparators : closing), line.size());
-    std::string_view cell = table::trimmed(line.substr(0, end));
-    if (cell.starts_with('<') && cell.ends_with('>')) cell = cell.substr(1, cell.size() - 2);
-    if (!cell.empty()) cells.push_back(cell);
-    line.remove_prefix(std::min(end + 1, line.size()));
-  }
-  return cells;
-}
-
-/// A list of old and new IRIs is as likely as the reverse, and would retire the wrong ones.
-bool puts_master_later(const Cells& header) {
-  const auto is_one_of = [](std::string_view cell, std::initializer_list<std::string_view> words) {
-    const std::string folded = text::fold_letters(cell);
-    return std::ranges::any_of(words, [&](auto word) { return folded.starts_with(word); });
-  };
-  const auto means_master = [&](std::string_view cell) {
-    return is_one_of(cell, {"master", "keep", "new", "nieuw", "surviv", "target", "correct"});
-  };
-  return !means_master(header.front()) &&
-         (is_one_of(header.front(), {"old", "oud", "dup", "retire", "from", "remove", "wrong"}) ||
-          std::ranges::any_of(header, means_master));
-}
-
 /// Joins lines into merges, and gathers what is wrong with them.
 class ListReader {
  public:
   void add(size_t line, const Cells& cells) {
-    if (std::exchange(is_first_, false) &&
-        std::ranges::none_of(cells, [](auto cell) { return cell.find(':') != cell.npos; })) {
-      if (puts_master_later(cells)) note(line, "the master must be in the first column");
-      return;
-    }
-    const auto wrong = std::ranges::find_if_not(cells, names_resource);
-    if (wrong != cells.end()) {
-      return note(line, fmt::format("{} is no whole IRI; put one that has a comma between < and >",
-                                    rdf::text_of(rdf::Term::literal(*wrong))));
-    }
     const rdf::Term master = rdf::Term::named(cells.front());
     if (std::ranges::count(cells, cells.front()) == std::ssize(cells))
       return note(line, "it needs a master and another IRI");
@@ -79,14 +30,17 @@ class ListReader {
     for (const std::string_view cell : cells) join(line, rdf::Term::named(cell), merge);
   }
 
+  void note(size_t line, std::string_view problem) {
+    if (++problem_count_ <= kMostProblemsShown)
+      problems_.push_back(fmt::format("line {}: {}", line, problem));
+  }
+
   NamedMerges finish(const std::string& name) && {
     if (merges_.empty() && problems_.empty())
-      throw Error(Fault::BadInput, "{} names no merge", name);
+      throw Error(Fault::BadInput, "{} names no merge: that takes two whole IRIs", name);
     if (problems_.empty()) return std::move(merges_);
-    const size_t count = problems_.size();
-    problems_.resize(std::min(count, kMostProblemsShown));
-    if (count > problems_.size())
-      problems_.push_back(fmt::format("and {} more", count - problems_.size()));
+    if (problem_count_ > problems_.size())
+      problems_.push_back(fmt::format("and {} more", problem_count_ - problems_.size()));
     throw Error(Fault::BadInput, "Nothing was merged. Mend {}:\n  {}", name,
                 fmt::join(problems_, "\n  "));
   }
@@ -96,10 +50,6 @@ class ListReader {
     size_t merge;
     size_t line;
   };
-
-  void note(size_t line, std::string_view problem) {
-    problems_.push_back(fmt::format("line {}: {}", line, problem));
-  }
 
   void contradict(size_t line, const rdf::Term& iri, std::string_view fate) {
     const Place& earlier = places_.at(iri);
@@ -117,10 +67,10 @@ class ListReader {
       note(line, fmt::format("one merge can have {} members", kMostMembers));
   }
 
-  bool is_first_ = true;
   NamedMerges merges_;
   rdf::TermMap<Place> places_;
   std::vector<std::string> problems_;
+  size_t problem_count_ = 0;
 };
 
 rdf::Term resource_in(const nlohmann::json& name, std::string_view place) {
@@ -137,11 +87,8 @@ NamedMerges read_named_list(std::string_view bytes, const std::string& name) {
   if (constexpr std::string_view kMark = "\uFEFF"; rest.starts_with(kMark))
     rest.remove_prefix(kMark.size());
   ListReader reader;
-  for (size_t line = 1; !rest.empty(); ++line) {
-    const size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
-    if (const Cells cells = cells_in(rest.substr(0, end)); !cells.empty()) reader.add(line, cells);
-    rest.remove_prefix(std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size()));
-  }
+  read_list_lines(rest, std::bind_front(&ListReader::add, &reader),
+                  std::bind_front(&ListReader::note, &reader));
   return std::move(reader).finish(name);
 }
 
