@@ -15,12 +15,15 @@ class PlainLines {
 
  private:
   // Each takes from the start of `rest_`, and gives nothing if that is not plain.
-  bool take(std::string_view text);
+  bool take(char byte);
   Term take_iri();
+  /// The same, but quicker if it is `last` again, as most subjects and graphs are.
+  Term take_iri(Term& last);
   Term take_literal();
-  Term unescaped(Term::Kind kind, std::string_view value, std::string_view annotation = {});
 
   TermCache terms_;
+  Term subject_;
+  Term graph_;
   std::string_view rest_;
 };
 

@@ -23,6 +23,13 @@ std::string_view take_lines(std::string_view& rest, size_t bytes) {
   return std::exchange(rest, rest.substr(line_end + 1)).substr(0, line_end + 1);
 }
 
+void release_up_to(const Document& document, std::string_view part) {
+  if (!document.file) return;
+  // Earlier parts once more, since the kernel maps a page's neighbours along with it.
+  const size_t earlier = std::min<size_t>(part.data() - document.bytes.data(), 8 * kPartSize);
+  document.file->release({part.begin() - earlier, part.end()});
+}
+
 Quads parse_part(const Document& document, std::string_view part) {
   constexpr size_t kLeastForSerd = 1 << 13;  // Worth setting a reader up for.
   Quads quads;
@@ -42,8 +49,7 @@ Quads parse_part(const Document& document, std::string_view part) {
     }
     if (quad) quads.push_back(std::move(*quad));
   }
-  // From the start, since the kernel maps a page's neighbours along with it.
-  if (document.file) document.file->release({document.bytes.begin(), part.end()});
+  release_up_to(document, part);
   return quads;
 }
 
@@ -81,7 +87,7 @@ uint64_t hash_of(const Document& document) {
   for (size_t done = 0; done < document.bytes.size(); done += kPartSize) {
     const std::string_view part = document.bytes.substr(done, kPartSize);
     XXH3_64bits_update(&state, part.data(), part.size());
-    if (document.file) document.file->release({document.bytes.begin(), part.end()});
+    release_up_to(document, part);
   }
   return XXH3_64bits_digest(&state);
 }

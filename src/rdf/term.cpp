@@ -61,6 +61,8 @@ Term::Term(std::string_view encoded, uint64_t hash) {
   std::memcpy(static_cast<char*>(memory) + sizeof(Text), encoded.data(), size);
 }
 
+bool Term::has_same_text(const Term& other) const { return encoded() == other.encoded(); }
+
 void Term::destroy() noexcept { ::operator delete(text()); }
 
 Term Term::make(Kind kind, std::string_view value, std::string_view annotation) {
@@ -91,9 +93,13 @@ std::strong_ordering Term::operator<=>(const Term& other) const {
 
 const Term& TermCache::make(Kind kind, std::string_view value, std::string_view annotation) {
   encode(scratch_, kind, value, annotation);
-  const uint64_t hash = hash_of(scratch_);
-  Term& term = recent_[hash % recent_.size()];
-  if (term.hash() != hash || term.encoded() != scratch_) term = Term(scratch_, hash);
+  return decode(scratch_);
+}
+
+const Term& TermCache::decode(std::string_view encoded) {
+  const uint64_t hash = hash_of(encoded);
+  Term& term = recent_[hash % kSlots];
+  if (term.hash() != hash || term.encoded() != encoded) term = Term(encoded, hash);
   return term;
 }
 

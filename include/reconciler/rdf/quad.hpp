@@ -14,7 +14,7 @@ struct Quad {
   Term graph;
 
   /// Part of the stored formats.
-  uint64_t hash() const {
+  [[gnu::always_inline]] uint64_t hash() const {
     return subject.hash() + std::rotl(predicate.hash(), 16) + std::rotl(object.hash(), 32) +
            std::rotl(graph.hash(), 48);
   }

@@ -28,7 +28,8 @@ class Term {
   };
 
   Term() = default;
-  Term(const Term& other) noexcept : address_(other.address_) {
+  // A module is compiled as one file, in which the compiler soon stops inlining by itself.
+  [[gnu::always_inline]] Term(const Term& other) noexcept : address_(other.address_) {
     if (is_owner()) text()->owners.fetch_add(1, std::memory_order_relaxed);
   }
   Term(Term&& other) noexcept : address_(std::exchange(other.address_, 0)) {}
@@ -36,7 +37,7 @@ class Term {
     std::swap(address_, other.address_);
     return *this;
   }
-  ~Term() {
+  [[gnu::always_inline]] ~Term() {
     if (is_owner() && text()->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy();
   }
 
@@ -64,7 +65,9 @@ class Term {
   bool is_literal() const { return text() && !is_iri() && !is_blank(); }
 
   /// The IRI, the label or the lexical form, without escapes.
-  std::string_view value() const { return text() ? encoded().substr(text()->value_start) : ""; }
+  [[gnu::always_inline]] std::string_view value() const {
+    return text() ? encoded().substr(text()->value_start) : "";
+  }
   std::string_view annotation() const;
   /// `value()`, with "_:" before the label of a blank node.
   std::string name() const;
@@ -76,11 +79,13 @@ class Term {
   void prefetch() const { __builtin_prefetch(text()); }
 
   // Both are part of the stored formats.
-  std::string_view encoded() const { return text() ? std::string_view(bytes(), text()->size) : ""; }
+  [[gnu::always_inline]] std::string_view encoded() const {
+    return text() ? std::string_view(bytes(), text()->size) : "";
+  }
   uint64_t hash() const { return text() ? text()->hash : 0; }
 
-  bool operator==(const Term& other) const {
-    return text() == other.text() || (hash() == other.hash() && encoded() == other.encoded());
+  [[gnu::always_inline]] bool operator==(const Term& other) const {
+    return text() == other.text() || (hash() == other.hash() && has_same_text(other));
   }
   /// By value first, so that IRIs sort as their text does.
   std::strong_ordering operator<=>(const Term& other) const;
@@ -105,6 +110,7 @@ class Term {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   Text* text() const { return reinterpret_cast<Text*>(address_ & ~kOwnerBit); }
   const char* bytes() const { return reinterpret_cast<const char*>(text() + 1); }
+  bool has_same_text(const Term& other) const;
   void destroy() noexcept;
 
   uintptr_t address_ = 0;  ///< Of the text, with `kOwnerBit`.
@@ -114,9 +120,12 @@ class Term {
 class TermCache {
  public:
   const Term& make(Term::Kind kind, std::string_view value, std::string_view annotation = {});
+  const Term& decode(std::string_view encoded);
 
  private:
-  std::vector<Term> recent_ = std::vector<Term>(1024);
+  static constexpr size_t kSlots = 1024;
+
+  std::vector<Term> recent_ = std::vector<Term>(kSlots);
   std::string scratch_;
 };
 
