@@ -8,6 +8,11 @@
 
 namespace reconciler::store {
 
+MemoryStore::MemoryStore() {
+  terms_.push_back({});
+  rows_.push_back({});
+}
+
 MemoryStore::Id MemoryStore::find(const rdf::Term& term) const {
   return term_index_.find(term.hash(), [&](Id id) { return terms_[id].term == term; });
 }
@@ -34,9 +39,19 @@ rdf::Quad MemoryStore::quad_at(Id id) const {
   return {term_at(row.subject), term_at(row.predicate), term_at(row.object), term_at(row.graph)};
 }
 
+MemoryStore::Id MemoryStore::row_of(const rdf::Quad& quad) const {
+  return row_index_.find(quad.hash(), [&](Id row) { return quad_at(row) == quad; });
+}
+
 void MemoryStore::add(const rdf::Quads& quads) {
   constexpr size_t kLookAhead = 8;
+  Id subject = 0;
+  Id graph = 0;
   for (size_t index = 0; index < quads.size(); ++index) {
+    if (index + 2 * kLookAhead < quads.size()) {
+      quads[index + 2 * kLookAhead].subject.prefetch();
+      quads[index + 2 * kLookAhead].object.prefetch();
+    }
     if (index + kLookAhead < quads.size()) {
       const rdf::Quad& later = quads[index + kLookAhead];
       row_index_.prefetch(later.hash());
@@ -44,11 +59,12 @@ void MemoryStore::add(const rdf::Quads& quads) {
       term_index_.prefetch(later.object.hash());
     }
     const rdf::Quad& quad = quads[index];
-    const Id subject = intern(quad.subject);
+    if (index == 0 || quad.subject != quads[index - 1].subject) subject = intern(quad.subject);
     const Id predicate = intern(quad.predicate);
     const Id object = intern(quad.object);
-    const Id graph = intern(quad.graph);
-    if (const Id known = find_row(quad.hash(), subject, predicate, object, graph)) {
+    if (index == 0 || quad.graph != quads[index - 1].graph) graph = intern(quad.graph);
+    const uint64_t hash = quad.hash();
+    if (const Id known = find_row(hash, subject, predicate, object, graph)) {
       removed_[known] = false;
       continue;
     }
@@ -57,25 +73,52 @@ void MemoryStore::add(const rdf::Quads& quads) {
                      std::exchange(terms_[subject].last_about, row),
                      std::exchange(terms_[object].last_toward, row)});
     removed_.push_back(false);
-    row_index_.insert(quad.hash(), row);
+    row_index_.insert(hash, row);
   }
 }
 
 void MemoryStore::apply(const rdf::Change& change) {
+  for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
+    for (const rdf::Quad& quad : *quads) row_index_.prefetch(quad.hash());
+  }
   add(change.add);
   for (const rdf::Quads* quads : {&change.remove, &change.remove_last}) {
-    for (const rdf::Quad& quad : *quads) {
-      removed_[row_index_.find(quad.hash(), [&](Id row) { return quad_at(row) == quad; })] = true;
-    }
+    for (const rdf::Quad& quad : *quads) removed_[row_of(quad)] = true;
   }
 }
 
+MemoryStore::Id MemoryStore::find_link(Id object, const Test& suffices) {
+  const std::lock_guard lock(bookmarks_mutex_);
+  Id& bookmark = bookmarks_[object];
+  for (const Id start : {bookmark, terms_[object].last_toward}) {
+    for (Id row = start; row; row = rows_[row].earlier_toward) {
+      if (!removed_[row] && suffices(quad_at(row))) return bookmark = row;
+    }
+  }
+  return 0;
+}
+
 rdf::Quads MemoryStore::mentioning(const rdf::Terms& resources) {
+  return mentioning(resources, nullptr);
+}
+
+rdf::Quads MemoryStore::mentioning(const rdf::Terms& resources, const Test& suffices) {
+  constexpr size_t kManyLinks = 100;
+  for (const rdf::Term& resource : resources) term_index_.prefetch(resource.hash());
   std::vector<Id> found;
   for (const rdf::Term& resource : resources) {
-    const Entry& entry = terms_[find(resource)];
-    for (Id row = entry.last_about; row; row = rows_[row].earlier_about) found.push_back(row);
-    for (Id row = entry.last_toward; row; row = rows_[row].earlier_toward) found.push_back(row);
+    const Id id = find(resource);
+    for (Id row = terms_[id].last_about; row; row = rows_[row].earlier_about) found.push_back(row);
+    const size_t start = found.size();
+    for (Id row = terms_[id].last_toward; row; row = rows_[row].earlier_toward) {
+      const bool are_many = suffices && found.size() - start == kManyLinks;
+      if (const Id link = are_many ? find_link(id, suffices) : 0) {
+        found.resize(start);
+        found.push_back(link);
+        break;
+      }
+      found.push_back(row);
+    }
   }
   merge::sort_unique(found);
   for (const Id row : found) terms_[rows_[row].object].term.prefetch();
@@ -167,7 +210,8 @@ rdf::Terms MemoryStore::with_several(const rdf::Terms& predicates) {
   for (const rdf::Term& predicate : predicates) wanted[find(predicate)] = true;
   rdf::Terms subjects;
   std::vector<std::pair<Id, Id>> slots;
-  for (const Entry& entry : terms_) {
+  for (Id id = 1; id < terms_.size(); ++id) {
+    const Entry& entry = terms_[id];
     slots.clear();
     for (Id row = entry.last_about; row; row = rows_[row].earlier_about) {
       if (wanted[rows_[row].predicate] && !removed_[row])

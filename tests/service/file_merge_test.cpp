@@ -12,17 +12,18 @@ namespace reconciler::service {
 namespace {
 
 /// Persons whose groups touch: they share births, know each other, and some have two keys.
+/// The higher the seed, the more of them have one and the same birth.
 rdf::Quads entangled_persons(unsigned seed) {
   constexpr int kPersons = 900;
   std::mt19937 random(seed);
   std::string text;
   for (int person = 0; person < kPersons; ++person) {
     const auto graph = random() % 3;
-    const auto birth = random() % 400;
+    const auto birth = random() % 4 < seed ? 0 : random() % 400;
     const auto known = random() % kPersons;
     text += fmt::format(
         ":g{0} {{ :p{1} a person:Person ; foaf:knows :p{2} ; persoon:heeftGeboorte :b{3} . "
-        ":b{3} persoon:datum '{4}-01-01' . ",
+        ":b{3} persoon:datum '{4}-01-01' . :deed{2} :tells :b0, :b{3} . ",
         graph, person, known, birth, 1600 + birth);
     for (int keys = random() % 20 == 0 ? 2 : 1; keys > 0; --keys) {
       text += fmt::format(":p{0} adms:identifier :i{0}_{1} . :i{0}_{1} skos:notation 'k{2}' . ",
@@ -31,6 +32,12 @@ rdf::Quads entangled_persons(unsigned seed) {
     text += "}\n";
   }
   return test::trig(text);
+}
+
+/// Only an undo needs the earlier links, and files have none.
+merge::Plan for_a_file(merge::Plan plan) {
+  plan.earlier_links.clear();
+  return plan;
 }
 
 std::vector<merge::Plan> merge_one_by_one(store::MemoryStore& store,
@@ -44,7 +51,7 @@ std::vector<merge::Plan> merge_one_by_one(store::MemoryStore& store,
     if (!entry || entry->status == state::Status::Held) continue;
     store.apply(entry->plan.change);
     worklist.merged(entry->plan.key, entry->plan.members, entry->plan.master());
-    plans.push_back(entry->plan);
+    plans.push_back(for_a_file(entry->plan));
   }
   return plans;
 }
@@ -59,7 +66,7 @@ TEST(FileMerge, PlansAsIfGroupsWereTakenOneByOne) {
     plain.add(entangled_persons(seed));
     std::vector<merge::Plan> plans;
     const auto note = [&](const state::Entry& entry) {
-      if (entry.status != state::Status::Held) plans.push_back(entry.plan);
+      if (entry.status != state::Status::Held) plans.push_back(for_a_file(entry.plan));
     };
     Findings findings(profile);
     sweep_in_memory(swept, profile, findings, note, [](size_t, size_t) {});

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <mutex>
 
+#include "reconciler/store/chunked.hpp"
 #include "reconciler/store/id_index.hpp"
 #include "reconciler/store/quad_store.hpp"
 
@@ -14,10 +15,16 @@ class MemoryStore : public QuadIndex {
  public:
   enum class Order { AsAdded, ByGraphAndSubject };
 
+  MemoryStore();
+
   void add(const rdf::Quads& quads);
   void apply(const rdf::Change& change);
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
+  using Test = std::function<bool(const rdf::Quad&)>;
+  /// The same, but of very many links to a resource it gives only one that `suffices`, if any does.
+  rdf::Quads mentioning(const rdf::Terms& resources, const Test& suffices);
+  bool contains(const rdf::Quad& quad) const { return !removed_[row_of(quad)]; }
   TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) override;
   Listing list_keys(const merge::Profile& profile) override;
   rdf::Terms aliases_in_use(const merge::Profile& profile) override;
@@ -42,18 +49,22 @@ class MemoryStore : public QuadIndex {
   Id find(const rdf::Term& term) const;
   Id intern(const rdf::Term& term);
   Id find_row(uint64_t hash, Id subject, Id predicate, Id object, Id graph) const;
+  Id row_of(const rdf::Quad& quad) const;
+  Id find_link(Id object, const Test& suffices);
   rdf::Term term_at(Id id) const { return terms_[id].term.borrowed(); }
   rdf::Quad quad_at(Id id) const;
   /// Visits the rows with this subject and predicate.
   void each_about(Id subject, Id predicate, const auto& visit) const;
   rdf::Terms classes_with(const rdf::Term& predicate) const;
 
-  // Deques, since a vector needs three times its size to grow.
-  std::deque<Entry> terms_ = std::deque<Entry>(1);
-  std::deque<Row> rows_ = std::deque<Row>(1);
+  Chunked<Entry> terms_;
+  Chunked<Row> rows_;
   std::vector<bool> removed_ = {true};
   IdIndex term_index_;
   IdIndex row_index_;
+  /// For each object, where `find_link` stopped, so that it passes the same rows seldom.
+  std::unordered_map<Id, Id> bookmarks_;
+  std::mutex bookmarks_mutex_;
 };
 
 }  // namespace reconciler::store

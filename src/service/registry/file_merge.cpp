@@ -23,6 +23,38 @@ Forecast forecast(const merge::Snapshot& snapshot, const Task& task) {
   return result;
 }
 
+/// Reads the nodes of members that a snapshot knows already. Of a node that many share, a plan
+/// only has to see that somebody else links to it, for then it is left alone.
+class NodeSource : public store::QuadSource {
+ public:
+  NodeSource(store::MemoryStore& store, const merge::Snapshot& snapshot)
+      : store_(store), snapshot_(snapshot) {}
+
+  rdf::Quads mentioning(const rdf::Terms& nodes) override {
+    return store_.mentioning(nodes, [&](const rdf::Quad& link) {
+      const bool is_bystanders = snapshot_.profile().links_node(link.predicate) &&
+                                 !snapshot_.knows(link.subject) &&
+                                 !merge::contains(nodes, link.subject);
+      has_left_out_ |= is_bystanders;
+      return is_bystanders;
+    });
+  }
+  store::TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) override {
+    return store_.typed_among(resources, types);
+  }
+
+  /// A link that moves to such a node may be there already.
+  void drop_needless(rdf::Quads& additions) const {
+    if (has_left_out_)
+      std::erase_if(additions, [&](const rdf::Quad& quad) { return store_.contains(quad); });
+  }
+
+ private:
+  store::MemoryStore& store_;
+  const merge::Snapshot& snapshot_;
+  bool has_left_out_ = false;
+};
+
 /// Plans each task as if it were the first, on all cores.
 std::vector<Forecast> forecast_all(store::MemoryStore& store, const merge::Profile& profile,
                                    std::span<const Task> tasks) {
@@ -33,19 +65,34 @@ std::vector<Forecast> forecast_all(store::MemoryStore& store, const merge::Profi
     const size_t start = part * kTasksPerSnapshot;
     const size_t end = std::min(start + kTasksPerSnapshot, tasks.size());
     merge::Snapshot snapshot(profile);
-    read_for(tasks.subspan(start, end - start), store, snapshot);
+    const auto some = tasks.subspan(start, end - start);
+    learn_new(persons_of(some), store, snapshot);
+    NodeSource nodes(store, snapshot);
+    read_nodes_for(some, nodes, snapshot);
     for (size_t index = start; index < end; ++index) {
       forecasts[index] = forecast(snapshot, tasks[index]);
+      if (auto& entry = forecasts[index].entry) nodes.drop_needless(entry->plan.change.add);
     }
   });
   return forecasts;
 }
 
-void note_resources(const rdf::Change& change, rdf::TermSet& resources) {
-  for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
-    for (const rdf::Quad& quad : *quads) resources.insert({quad.subject, quad.object});
+/// The resources of some changes, by hash: a false hit only costs a second plan.
+class ChangedResources {
+ public:
+  void note(const rdf::Change& change) {
+    for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
+      for (const rdf::Quad& quad : *quads)
+        bits_[quad.subject.hash() % kBits] = bits_[quad.object.hash() % kBits] = true;
+    }
   }
-}
+  bool may_have(const rdf::Term& resource) const { return bits_[resource.hash() % kBits]; }
+
+ private:
+  static constexpr size_t kBits = kBatchSize << 13;
+
+  std::vector<bool> bits_ = std::vector<bool>(kBits);
+};
 
 /// Merges the groups with the outcome of taking them one by one: a group is planned again if an
 /// earlier one has changed what its forecast rests on.
@@ -53,8 +100,8 @@ void merge_in_order(store::MemoryStore& store, const merge::Profile& profile,
                     std::span<const Task> tasks,
                     const std::function<void(const Task&, std::optional<state::Entry>)>& visit) {
   std::vector<Forecast> forecasts = forecast_all(store, profile, tasks);
-  rdf::TermSet changed;
-  const auto has_changed = [&](const rdf::Term& resource) { return changed.contains(resource); };
+  ChangedResources changed;
+  const auto has_changed = [&](const rdf::Term& resource) { return changed.may_have(resource); };
   for (size_t index = 0; index < tasks.size(); ++index) {
     Forecast outcome = std::move(forecasts[index]);
     if (std::any_of(outcome.rests_on.begin(), outcome.rests_on.end(), has_changed)) {
@@ -63,7 +110,7 @@ void merge_in_order(store::MemoryStore& store, const merge::Profile& profile,
     if (outcome.entry) {
       outcome.entry->profile = profile.name;
       store.apply(outcome.entry->plan.change);
-      note_resources(outcome.entry->plan.change, changed);
+      changed.note(outcome.entry->plan.change);
     }
     visit(tasks[index], std::move(outcome.entry));
   }

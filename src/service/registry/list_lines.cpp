@@ -80,11 +80,12 @@ bool means_master(std::string_view cell) {
 }
 /// The new one of two may as well be the duplicate.
 bool may_mean_master(std::string_view cell) {
-  return has_one_of(cell, {"new", "nieuw", "target", "correct", "into", "original", "good", "goed", "juist", "primary", "successor", "sameas"});
+  return has_one_of(cell, {"new", "nieuw", "target", "correct", "into", "original", "good", "goed",
+                           "juist", "primary", "successor", "sameas"});
 }
 bool may_mean_retired(std::string_view cell) {
-  return has_one_of(cell, {"old", "oud", "dup", "dubbel", "retire", "from", "remove",
-                                   "delete", "verwijder", "wrong", "source", "loser", "bad", "fout", "drop"});
+  return has_one_of(cell, {"old", "oud", "dup", "dubbel", "retire", "from", "remove", "delete",
+                           "verwijder", "wrong", "source", "loser", "bad", "fout", "drop"});
 }
 
 struct ListLayout {

@@ -176,14 +176,23 @@ void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& 
   });
 }
 
-void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snapshot& snapshot) {
+rdf::Terms persons_of(std::span<const Task> tasks) {
   rdf::Terms persons;
   for (const Task& task : tasks) {
     const rdf::Terms own =
         task.undoes ? merge::resources_of(task.undoes->plan) : task.group.members;
     persons.insert(persons.end(), own.begin(), own.end());
   }
-  learn_new(std::move(persons), store, snapshot);
+  return persons;
+}
+
+void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snapshot& snapshot) {
+  learn_new(persons_of(tasks), store, snapshot);
+  read_nodes_for(tasks, store, snapshot);
+}
+
+void read_nodes_for(std::span<const Task> tasks, store::QuadSource& store,
+                    merge::Snapshot& snapshot) {
   // Each read shows one more step of the way to the key.
   const auto steps = std::max<ptrdiff_t>(std::ssize(snapshot.profile().key_path) - 1, 1);
   for (ptrdiff_t step = 0; step < steps; ++step)

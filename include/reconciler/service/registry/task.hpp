@@ -55,6 +55,10 @@ void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& 
 
 /// Adds all that these tasks need to the snapshot.
 void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snapshot& snapshot);
+// Its two halves.
+rdf::Terms persons_of(std::span<const Task> tasks);
+void read_nodes_for(std::span<const Task> tasks, store::QuadSource& store,
+                    merge::Snapshot& snapshot);
 
 /// An entry with the task's origin, and no plan but its group.
 state::Entry entry_for(const Task& task);
