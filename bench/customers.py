@@ -165,6 +165,7 @@ SINGLE_VIEW = Area("Single view", {
     "ingest": Benchmark(view(single_view.load), FEW),
     "search": Benchmark(view(search.in_view), FEW),
     "lookup": Benchmark(view(single_view.latency), FEW),
+    "imports": Benchmark(view(single_view.imports), FEW),
     "regroup": Benchmark(view(single_view.sweep), FEW),
     "export": Benchmark(view(single_view.export), FEW),
     "accuracy": Benchmark(view(single_view.accuracy), {"small": [10_000], "usual": [100_000]}),

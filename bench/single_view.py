@@ -109,7 +109,11 @@ def latency(file: Path, folder: Path) -> Iterator[Row]:
         named = [record for record in last if record["last_name"].isalpha()][:200]
         filters = [{"last_name": record["last_name"]} for record in named]
         texts = [{"q": f"{record['first_name']} {record['last_name']}x"} for record in named]
-        for work, queries in (("Filter", filters), ("Free text", texts)):
+        begun = [{"q": f"{it['first_name'][:length]} {it['last_name'][:4]}"}
+                 for it in named for length in (1, 3)]
+        phones = [{"q": it["phone"]} for it in last[:200] if it["phone"]]
+        for work, queries in (("Filter", filters), ("Free text", texts), ("Beginnings", begun),
+                              ("Phone", phones)):
             yield from client.latency(work, ((f"/masters?{urlencode(q)}", None) for q in queries))
 
 
@@ -132,6 +136,24 @@ def sweep(file: Path, folder: Path) -> Iterator[Row]:
         yield Row("Regroup, under load", time.perf_counter() - started, peak_mb=peak_mb(server.pid))
         for path, seconds in waits.items():
             yield Row(f"The longest {path} meanwhile", 1000 * seconds, unit="ms")
+
+
+def imports(file: Path, folder: Path) -> Iterator[Row]:
+    """Records under the ids of another system, so that each joins a master."""
+    lines = file.read_text(encoding="utf-8").splitlines(keepends=True)
+    with Server(find_binary(), folder / "loaded") as server:
+        client = Client(server)
+        before = client.call("/single-view")
+        for count in (1, 1000, len(lines) // 10):
+            started = time.perf_counter()
+            answer = json.loads(client.call("/sources?system=shop", "".join(lines[:count + 1])))
+            yield Row(f"Import {count:,} more", time.perf_counter() - started)
+            require(answer["added"] == count, "not every source was added")
+            started = time.perf_counter()
+            job = server.post(f"/imports/{answer['import']}/undo").headers["Location"]
+            server.wait_for_job(job, timeout=600)
+            yield Row(f"Take back {count:,}", time.perf_counter() - started)
+            require(client.call("/single-view") == before, "the view is not as it was")
 
 
 def export(_: Path, folder: Path) -> Iterator[Row]:

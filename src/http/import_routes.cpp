@@ -42,8 +42,9 @@ OrderedJson describe_receipt(const view::Receipt& receipt) {
 Response post_sources(SingleView& single, const Request& request) {
   table::ReadOptions reading = table::parse_read_options(request.query);
   reading.most_inflated_bytes = kSourcesBody.limit;
-  const auto source = std::make_shared<table::Source>(request.body, "The body", reading);
-  if (source->text().data() != request.body.data()) request.count_as_body(source->text());
+  const InputFile body(request.body_file);
+  const auto source = std::make_shared<table::Source>(body, "The body", reading);
+  if (source->text().data() != body.bytes().data()) request.count_as_body(source->text());
   const view::Receipt receipt =
       view::put_sources(single, {.source = source,
                                  .id_field = request.text("id").value_or(""),

@@ -10,6 +10,7 @@ namespace reconciler::match {
 namespace {
 
 constexpr uint32_t kNoPlace = std::numeric_limits<uint32_t>::max();
+constexpr size_t kMostBatchBytes = size_t{1} << 30;
 
 using table::column_key;
 
@@ -30,6 +31,7 @@ void Records::add(std::span<const Cell> cells, std::string_view source) {
   const uint32_t source_index = source_named(source);
   const bool continues = !batches_.empty() && batches_.back().table == nullptr &&
                          batches_.back().source == source_index &&
+                         batches_.back().bytes.size() < kMostBatchBytes &&
                          std::ranges::equal(cells, last_names_, {}, &Cell::column);
   if (!continues) {
     std::vector<std::string> names;
@@ -40,6 +42,24 @@ void Records::add(std::span<const Cell> cells, std::string_view source) {
   for (const Cell& cell : cells) batch.bounds.push_back((batch.bytes += cell.value).size());
   rows_.push_back(
       {static_cast<uint32_t>(batches_.size() - 1), continues ? rows_.back().index + 1 : 0});
+}
+
+void Records::add(const Records& others) {
+  for (size_t row = 0; row < others.size();) {
+    const uint32_t from = others.rows_[row].batch;
+    const Batch& theirs = others.batches_[from];
+    std::vector<std::string> names;
+    for (const uint32_t column : theirs.columns) names.push_back(others.columns_[column]);
+    start_batch(nullptr, source_named(others.sources_[theirs.source]), std::move(names));
+    Batch& batch = batches_.back();
+    for (uint32_t index = 0; row < others.size() && others.rows_[row].batch == from; ++row) {
+      for (const uint32_t column : theirs.columns)
+        batch.bounds.push_back((batch.bytes += others.cell(row, column)).size());
+      rows_.push_back({static_cast<uint32_t>(batches_.size() - 1), index++});
+    }
+    batch.bytes.shrink_to_fit();
+    batch.bounds.shrink_to_fit();
+  }
 }
 
 uint32_t Records::source_named(std::string_view name) {

@@ -57,6 +57,7 @@ const sqlite::Format kViewFormat = {0x52454356,
       json_object('decision', CAST(id AS TEXT))
     FROM decisions ORDER BY id;
 
+  ALTER TABLE tally ADD owes_reviews INTEGER DEFAULT 0;
   ALTER TABLE sources ADD own_id TEXT;
   ALTER TABLE sources ADD uncorrected TEXT;
   CREATE UNIQUE INDEX sources_by_own_id ON sources (own_id, system) WHERE own_id IS NOT NULL;
@@ -92,7 +93,7 @@ const sqlite::Format kViewFormat = {0x52454356,
   CREATE TABLE former_model (
     import INTEGER PRIMARY KEY REFERENCES imports ON DELETE CASCADE, saved TEXT, report TEXT);
 
-  CREATE TABLE erased (hash TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE erased (hash TEXT PRIMARY KEY, tag INTEGER) WITHOUT ROWID;
   CREATE TABLE secret (key BLOB);
   INSERT INTO secret VALUES (randomblob(32));
 )"}};
@@ -431,6 +432,12 @@ ViewFile::Tally ViewFile::tally() {
 
 void ViewFile::set_tally(Tally tally) {
   database.execute("UPDATE tally SET sources = ?, changes = ?", {tally.sources, tally.changes});
+}
+
+bool ViewFile::owes_reviews() { return database.number("SELECT owes_reviews FROM tally") != 0; }
+
+void ViewFile::set_owes_reviews(bool owes) {
+  database.execute("UPDATE tally SET owes_reviews = ?", {int64_t{owes}});
 }
 
 std::string ViewFile::model() { return text_from(database, "SELECT saved FROM model"); }

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "reconciler/base/error.hpp"
+#include "reconciler/rdf/term.hpp"
 
 namespace reconciler::state {
 namespace {
@@ -182,7 +183,8 @@ std::string ErasureTable::keyed_hash(std::string_view text) {
 }
 
 void ErasureTable::add(std::string_view text) {
-  database_.execute("INSERT OR IGNORE INTO erased VALUES (?)", {keyed_hash(text)});
+  database_.execute("INSERT OR IGNORE INTO erased VALUES (?, ?)",
+                    {keyed_hash(text), int64_t{tag_of(text)}});
 }
 
 bool ErasureTable::contains(std::string_view text) {
@@ -190,5 +192,14 @@ bool ErasureTable::contains(std::string_view text) {
 }
 
 bool ErasureTable::is_empty() { return database_.number("SELECT 1 FROM erased LIMIT 1") == 0; }
+
+std::vector<bool> ErasureTable::tags() {
+  std::vector<bool> tags(UINT16_MAX + 1);
+  database_.each("SELECT tag FROM erased", {},
+                 [&](const sqlite::Row& row) { tags[row.number(0)] = true; });
+  return tags;
+}
+
+uint16_t ErasureTable::tag_of(std::string_view text) { return rdf::hash_of(text); }
 
 }  // namespace reconciler::state

@@ -15,9 +15,9 @@ bool starts_formula(std::string_view text) {
   text = trimmed(text);
   if (text.empty()) return false;
   if (text[0] == '=' || text[0] == '@') return true;
-  // Figures alone can call nothing, and are what a number or a phone number is made of.
-  return (text[0] == '+' || text[0] == '-') &&
-         text.find_first_not_of("0123456789+-()./, ") != std::string_view::npos;
+  // A number or a phone number calls nothing, and an apostrophe would spoil it.
+  if (text[0] == '+') return text.find_first_not_of("0123456789-()./, ", 1) != text.npos;
+  return text[0] == '-' && text.find_first_not_of("0123456789., ", 1) != text.npos;
 }
 
 }  // namespace

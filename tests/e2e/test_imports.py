@@ -50,7 +50,7 @@ def test_two_exports_give_one_master_a_person_with_one_value_a_field(view: View)
     assert [list(master["master"]) for master in masters] == [FIELDS] * 4
     assert source(view, "2")["source"]["City"] == "Gent"
     assert source(view, "shop:2")["source"]["Town"] == "Namur"
-    assert view.send(SHOP, system="shop")["unchanged"] == 3
+    assert view.send(SHOP, system="Shop")["unchanged"] == 3
 
 
 def test_without_a_system_nobody_is_replaced_by_a_stranger(serve: Any) -> None:
@@ -61,6 +61,15 @@ def test_without_a_system_nobody_is_replaced_by_a_stranger(serve: Any) -> None:
     assert refusal.status == 409 and "would replace source '1'" in refusal.text
     assert view.snapshot() == before
     assert view.send(CRM.replace("Gent", "Aalst"))["replaced"] == 1
+
+
+@pytest.mark.parametrize("row, status", [
+    ("Lea,Veltkamp,2004-02-02,lea@mail.example,+32 498 76 54 32,Gent", 409),
+    ("Robert,Veltkamp,1990-05-17,,,", 409),
+    ("Robert,Maes,1961-11-02,rm@post.example,+32 498 76 54 32,Mol", 200),
+    ("Robert,Veltkamp,1972-05-17,r.veltkamp@mail.example,+32 498 76 54 32,Gent", 200)])
+def test_a_housemate_or_a_namesake_is_someone_else(view: View, row: str, status: int) -> None:
+    assert view.server.post("/sources", f"{CRM.splitlines()[0]}\n2,{row}\n").status == status
 
 
 def test_a_file_without_ids_goes_in_once(view: View) -> None:
@@ -134,6 +143,13 @@ def test_an_erased_person_leaves_no_trace_and_stays_away(view: View) -> None:
     assert [file for file in files if b"secretbox" in file.read_bytes()] == []
 
 
+def test_an_erased_person_stays_away_under_another_id_and_address(view: View) -> None:
+    view.server.delete("/sources/2?erase")
+    housemate = "7,Lea,Veltkamp,2004-02-02,r.veltkamp@mail.example,0498765432,Gent\n"
+    answer = view.send(SHOP.replace("Gent", "Mol") + housemate, system="shop")
+    assert (answer["erased"], answer["added"]) == (1, 3)
+
+
 def test_a_copy_follows_a_record_that_was_taken_out(view: View) -> None:
     view.send(SHOP, system="shop")
     view.server.post("/sources/shop:1/take-out")
@@ -155,8 +171,10 @@ def test_an_import_is_taken_back_under_later_decisions(view: View) -> None:
 
 @pytest.mark.parametrize("words, found", [
     ("Velt", "Veltkamp"), ("Katarzyna Woj", "Wojciechowska"), ("bob veltkamp", "Veltkamp"),
+    ("R. Veltkamp", "Veltkamp"), ("desmet", "De Smedt"),
     ("Ana Lin", "Lim"), ("0475112233", "Wojciechowska"), ("0032 (0)486/20.30.41", "Lim")])
 def test_search_forgives(view: View, words: str, found: str) -> None:
+    view.send("id,First name,Last name\n4,Fien,De Smedt\n", system="CRM")
     assert names(view, words) == [found]
 
 

@@ -40,11 +40,11 @@ TEST(Writing, ReplacesColumnsOfTheSameName) {
 
 TEST(Writing, NewCellsNeverStartAFormula) {
   std::string out;
-  for (const char* text : {"=1+1", "@x", "-1+x", " +a", "-1.5", "=\"a\""}) {
+  for (const char* text : {"=1+1", "@x", "-1+x", "+1+2", "-2-3", " +a", "-1.5", "=\"a\""}) {
     append_cell(out, text);
     out += ',';
   }
-  EXPECT_EQ(out, R"('=1+1,'@x,'-1+x,' +a,-1.5,"'=""a""",)");
+  EXPECT_EQ(out, R"('=1+1,'@x,'-1+x,'+1+2,'-2-3,' +a,-1.5,"'=""a""",)");
 }
 
 TEST(Writing, PhoneNumbersStayAsTheyAre) {

@@ -27,6 +27,8 @@ class Records {
   void add(const table::Table& table, std::string_view source, std::vector<std::string> names);
   /// Adds a copy of one record.
   void add(std::span<const Cell> cells, std::string_view source = {});
+  /// Adds a copy of their cells, without their documents.
+  void add(const Records& others);
 
   size_t size() const { return rows_.size(); }
   const std::vector<std::string>& columns() const { return columns_; }
@@ -55,7 +57,7 @@ class Records {
     std::vector<uint32_t> columns;  ///< Our column at each of its places.
     std::vector<uint32_t> places;   ///< The reverse.
     std::string bytes;              ///< Copied cells, when there is no table.
-    std::vector<size_t> bounds = {0};
+    std::vector<uint32_t> bounds = {0};
   };
   struct Row {
     uint32_t batch;

@@ -205,6 +205,9 @@ class ViewFile {
 
   Tally tally();
   void set_tally(Tally tally);
+  /// Whether doubtful pairs were found that may not be held yet, as reviews are in another file.
+  bool owes_reviews();
+  void set_owes_reviews(bool owes);
   /// Empty before the first source.
   std::string model();
   /// What the matcher said of the last regrouping, as JSON; `null` if there is nothing.

@@ -91,6 +91,10 @@ class ErasureTable {
   void add(std::string_view text);
   bool contains(std::string_view text);
   bool is_empty();
+  /// By `tag_of`, whether a text may have been added. A tag is quick to make,
+  /// and too short to tell anything.
+  std::vector<bool> tags();
+  static uint16_t tag_of(std::string_view text);
 
  private:
   sqlite::Database& database_;

@@ -10,6 +10,7 @@ namespace {
 
 /// The digits of a phone number that remain without any code in front.
 constexpr size_t kSubscriberDigits = 7;
+constexpr size_t kLongestParticle = 3;
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
@@ -19,7 +20,10 @@ void Findable::add(std::string_view field, std::string_view cell, uint32_t recor
   const std::string folded = text::fold_words(cell);
   if (folded.empty()) return;
   terms.push_back({value_term(field, folded), record});
-  for (const std::string_view word : words_in(folded)) {
+  std::vector<std::string_view> all = words_in(folded);
+  const std::string joined = written_as_one(folded);
+  if (!joined.empty()) all.push_back(joined);
+  for (const std::string_view word : all) {
     const uint32_t term = word_term(word);
     terms.push_back({term, record});
     const bool is_repeat = std::exchange(recent_[term % recent_.size()], term) == term;
@@ -60,6 +64,15 @@ std::vector<std::string_view> words_in(std::string_view folded) {
     folded.remove_prefix(std::min(words.back().size() + 1, folded.size()));
   }
   return words;
+}
+
+std::string written_as_one(std::string_view folded) {
+  const size_t first = folded.find(' ');
+  const bool has_particle = first <= kLongestParticle && std::ranges::count(folded, ' ') <= 2;
+  if (!has_particle || has_digit(folded)) return "";
+  std::string joined(folded);
+  std::erase(joined, ' ');
+  return joined;
 }
 
 bool has_digit(std::string_view word) { return std::ranges::any_of(word, is_digit); }

@@ -37,6 +37,8 @@ struct TextIndex {
 uint32_t value_term(std::string_view field, std::string_view folded);
 uint32_t word_term(std::string_view word);
 std::vector<std::string_view> words_in(std::string_view folded);
+/// "vandenberg" for "van den berg"; empty for a cell that starts with no such short word.
+std::string written_as_one(std::string_view folded);
 bool has_digit(std::string_view word);
 
 /// The digits of a phone or another long number, less leading zeros; or empty.

@@ -25,10 +25,6 @@ bool may_have_typo(std::string_view word) {
          word.size() <= kLongestWithTypo;
 }
 
-bool may_be_beginning(std::string_view word) {
-  return text::length(word) >= kShortestBeginning && !has_digit(word);
-}
-
 /// The words that are one edit away, by an ASCII letter or digit or one of its own characters.
 std::set<std::string> typos_of(std::string_view word) {
   std::vector<std::string> characters;
@@ -85,6 +81,9 @@ TextQuery::TextQuery(const TextIndex& index, std::string text, const Filters& fi
   }
   for (Condition& it : conditions_) {
     if (it.kind == Kind::Word) it.nicknames = match::nicknames_of(it.text, nicknames);
+    // Beside other conditions, even an initial narrows the search.
+    it.may_be_beginning = it.kind == Kind::Word && !has_digit(it.text) &&
+                          (conditions_.size() > 1 || text::length(it.text) >= kShortestBeginning);
     it.find(index, owners);
   }
 }
@@ -124,7 +123,7 @@ void TextQuery::Condition::find(const TextIndex& index, std::span<const uint32_t
   kind == Kind::Filter ? index.terms.find(value_term(field, text), records) : find_word(text);
   exact = with_records({});
   std::ranges::for_each(nicknames, find_word);
-  if (is_word && may_be_beginning(text)) index.words.each_starting_with(text, find_word);
+  if (may_be_beginning) index.words.each_starting_with(text, find_word);
   akin = with_records(exact);
   if (is_word && may_have_typo(text)) std::ranges::for_each(typos_of(text), find_word);
   near = with_records(akin);
@@ -155,13 +154,18 @@ void TextQuery::each(int64_t after, const std::function<bool(uint32_t, int64_t)>
 
 bool TextQuery::Condition::is_met_by(std::string_view word) const {
   if (kind == Kind::Number) return word.ends_with(text);
-  return (may_be_beginning(text) && word.starts_with(text)) ||
-         std::ranges::count(nicknames, word) > 0 ||
+  return (may_be_beginning && word.starts_with(text)) || std::ranges::count(nicknames, word) > 0 ||
          text::typo_distance(word, text) <= (may_have_typo(text) ? 1U : 0U);
 }
 
 bool TextQuery::is_met_by(const std::vector<std::string>& cells) const {
-  const std::string all_text = text::fold_words(fmt::to_string(fmt::join(cells, " ")));
+  std::string all_text;
+  for (const std::string& cell : cells) {
+    const std::string folded = text::fold_words(cell);
+    for (const std::string& part : {folded, written_as_one(folded)}) {
+      if (!part.empty()) (all_text += part) += ' ';
+    }
+  }
   const auto words = words_in(all_text);
   return std::ranges::all_of(conditions_, [&](const Condition& it) {
     const auto is_the_number = [&](const std::string& cell) {

@@ -35,6 +35,7 @@ class TextQuery {
     std::string text;
     std::string field;
     std::vector<std::string> nicknames;
+    bool may_be_beginning = false;
     Hits exact;
     Hits akin;  ///< Those, and the ones with a nickname or a word that begins so.
     Hits near;  ///< Those, and the ones with a typo.

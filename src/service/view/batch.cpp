@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "pipeline.hpp"
 #include "reconciler/text/fold.hpp"
 
 namespace reconciler::service::view {
@@ -13,14 +14,15 @@ Batch::Batch(const Feed& feed) {
     if (part.members.empty()) part.renaming = std::move(source.renaming);
     if (!source.id_field.empty()) id_fields_.insert(source.id_field);
     (part.lines += source.document) += '\n';
-    part.members.push_back({source.serial, source.master, std::move(source.id)});
+    part.members.push_back({source.serial, source.master});
+    part.ids.push_back(std::move(source.id));
   });
   for (auto& [key, part] : parts_) {
     part.table = std::make_unique<table::Table>(
         part.lines, "A stored source", table::ReadOptions{.encoding = std::string(table::kUtf8)});
     records_.add(*part.table, key.first, fields_of(part));
     std::ranges::move(part.members, std::back_inserter(members_));
-    part.members = std::vector<Member>();
+    std::ranges::move(part.ids, std::back_inserter(ids_));
   }
 }
 
@@ -28,6 +30,22 @@ Batch::Batch(std::vector<state::Source> sources)
     : Batch([&](const auto& visit) {
         for (state::Source& source : sources) visit(std::move(source));
       }) {}
+
+Batch::Batch(state::ViewFile& file, const std::function<void()>& pause) {
+  members_.reserve(file.tally().sources);
+  Pipeline<std::unique_ptr<Batch>> reading([&](const std::unique_ptr<Batch>& portion) {
+    records_.add(portion->records_);
+    members_.insert(members_.end(), portion->members_.begin(), portion->members_.end());
+    id_fields_.merge(portion->id_fields_);
+    pause();
+  });
+  in_portions(file, [&](std::vector<state::Source> sources) {
+    reading.add([portion = std::move(sources)]() mutable {
+      return std::make_unique<Batch>(std::move(portion));
+    });
+  });
+  reading.finish();
+}
 
 std::vector<std::string> Batch::fields_of(const Part& part) {
   std::vector<std::string> names = part.table->columns();

@@ -16,16 +16,18 @@ class Batch {
   struct Member {
     Serial serial;
     int64_t master;
-    std::string id;
   };
 
   /// Rows are in the order of their systems, and otherwise in none.
   explicit Batch(const Feed& feed);
   explicit Batch(std::vector<state::Source> sources);
+  /// All of the file's, in no order, and without their documents and ids, to spare memory.
+  Batch(state::ViewFile& file, const std::function<void()>& pause);
 
   const match::Records& records() const { return records_; }
   const std::vector<Member>& members() const { return members_; }
   const Member& operator[](uint32_t row) const { return members_[row]; }
+  const std::string& id(uint32_t row) const { return ids_[row]; }
   uint32_t size() const { return members_.size(); }
 
   /// The names under which the sources have their ids.
@@ -42,6 +44,7 @@ class Batch {
     std::string lines;
     std::string renaming;
     std::vector<Member> members;
+    std::vector<std::string> ids;
     std::unique_ptr<table::Table> table;
   };
 
@@ -52,6 +55,7 @@ class Batch {
   std::set<std::string> id_fields_;
   std::optional<std::string> unmapped_column_;
   std::vector<Member> members_;
+  std::vector<std::string> ids_;
   match::Records records_;
 };
 

@@ -26,7 +26,7 @@ Shown origins_of(const Golden& golden) {
   for (const auto& [key, value] : golden.values()) {
     Shown& origin = origins[value.field];
     origin = {{"value", fmt::to_string(fmt::join(value.texts, "; "))}, {"sources", Shown::array()}};
-    for (const uint32_t row : value.origins) origin["sources"].push_back(golden.batch()[row].id);
+    for (const uint32_t row : value.origins) origin["sources"].push_back(golden.batch().id(row));
     if (value.pin != 0) origin["pin"] = id_or_null(value.pin);
   }
   return origins;
@@ -41,7 +41,7 @@ Shown reasons_of(const Golden& golden, const Serials& unmerged, const match::Mod
       std::span(golden.rows()).first(std::min<size_t>(batch.size(), kMostExplained));
   Shown reasons = Shown::array();
   for (const uint32_t row : golden.rows()) {
-    Shown reason = {{"source", batch[row].id}, {"system", batch.system(row)}, {"reason", "alone"}};
+    Shown reason = {{"source", batch.id(row)}, {"system", batch.system(row)}, {"reason", "alone"}};
     if (batch.size() > 1)
       reason["reason"] = matched.contains(batch[row].serial) ? "match" : "decision";
     if (batch.size() > 1 && reasons.size() < kMostExplained) {

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "../matching.hpp"
-#include "constraints.hpp"
 #include "neighbourhood.hpp"
 #include "reconciler/telemetry/call.hpp"
 #include "reconciler/telemetry/metrics.hpp"
@@ -14,14 +13,6 @@ namespace reconciler::service::view {
 namespace {
 
 constexpr state::Time kImportsKeptFor = 30 * state::kDay;
-
-std::vector<Doubt> doubts_in(const match::Clustering& clustering, const Batch& batch) {
-  std::vector<Doubt> doubts;
-  for (const match::DoubtfulPair& pair : clustering.doubtful) {
-    doubts.emplace_back(std::minmax(batch[pair.first].serial, batch[pair.second].serial));
-  }
-  return doubts;
-}
 
 /// Those of the pairs that are in two masters.
 std::vector<Doubt> open_among(std::vector<Doubt> doubts, state::MasterTable& masters) {
@@ -41,25 +32,6 @@ std::vector<state::Source> existing(state::ViewFile& file, const Serials& serial
 
 }  // namespace
 
-Regrouping regroup(state::ViewFile& file, match::Settings settings,
-                   const std::function<void()>& pause) {
-  const Batch batch([&](const auto& visit) { file.sources.each(visit); });
-  for (const std::string& field : batch.id_fields()) {
-    settings.roles.push_back({field, match::Role::Id});
-  }
-  match::Run run = run_obeying(file.decisions.list(), batch);
-  run.progress = [&](std::string_view /*stage*/, double /*done*/) { pause(); };
-  const match::Matching matching = match::match(batch.records(), settings, run);
-  match::Report report = match::report(batch.records(), matching, settings);
-  for (const match::Rule& rule : settings.never_differ) {
-    if (batch.records().find(rule.column)) continue;
-    report.warnings.push_back(
-        fmt::format("No source has a field '{}', which match.never_differ names.", rule.column));
-  }
-  return {matching.model, batch.members(), matching.clustering.members(),
-          doubts_in(matching.clustering, batch), std::move(report)};
-}
-
 Edit::Edit(SingleView& view)
     : file(view.writer_), shared(view.work.state), view_(view), catalog_(view.catalog()) {}
 
@@ -71,6 +43,7 @@ void Edit::run(SingleView& view, const std::function<void(Edit&)>& work) {
   edit.file.database.transaction([&] {
     work(edit);
     edit.file.outbox.put(edit.events_);
+    if (!edit.doubts.empty()) edit.file.set_owes_reviews(true);
   });
   if (edit.catalog_) edit.catalog_->read_masters(edit.file, edit.touched_);
   {
@@ -81,6 +54,10 @@ void Edit::run(SingleView& view, const std::function<void(Edit&)>& work) {
   edit.file.outbox.deliver(edit.shared);
   drop_doubts_on(edit.shared, edit.removed, /*decided_too=*/true);
   for (const auto& step : edit.afterwards_) step();
+  if (!edit.doubts.empty()) edit.file.set_owes_reviews(false);
+  if (std::exchange(edit.catalog_, nullptr) != view.catalog()) {
+    return_freed_memory(edit.file.tally().sources);
+  }
 }
 
 void Edit::as_import(state::Import& import, const std::function<void()>& work) {
@@ -137,8 +114,11 @@ void Edit::adopt(const Regrouping& result, std::vector<Rows> groups,
 }
 
 void Edit::regroup_all() {
-  Regrouping result = regroup(file, view_.settings, pause);
+  Regrouping result = regroup(file, view_.settings, pause, progress);
+  progress("indexing", 0);
   adopt(result, std::move(result.groups), nullptr);
+  result.members = std::vector<Batch::Member>();
+  return_freed_memory(file.tally().sources);
   catalog_ = std::make_shared<Catalog>(result.model, view_.settings.master, file, pause);
   doubts = result.doubts;
   afterwards([this, found = std::move(result.doubts)] {
@@ -158,10 +138,9 @@ void Edit::reindex() {
 void Edit::renew_doubts() {
   std::vector<Doubt> found;
   if (file.tally().sources > 0) {
-    const Batch batch([&](const auto& visit) { file.sources.each(visit); });
-    match::Run run = run_obeying(file.decisions.list(), batch);
-    run.progress = [&](std::string_view /*stage*/, double /*done*/) { pause(); };
-    found = doubts_in(match::cluster(batch.records(), catalog_->model, view_.settings, run), batch);
+    found = find_doubts(file, awaits_consent() ? catalog_->model : match::Model::load(file.model()),
+                        view_.settings, pause);
+    return_freed_memory(file.tally().sources);
   }
   afterwards([this, held = open_among(found, file.masters)] { renew_all_doubts(shared, held); });
 }

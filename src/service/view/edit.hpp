@@ -1,24 +1,10 @@
 #pragma once
 
 #include "catalog.hpp"
-#include "doubts.hpp"
-#include "reconciler/match/report.hpp"
+#include "regrouping.hpp"
 #include "succession.hpp"
 
 namespace reconciler::service::view {
-
-/// Every source, grouped by a model that was learned from them all.
-struct Regrouping {
-  match::Model model;
-  std::vector<Batch::Member> members;
-  std::vector<Rows> groups;
-  std::vector<Doubt> doubts;
-  match::Report report;
-};
-
-/// Calls `pause` now and then.
-Regrouping regroup(state::ViewFile& file, match::Settings settings,
-                   const std::function<void()>& pause);
 
 /// The one way to write the single view: one transaction, while other writers wait.
 class Edit {
@@ -27,11 +13,13 @@ class Edit {
 
   state::ViewFile& file;
   state::State& shared;  ///< Has the reviews.
+  bool has_catalog() const { return catalog_ != nullptr; }
   Catalog& catalog() { return *catalog_; }
   const match::Settings& settings() const { return view_.settings; }
 
   /// Called now and then during long work. It cancels the edit by throwing.
   std::function<void()> pause = [] {};
+  StageProgress progress = [](std::string_view /*stage*/, double /*share*/) {};
   Serials removed;            ///< Sources whose reviews must go.
   Serials left_behind;        ///< Those that they shared a master with.
   std::vector<Doubt> doubts;  ///< The pairs that this edit has found doubtful.
@@ -53,7 +41,7 @@ class Edit {
   void regroup_all();
   /// Makes the catalog anew from the file's model, and moves no source.
   void reindex();
-  /// Makes the held pairs those that the model doubts, and moves no source.
+  /// Makes the held pairs those that the file's model doubts, and moves no source.
   void renew_doubts();
   /// The same in the `Neighbourhood` of those of these sources that exist.
   void renew_doubts_around(const Serials& sources);
@@ -71,6 +59,7 @@ class Edit {
   void finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catalog);
   /// Notes that these may have another master now, or none.
   void touch(const Serials& sources);
+  int64_t touched() const { return std::ssize(touched_); }
 
  private:
   explicit Edit(SingleView& view);

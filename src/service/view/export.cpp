@@ -26,7 +26,7 @@ std::string csv_header(Cells names, const Cells& fields) {
 
 Cells master_cells(const Golden& golden, const Cells& field_keys) {
   std::vector<std::string_view> ids;
-  for (const uint32_t row : golden.rows()) ids.push_back(golden.batch()[row].id);
+  for (const uint32_t row : golden.rows()) ids.push_back(golden.batch().id(row));
   Cells cells = {std::to_string(golden.id()), fmt::to_string(fmt::join(ids, "; "))};
   auto values = golden.values();
   for (const std::string& key : field_keys) {
@@ -42,7 +42,7 @@ std::string source_lines(const Batch& batch, const Cells& fields) {
   for (uint32_t row = 0; row < batch.size(); ++row) rows[batch[row].serial] = row;
   std::string lines;
   for (const auto& [serial, row] : rows) {
-    Cells cells = {batch[row].id, std::to_string(batch[row].master), batch.system(row)};
+    Cells cells = {batch.id(row), std::to_string(batch[row].master), batch.system(row)};
     for (const auto column : columns) {
       cells.emplace_back(column ? batch.records().cell(row, *column) : "");
     }

@@ -10,11 +10,6 @@
 namespace reconciler::service::view {
 namespace {
 
-bool is_own_name(match::Role role) {
-  using enum match::Role;
-  return role == GivenName || role == FamilyName || role == FullName || role == Name;
-}
-
 /// Whether the first has a name, and the second all of its words.
 bool keeps_name(const match::Records& records, uint32_t first, uint32_t second,
                 const match::Model& model) {
@@ -31,7 +26,43 @@ bool keeps_name(const match::Records& records, uint32_t first, uint32_t second,
   });
 }
 
+/// What a person keeps for life, or nobody in a household shares, can overrule all other evidence.
+Likeness personal_likeness(const match::Explanation& explanation, const match::Model& model) {
+  using enum match::Role;
+  std::set<match::Role> differing;
+  bool shares_more_than_name = false;
+  for (const match::FieldEvidence& field : explanation.fields) {
+    const auto role = role_of(model, field.field).value_or(Text);
+    const bool is_name = is_own_name(role) || role == MiddleName || role == Gender;
+    if (field.weight < 0 &&
+        (field.agreement == "different" || field.agreement.ends_with("similar"))) {
+      differing.insert(role);
+    }
+    shares_more_than_name |= field.weight > 0 && !is_name;
+  }
+  const bool is_born_apart = differing.contains(BirthDate);
+  if (differing.contains(GivenName) &&
+      (is_born_apart || differing.contains(Email) || differing.contains(Identifier))) {
+    return Likeness::Stranger;
+  }
+  return is_born_apart && !shares_more_than_name ? Likeness::Unknown : Likeness::Same;
+}
+
 }  // namespace
+
+bool is_own_name(match::Role role) {
+  using enum match::Role;
+  return role == GivenName || role == FamilyName || role == FullName || role == Name;
+}
+
+std::optional<match::Role> role_of(const match::Model& model, std::string_view field) {
+  const std::string key = field_key(field);
+  for (const auto& [column, role] : model.roles()) {
+    if (field_key(column) == key) return role;
+  }
+  const size_t colon = field.rfind(": ");
+  return colon == field.npos ? std::nullopt : match::parse_role(field.substr(colon + 2));
+}
 
 std::string content_of(const match::Records& records, size_t row, const std::string& id_field) {
   std::vector<std::string> values;
@@ -111,16 +142,6 @@ state::Decisions with_copies(state::Decisions decisions, const Batch& batch) {
   return decisions;
 }
 
-std::vector<std::string> erasure_marks(const state::Source& source, const std::string& content) {
-  // Without a system, only the columns tell whose id it is.
-  const std::string owner = source.system.empty() ? fmt::format("shape {}", source.shape)
-                                                  : fmt::format("system {}", source.system);
-  std::vector marks = {
-      fmt::format("{}\n{}", owner, source.own_id.empty() ? source.id : source.own_id)};
-  if (!content.empty()) marks.push_back("content\n" + content);
-  return marks;
-}
-
 std::string version_of(const state::Source& source) {
   return fmt::format("{}-{:016x}", source.serial, rdf::hash_of(source.document));
 }
@@ -130,15 +151,18 @@ Likeness likeness_of(state::Source old, state::Source fresh, const match::Model&
   fresh.serial = 2;
   const Batch batch(std::vector{old, fresh});
   const uint32_t first = batch.row_of(1), second = batch.row_of(2);
-  if (keeps_name(batch.records(), first, second, model)) return Likeness::Same;
+  const bool has_same_name = keeps_name(batch.records(), first, second, model);
   const auto explanation = match::Comparer(batch.records(), model).explain(first, second);
   // A distance rule says only whether it would join them.
   if (model.is_distance_rule()) {
-    return explanation.probability > 0 ? Likeness::Same : Likeness::Unknown;
+    return has_same_name || explanation.probability > 0 ? Likeness::Same : Likeness::Unknown;
   }
+  const Likeness personal = personal_likeness(explanation, model);
+  if (has_same_name) return personal == Likeness::Unknown ? personal : Likeness::Same;
+  if (personal == Likeness::Stranger) return personal;
   double evidence = 0;
   for (const match::FieldEvidence& field : explanation.fields) evidence += field.weight;
-  if (evidence != 0) return evidence > 0 ? Likeness::Same : Likeness::Stranger;
+  if (evidence != 0) return evidence > 0 ? personal : Likeness::Stranger;
   const std::string content = content_of(old);
   return content.empty() || content == content_of(fresh) ? Likeness::Same : Likeness::Unknown;
 }

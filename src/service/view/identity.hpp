@@ -5,6 +5,10 @@
 // Whether two records are the same one, apart from what their ids say.
 namespace reconciler::service::view {
 
+bool is_own_name(match::Role role);
+/// That of a column, or of a field that the matcher has made of one.
+std::optional<match::Role> role_of(const match::Model& model, std::string_view field);
+
 /// A record's values but for its id, whatever their order, their columns' names and their case.
 std::string content_of(const match::Records& records, size_t row, const std::string& id_field);
 std::string content_of(const state::Source& source);
@@ -18,16 +22,13 @@ std::vector<uint64_t> copy_keys(const Batch& batch);
 /// Each separation with the undecided exact copies of its sources on their sides.
 state::Decisions with_copies(state::Decisions decisions, const Batch& batch);
 
-/// What an erasure remembers of a source, as keyed hashes: its id in its system, and its content.
-std::vector<std::string> erasure_marks(const state::Source& source, const std::string& content);
-
 /// Changes whenever the source does, and is never that of another source with its id.
 std::string version_of(const state::Source& source);
 
 enum class Likeness { Same, Unknown, Stranger };
 
-/// Whether `fresh` can be a later state of `old`. It is if it keeps the name, whatever else has
-/// changed; else the matcher's evidence decides.
+/// Whether `fresh` can be a later state of `old`. A housemate or a namesake is none, however much
+/// they share. Else it is if it keeps the name, or if the matcher's evidence is for it.
 Likeness likeness_of(state::Source old, state::Source fresh, const match::Model& model);
 
 struct Corrected {

@@ -60,7 +60,9 @@ void store_and_group(Edit& edit, std::optional<Posted>& posted, state::Import& i
     });
     changed = intake.finish();
   }
+  const table::Source& body = *posted->upload().source;
   posted.reset();
+  body.release(body.text());
   progress.start("grouping");
   settle(edit, changed, mapped.has_new_fields);
   if (mapped.moves_stored_values) follow_mapping(edit);
@@ -71,9 +73,20 @@ void store_and_group(Edit& edit, std::optional<Posted>& posted, state::Import& i
                is_one ? std::vector{receipt.records[0].id} : std::vector<std::string>());
 }
 
+/// "CRM" is the system "crm", or its records would all be stored a second time.
+std::string system_as_known(state::ViewFile& file, const std::string& name) {
+  std::string known = name;
+  for (const state::Column& column : file.columns.list()) {
+    if (column.system == name) return name;
+    if (field_key(column.system) == field_key(name)) known = column.system;
+  }
+  return known;
+}
+
 }  // namespace
 
-Receipt put_sources(SingleView& view, const Upload& upload) {
+Receipt put_sources(SingleView& view, Upload upload) {
+  upload.system = system_as_known(view.reader, upload.system);
   std::optional<Posted> posted(std::in_place, upload);
   Progress progress(view.running_imports, upload.ticket, upload.system);
   Receipt receipt{.warnings = posted->warnings()};
@@ -83,6 +96,7 @@ Receipt put_sources(SingleView& view, const Upload& upload) {
     progress.start("waiting");
     Edit::run(view, [&](Edit& edit) {
       edit.pause = [&] { progress.advance(0); };
+      edit.progress = [&](std::string_view stage, double share) { progress.show(stage, share); };
       edit.as_import(import, [&] { store_and_group(edit, posted, import, progress, receipt); });
       progress.commit();
       if (upload.dry_run) throw Previewed();

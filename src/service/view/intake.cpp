@@ -10,6 +10,7 @@ namespace reconciler::service::view {
 namespace {
 
 constexpr size_t kMadeUpIdDigits = 16;
+constexpr size_t kRowsBeforeTags = 100;
 
 std::string some_of(const std::vector<std::string>& ids) {
   constexpr size_t kMostNamed = 10;
@@ -64,10 +65,17 @@ std::optional<state::Source> Intake::find_old(state::Source& source) {
   return std::nullopt;
 }
 
-bool Intake::is_erased(const state::Source& source, size_t row) {
+bool Intake::is_erased(const state::Source& source, size_t row, bool is_new) {
   if (!has_erasures_) return false;
-  const auto marks = erasure_marks(source, content_of(posted_.records(), row, source.id_field));
-  return std::ranges::any_of(marks, [&](const auto& it) { return file_.erasures.contains(it); });
+  if (row >= kRowsBeforeTags && erased_tags_.empty()) erased_tags_ = file_.erasures.tags();
+  const auto is_remembered = [&](const std::string& mark) {
+    return (erased_tags_.empty() || erased_tags_[state::ErasureTable::tag_of(mark)]) &&
+           file_.erasures.contains(mark);
+  };
+  if (std::ranges::any_of(record_marks(source, posted_.records(), row), is_remembered)) return true;
+  if (!is_new || !edit_.has_catalog()) return false;
+  if (!persons_) persons_.emplace(posted_.records(), edit_.catalog().model, renaming_);
+  return std::ranges::any_of(persons_->of(row, source.system, /*everywhere=*/true), is_remembered);
 }
 
 Change Intake::store(state::Source& source, size_t row) {
@@ -77,7 +85,7 @@ Change Intake::store(state::Source& source, size_t row) {
     source.own_id = old->own_id;
   }
   if (old) return replace(*old, source, row);
-  if (is_erased(source, row)) return Change::Erased;
+  if (is_erased(source, row, /*is_new=*/true)) return Change::Erased;
   put(source);
   return Change::Added;
 }
@@ -85,7 +93,7 @@ Change Intake::store(state::Source& source, size_t row) {
 Change Intake::replace(const state::Source& old, state::Source& source, size_t row) {
   const Upload& upload = posted_.upload();
   const bool is_known = source.document == old.document || source.document == old.uncorrected;
-  if (!is_known && is_erased(source, row)) return Change::Erased;
+  if (!is_known && is_erased(source, row, /*is_new=*/false)) return Change::Erased;
   const Likeness likeness = is_known || upload.overwrite
                                 ? Likeness::Same
                                 : likeness_of(old, source, edit_.catalog().model);

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "edit.hpp"
+#include "erasure.hpp"
 #include "posted.hpp"
 
 namespace reconciler::service::view {
@@ -23,7 +24,7 @@ class Intake {
   void put(state::Source& source);
   std::string id_for(const std::string& document);
   std::optional<state::Source> find_old(state::Source& source);
-  bool is_erased(const state::Source& source, size_t row);
+  bool is_erased(const state::Source& source, size_t row, bool is_new);
   void make_way(const state::Source& old, size_t row);
 
   Edit& edit_;
@@ -31,6 +32,8 @@ class Intake {
   const Posted& posted_;
   Receipt& receipt_;
   const bool has_erasures_ = !file_.erasures.is_empty();
+  std::vector<bool> erased_tags_;  ///< Empty for a few records, which are looked up sooner.
+  std::optional<PersonMarks> persons_;
   const bool was_empty_ = file_.tally().sources == 0;
   std::string renaming_;
   std::unordered_map<uint64_t, uint32_t> copies_;  ///< Of each record without an id, so far.

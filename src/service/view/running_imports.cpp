@@ -28,6 +28,11 @@ void RunningImports::Progress::start(std::string_view stage, int64_t total) {
   status.total = total;
 }
 
+void RunningImports::Progress::show(std::string_view stage, double share) {
+  start(stage, 100);
+  advance(static_cast<int64_t>(100 * share));
+}
+
 void RunningImports::Progress::advance(int64_t steps) {
   const std::lock_guard lock(all_.mutex_);
   all_.uncancelled(ticket_).done += steps;

@@ -109,6 +109,11 @@ SingleView::SingleView(Workspace& shared, match::Settings rules)
           "An earlier version grouped the single view, and may have joined different people. See "
           "what would change with POST /sweep?dry-run, and apply it with POST /sweep");
     }
+    // A crash has come between a write and the reviews of its doubtful pairs.
+    if (catalog_ && edit.file.owes_reviews()) {
+      edit.renew_doubts();
+      edit.afterwards([&edit] { edit.file.set_owes_reviews(false); });
+    }
     if (catalog_ || edit.file.tally().sources == 0) return;
     spdlog::warn("The single view's model cannot be read, so it is learned again");
     edit.regroup_all();

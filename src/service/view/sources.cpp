@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "identity.hpp"
+#include "erasure.hpp"
 #include "reconciler/base/error.hpp"
 #include "reconciler/service/view/reading.hpp"
 #include "reconciler/service/view/writing.hpp"
@@ -15,7 +15,9 @@ namespace {
 /// Up to this many sources, learning again is quick enough to do for each of them.
 constexpr int64_t kAlwaysLearnUpTo = 100;
 /// Placing one source in this many takes about as long as regrouping them all.
-constexpr int64_t kPlacedShare = 20;
+constexpr int64_t kPlacedShare = 80;
+/// So does placing sources whose neighbourhoods add up to this many times all of them.
+constexpr int64_t kMostTouchedShare = 2;
 /// A model is outdated by one change for this many of the sources that it was learned from.
 constexpr int64_t kOutdatingShare = 4;
 constexpr state::Time kPurgePatience = 5 * state::kSecond;
@@ -92,8 +94,13 @@ void settle(Edit& edit, const Serials& changed, bool has_new_fields) {
   const bool is_quicker =
       tally.sources <= kAlwaysLearnUpTo || written * kPlacedShare >= tally.sources;
   if (may_regroup && is_quicker) return edit.regroup_all();
+  double placed = 0;
   for (const Serial serial : changed) {
+    edit.progress("placing", placed++ / static_cast<double>(changed.size()));
     edit.pause();
+    // Many records of one large master would each regroup all of it.
+    if (may_regroup && edit.touched() > kMostTouchedShare * tally.sources)
+      return edit.regroup_all();
     edit.place(file.sources.find(serial).value());
   }
   for (const Serial serial : edit.left_behind) {
@@ -151,10 +158,7 @@ void delete_source(SingleView& view, std::string_view id, bool erase) {
   Edit::run(view, [&](Edit& edit) {
     state::ViewFile& file = edit.file;
     const state::Source source = require_source(file, id);
-    for (const state::Source& version :
-         erase ? versions_of(file, source) : std::vector<state::Source>()) {
-      for (const auto& mark : erasure_marks(version, content_of(version))) file.erasures.add(mark);
-    }
+    if (erase) remember_erasure(file, edit.catalog().model, versions_of(file, source));
     edit.record({.action = "erase", .members = {source.id}});
     drop_pins_from(file, source);
     file.sources.remove_former(source);

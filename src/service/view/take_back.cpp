@@ -66,8 +66,8 @@ void restore_exactly(Edit& edit, const state::Import& import) {
   file.history.drop_columns(import);
   file.columns.publish();
   if (!is_local) {
-    edit.reindex();
-    return edit.renew_doubts();
+    edit.renew_doubts();
+    return edit.reindex();
   }
   for (const Serial serial : replaced) {
     edit.catalog().add(file.sources.find(serial).value());

@@ -40,7 +40,7 @@ struct Receipt {
 };
 
 /// Durable when it returns, and changes nothing if it throws.
-Receipt put_sources(SingleView& view, const Upload& upload);
+Receipt put_sources(SingleView& view, Upload upload);
 
 /// Starts a job that takes an import back. Throws `NotFound`, or `Conflict` if it cannot be.
 int64_t submit_undo(SingleView& view, int64_t import);

@@ -19,6 +19,8 @@ class RunningImports {
     ~Progress();
 
     void start(std::string_view stage, int64_t total = 0);
+    /// In per cent.
+    void show(std::string_view stage, double share);
     void advance(int64_t steps);
     /// From here on it cannot be cancelled.
     void commit() { start(kCommitting); }
@@ -37,7 +39,7 @@ class RunningImports {
 
   struct Status {
     std::string system;
-    std::string_view stage = "reading";
+    std::string stage = "reading";
     int64_t done = 0;
     int64_t total = 0;
     bool is_cancelled = false;
