@@ -127,7 +127,13 @@ std::vector<int64_t> person_numbers(sqlite::Database& database, TermTable& terms
 EmbeddedStore::EmbeddedStore(std::filesystem::path file)
     : file_(std::move(file)),
       database_(file_, kStoreFormat),
-      terms_(std::make_unique<TermTable>(database_)) {}
+      terms_(std::make_unique<TermTable>(database_)) {
+  // A batch changes some 15,000 scattered pages of a large store, most of them twice. They should
+  // stay in the cache meanwhile, and be copied from the log only once.
+  database_.execute("PRAGMA cache_size = -80000");
+  database_.execute("PRAGMA wal_autocheckpoint = 40000");
+  database_.execute("PRAGMA journal_size_limit = 256000000");
+}
 
 EmbeddedStore::~EmbeddedStore() = default;
 

@@ -44,7 +44,7 @@ void TermTable::forget() {
 }
 
 void TermTable::trim() {
-  constexpr size_t kMostTerms = 50'000;  // About 12 MB.
+  constexpr size_t kMostTerms = 120'000;  // About 30 MB.
   if (terms_.size() > kMostTerms) forget();
 }
 
