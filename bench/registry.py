@@ -116,6 +116,7 @@ def most_requests(site: Site, keys: list[str]) -> int:
     counts = []
     assert site.virtuoso
     with Proxy(site.virtuoso) as proxy, replace(site, endpoint=proxy.endpoint).serve() as server:
+        server.get("/report", timeout=PATIENCE)  # A process asks once about the default graph.
         for key in keys:
             proxy.requests.clear()
             require(server.post(f"/reconciliate/{key}").status == 204, "a key was not merged")
@@ -239,7 +240,7 @@ def file_to_file(trial: Trial) -> Iterator[Row]:
     size = registry.file.stat().st_size
     require(output.stat().st_size == size, "serdi's copy has another size")
     output.unlink()
-    yield timed("File to file", ours, COMMAND_LINE, peer, "serdi", 1)
+    yield timed("File to file", ours, COMMAND_LINE, peer, "serdi", 0.6)
     if trial.size >= MEMORY_TARGETS_AT:
         yield Row("File to file, memory", ours.peak_mb or 0, size / 1e6, 1, "MB", "the file",
                   COMMAND_LINE)

@@ -175,6 +175,14 @@ def test_without_a_scheme_keys_are_compared_as_written(swept):
     assert retired(swept(data, config="[profile]\nkey_check = 'none'").after) == {"d"}
 
 
+def test_a_default_graph_that_fills_later_is_seen_by_the_next_job(serve, oxigraph):
+    oxigraph.load(person("a"))
+    server = serve("--endpoint", oxigraph.endpoint)
+    assert server.get("/report").json["duplicates"] == 0
+    oxigraph.load(renamed(person("b"), {iri("gent"): ""}))
+    assert server.wait_for_job(server.post("/reconciliate").headers["Location"])["merged"] == 1
+
+
 @pytest.mark.parametrize("swept", ["oxigraph"], indirect=True)
 def test_a_default_graph_merges_with_named_ones(swept):
     result = swept(renamed(pairs(2), {iri("aalst"): ""}))

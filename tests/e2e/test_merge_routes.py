@@ -119,8 +119,8 @@ def test_one_key_takes_at_most_eight_requests(serve, store, proxy):
     assert not expected.differences(store.dump())
     # mu-authorization joins removals that Virtuoso only carries out one graph at a time.
     most = 12 if getattr(store, "flavour", "") == "mu-auth" else 8
-    # Oxigraph reorders a UNION, which costs one request, once, to find out.
-    assert len(front.requests) <= most + isinstance(store, Oxigraph)
+    # A process asks once about the default graph, and learns once that Oxigraph reorders a UNION.
+    assert len(front.requests) <= most + 1 + isinstance(store, Oxigraph)
 
 
 def test_one_key_finds_the_usual_spellings_and_nobody_else(serve, store):

@@ -45,6 +45,8 @@ class SparqlClient {
   /// What its default graph has proved to be. An empty one proves nothing.
   enum class DefaultGraph { Unknown, Own, OfNamedOnes };
   std::atomic<DefaultGraph> default_graph = DefaultGraph::Unknown;
+  /// One that is empty beside named graphs tends to stay so, and is only tried again from then on.
+  std::atomic<std::chrono::steady_clock::time_point> next_probe{};
 
  private:
   /// `accept` may find the body of a successful reply unusable.

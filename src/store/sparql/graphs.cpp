@@ -31,29 +31,44 @@ std::string name_test(std::string_view graph, std::string_view pattern) {
 
 /// Most stores show named graphs in the default one. Taking that for a graph of its own would copy
 /// their values into it, so it must have what no named graph has, and lack what one of them has.
-SparqlClient::DefaultGraph probe_default_graph(SparqlClient& client) {
+void probe_default_graph(SparqlClient& client) {
   using enum SparqlClient::DefaultGraph;
-  constexpr std::string_view kDefault = "?s ?p ?o";
-  constexpr std::string_view kNamed = "GRAPH ?g { ?s ?p ?o }";
-  const auto any = [&](std::string_view sampled, std::string_view absent = {}) {
-    const std::string filter =
-        absent.empty() ? "" : fmt::format("FILTER NOT EXISTS {{ {} }}", absent);
-    return client
-               .select(fmt::format("SELECT ?p WHERE {{ {{ SELECT ?s ?p WHERE {{ {} }} LIMIT 100 }} "
-                                   "{} }} LIMIT 1",
-                                   sampled, filter),
-                       {"p"})
-               .size() > 0;
+  constexpr std::string_view kOnlyInDefault =
+      "SELECT ?own WHERE { { SELECT ?s ?own WHERE { ?s ?own ?o } LIMIT 100 } "
+      "FILTER NOT EXISTS { GRAPH ?g { ?s ?own ?o } } } LIMIT 1";
+  constexpr std::string_view kOnlyInNamed =
+      "SELECT ?p WHERE { { SELECT ?s ?p WHERE { GRAPH ?g { ?s ?p ?o } } LIMIT 100 } "
+      "FILTER NOT EXISTS { ?s ?p ?o } } LIMIT 1";
+  const Rows rows = client.select(
+      fmt::format("SELECT ?default ?named ?own WHERE {{ "
+                  "{{ SELECT ?default WHERE {{ ?s ?default ?o }} LIMIT 1 }} UNION "
+                  "{{ SELECT ?named WHERE {{ GRAPH ?g {{ ?s ?named ?o }} }} LIMIT 1 }} UNION "
+                  "{{ {} }} }}",
+                  kOnlyInDefault),
+      {"default", "named", "own"});
+  const auto is_bound = [&](size_t column) {
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (rows[row][column]) return true;
+    }
+    return false;
   };
-  if (!any(kDefault)) return Unknown;
-  return any(kDefault, kNamed) && (any(kNamed, kDefault) || !any(kNamed)) ? Own : OfNamedOnes;
+  const bool has_named = is_bound(1);
+  if (!is_bound(0)) {
+    if (has_named) client.next_probe = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+    return;
+  }
+  const bool is_own =
+      is_bound(2) && (!has_named || client.select(std::string(kOnlyInNamed), {"p"}).size() > 0);
+  client.default_graph = is_own ? Own : OfNamedOnes;
 }
 
 }  // namespace
 
 AnyGraph::AnyGraph(SparqlClient& client) {
   using enum SparqlClient::DefaultGraph;
-  if (client.default_graph == Unknown) client.default_graph = probe_default_graph(client);
+  if (client.default_graph == Unknown &&
+      client.next_probe.load() <= std::chrono::steady_clock::now())
+    probe_default_graph(client);
   includes_default_ = client.default_graph == Own;
 }
 

@@ -13,6 +13,9 @@ uint64_t SparqlStore::unanswered_updates() const { return client_->unanswered_up
 
 std::chrono::steady_clock::duration SparqlStore::silence() const { return client_->silence(); }
 
-void SparqlStore::ping() { client_->ping(); }
+void SparqlStore::ping() {
+  client_->ping();
+  client_->next_probe.store({});  // Every job starts here, and must see all that there is.
+}
 
 }  // namespace reconciler::store
