@@ -6,6 +6,7 @@
 #include "reconciler/merge/guards.hpp"
 #include "reconciler/merge/tombstone.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
+#include "reconciler/text/distance.hpp"
 
 namespace reconciler::merge {
 namespace {
@@ -65,6 +66,7 @@ class Planner {
       if (plan_.members.size() == 1 && !is_settled_by_rule(field)) keep_only_choice(field);
     }
     merge_field(profile_.key_field());
+    if (!late_ && !plan_.is_named) drop_mistyped_keys();
     for (const rdf::Term& field : profile_.node_links) merge_field(field);
     for (const rdf::Term& member : plan_.members) {
       if (member != plan_.master()) draft_.retire(member, plan_.master());
@@ -159,7 +161,8 @@ class Planner {
     const Offers offers = offers_for(field);
     if (offers.empty() || (late_ && offers.back().record->member == plan_.master())) return;
     // Without a holder nothing is copied, so any record may give what its own graph then shows.
-    const bool is_open = identifies(field) || (plan_.is_named && holders_.empty());
+    const bool is_keyless = plan_.key.empty() && !late_;
+    const bool is_open = identifies(field) || ((plan_.is_named || is_keyless) && holders_.empty());
     const Offers candidates = is_open ? offers : offers_in(offers, holders_);
     const rdf::Terms chosen = select(field, candidates, holders_);
     note_sources(field, candidates, chosen);
@@ -182,6 +185,40 @@ class Planner {
     if (profile_.links_node(field) && !chosen.empty()) {
       merge_nodes(field, chosen.front(), all_values(offers));
     }
+  }
+
+  bool is_mistyping(const std::string& key) const {
+    constexpr size_t kMostTypos = 3;
+    return !profile_.scheme->is_valid(key) && text::typo_distance(key, plan_.key) <= kMostTypos;
+  }
+
+  /// A look-alike's mistyped key is beaten in a graph that has the right one.
+  void drop_mistyped_keys() {
+    if (holders_.empty()) return;
+    for (const Record& record : records_) {
+      if (!std::ranges::binary_search(holders_, record.graph)) continue;
+      const auto gives_key = [&](const rdf::Quad& quad) {
+        return quad.predicate == profile_.key_field() && snapshot_.leads_to(plan_.key, quad);
+      };
+      if (std::ranges::any_of(snapshot_.about(record.member), gives_key)) continue;
+      for (const rdf::Quad& link : record.quads) {
+        if (link.predicate != profile_.key_field()) continue;
+        const std::vector<std::string> keys = snapshot_.keys_via(link);
+        if (!keys.empty() && std::ranges::all_of(keys, [&](auto& it) { return is_mistyping(it); }))
+          beat_key(link);
+      }
+    }
+  }
+
+  void beat_key(const rdf::Quad& link) {
+    draft_.drop(link);
+    plan_.beaten.push_back(link);
+    if (link.predicate != profile_.key_link() || draft_.is_linked(link.object)) return;
+    for (const rdf::Quad& quad : snapshot_.about(link.object)) {
+      if (is_on_key_node(profile_, quad.predicate)) draft_.drop(quad);
+    }
+    const auto winner = std::ranges::find(plan_.chosen, link.predicate, &rdf::Quad::predicate);
+    contests_.emplace_back(rdf::Terms{link.object}, winner->object);
   }
 
   bool is_settled_by_rule(const rdf::Term& field) const {

@@ -79,7 +79,7 @@ int64_t Reviews::add(const Review& review) {
   return id;
 }
 
-void Reviews::decide(const Event& event, const std::vector<size_t>& parts) {
+void Reviews::decide(const Event& event) {
   database_.transaction([&] {
     history_.add(event);
     if (event.action == "withdraw") {
@@ -89,10 +89,9 @@ void Reviews::decide(const Event& event, const std::vector<size_t>& parts) {
           {event.time, event.review});
     } else if (event.action == "accept" || event.action == "reject") {
       database_.execute(
-          "UPDATE reviews SET status = ? || 'ed', decided = ?, merge = ?, actor = ?, note = ?, "
-          "parts = ? WHERE id = ?",
-          {event.action, event.time, event.merge, event.by.actor, event.by.note,
-           nlohmann::json(parts).dump(), event.review});
+          "UPDATE reviews SET status = ?1 || 'ed', decided = ?, merge = ?, actor = ?, note = ?, "
+          "parts = iif(?1 = 'accept', parts, '[]'), version = '' WHERE id = ?",
+          {event.action, event.time, event.merge, event.by.actor, event.by.note, event.review});
     }
   });
 }
@@ -107,6 +106,11 @@ void Reviews::supersede(int64_t id, int64_t successor) {
   });
 }
 
+void Reviews::set_parts(int64_t id, const std::vector<size_t>& parts) {
+  database_.execute("UPDATE reviews SET parts = ? WHERE id = ?",
+                    {nlohmann::json(parts).dump(), id});
+}
+
 void Reviews::set_version(int64_t id, std::string_view version) {
   database_.execute("UPDATE reviews SET version = ? WHERE id = ?", {version, id});
 }
@@ -117,11 +121,6 @@ void Reviews::follow(const merge::Retirement& retirement) {
       "JOIN reviews ON id = review WHERE hash = ? AND status != 'held'",
       {static_cast<int64_t>(retirement.successor.hash()),
        static_cast<int64_t>(retirement.iri.hash())});
-}
-
-void Reviews::drop_member(int64_t id, const rdf::Term& member) {
-  database_.execute("DELETE FROM review_members WHERE hash = ? AND review = ?",
-                    {static_cast<int64_t>(member.hash()), id});
 }
 
 void Reviews::remove(int64_t id) { database_.execute("DELETE FROM reviews WHERE id = ?", {id}); }

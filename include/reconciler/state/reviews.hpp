@@ -31,7 +31,7 @@ struct Review {
   /// Of a decision: a number for each member, the same for those whom it does not keep apart.
   /// Without any, a rejection keeps all apart.
   std::vector<size_t> parts;
-  std::string version;    ///< What the kind shows beside the plan, as a hash.
+  std::string version;    ///< Stands for what the kind shows beside the plan.
   int64_t successor = 0;  ///< The review that has superseded it, if any.
   std::string profile;    ///< Empty for the default one. Each has topics of its own.
 };
@@ -58,13 +58,13 @@ class Reviews {
   int64_t add(const Review& review);
   /// Adds the event to the history. If it is an `accept`, a `reject` or a `withdraw`, its review
   /// gets that status in the same commit.
-  void decide(const Event& event, const std::vector<size_t>& parts = {});
+  void decide(const Event& event);
+  /// For the acceptance that is about to be made.
+  void set_parts(int64_t id, const std::vector<size_t>& parts);
   void supersede(int64_t id, int64_t successor = 0);
   void set_version(int64_t id, std::string_view version);
   /// The decisions that name a retired person are found by the successor too.
   void follow(const merge::Retirement& retirement);
-  /// An accepted review goes on naming only those whom it keeps apart.
-  void drop_member(int64_t id, const rdf::Term& member);
   void remove(int64_t id);
   void remove_held(std::string_view topic, std::string_view profile);
   /// Removes what was held for a kind and has not been added again since then, except for `reason`.

@@ -18,6 +18,22 @@ Response list_reviews(service::Reviews& reviews, const std::string& profile,
   return Response::json(page);
 }
 
+/// A refusal because the review has changed tells which review to look at instead.
+Handler naming_successor(service::Reviews& reviews, Handler decide) {
+  return [&reviews, decide = std::move(decide)](const Request& request) {
+    try {
+      return decide(request);
+    } catch (const Error& error) {
+      if (error.fault() != Fault::Conflict) throw;
+      const int64_t current = reviews.current(id_in(request));
+      if (current == id_in(request)) throw;
+      nlohmann::json answer = error_json(409, error.what());
+      answer["review"] = service::id_or_null(current);
+      return Response::json(answer, 409);
+    }
+  };
+}
+
 }  // namespace
 
 void add_review_routes(Router& router, service::Reviews& reviews, const merge::Profiles& profiles) {
@@ -29,17 +45,24 @@ void add_review_routes(Router& router, service::Reviews& reviews, const merge::P
                return list_reviews(
                    reviews, profiles.named(request.text("profile").value_or("")).name, request);
              });
-  router.add({"GET", "/reviews/{id}"}, show);
-  router.add(
-      {"POST", "/reviews/{id}/accept", Access::Token, {"dry-run"}}, [&](const Request& request) {
-        const Noted noted(request);
-        return Response::json(reviews.kind_of(id_in(request))
-                                  .accept(id_in(request), noted.body, request.flag("dry-run")));
-      });
-  router.add({"POST", "/reviews/{id}/reject"}, with_note([&reviews, show](const Request& request) {
-               reviews.kind_of(id_in(request)).reject(id_in(request));
-               return show(request);
-             }));
+  router.add({"GET", "/reviews/{id}"}, [&reviews, show](const Request& request) {
+    const int64_t current = reviews.current(id_in(request));
+    if (current == 0 || current == id_in(request)) return show(request);
+    return Response::json(OrderedJson{{"id", std::to_string(current)}}, 307)
+        .with_header("Location", fmt::format("/reviews/{}", current));
+  });
+  const auto accept = [&](const Request& request) {
+    const Noted noted(request);
+    const int64_t id = id_in(request);
+    return Response::json(reviews.kind_of(id).accept(id, noted.body, request.flag("dry-run")));
+  };
+  const auto reject = [&reviews, show](const Request& request) {
+    reviews.kind_of(id_in(request)).reject(id_in(request));
+    return show(request);
+  };
+  router.add({"POST", "/reviews/{id}/accept", Access::Token, {"dry-run"}},
+             naming_successor(reviews, accept));
+  router.add({"POST", "/reviews/{id}/reject"}, naming_successor(reviews, with_note(reject)));
   router.add({"DELETE", "/reviews/{id}", Access::Token, {"force"}},
              with_note([&](const Request& request) {
                reviews.kind_of(id_in(request)).withdraw(id_in(request), request.flag("force"));

@@ -20,8 +20,8 @@ rdf::Terms chosen_members(const nlohmann::json& names, const rdf::Terms& all) {
   rdf::Terms members;
   for (const auto& name : names) members.push_back(member_named(name, all, "Each item of members"));
   merge::sort_unique(members);
-  if (!names.is_array() || members.size() < 2) {
-    throw Error(Fault::BadInput, "members must be a list of at least two of the review's members");
+  if (!names.is_array() || members.empty()) {
+    throw Error(Fault::BadInput, "members must be a list of some of the review's members");
   }
   return members;
 }
@@ -69,11 +69,8 @@ void read_values(const nlohmann::json& values, const state::Review& review,
   }
 }
 
-}  // namespace
-
 Task accepting_task(const state::Review& review, const nlohmann::json& request,
                     const merge::Profile& profile) {
-  if (!request.is_object()) throw Error(Fault::BadInput, "The body must be a JSON object");
   Task task{.kind = state::kKinds.find(review.kind).value_or(state::Kind::Merge),
             .group = {review.plan.key, review.plan.members, review.kind == kNamed},
             .trigger = "review",
@@ -92,6 +89,45 @@ Task accepting_task(const state::Review& review, const nlohmann::json& request,
     task.choices.master = member_named(request["master"], task.group.members, "master");
   if (request.contains("values")) read_values(request["values"], review, profile, task);
   return task;
+}
+
+/// Each as a body that accepts that part alone.
+std::vector<nlohmann::json> parts_in(const nlohmann::json& request) {
+  if (!request.contains("parts")) return std::vector(1, request);
+  if (request.size() > 1 || !request["parts"].is_array())
+    throw Error(Fault::BadInput, "parts must be a list, and any master and values go in its items");
+  std::vector<nlohmann::json> parts;
+  for (const nlohmann::json& part : request["parts"]) {
+    if (!part.is_array() && !part.contains("members"))
+      throw Error(Fault::BadInput,
+                  "Each part must be a list of members, or an object with members");
+    parts.push_back(part.is_array() ? nlohmann::json{{"members", part}} : part);
+  }
+  return parts;
+}
+
+}  // namespace
+
+Acceptance read_acceptance(const state::Review& review, const nlohmann::json& request,
+                           const merge::Profile& profile) {
+  Acceptance acceptance;
+  rdf::TermMap<size_t> numbers;
+  size_t number = 0;
+  for (const nlohmann::json& part : parts_in(request)) {
+    Task task = accepting_task(review, part, profile);
+    ++number;
+    for (const rdf::Term& member : task.group.members) {
+      if (!numbers.emplace(member, number).second)
+        throw Error(Fault::BadInput, "Part {} has a member of part {}", number, numbers[member]);
+    }
+    if (task.group.members.size() > 1) acceptance.tasks.push_back(std::move(task));
+  }
+  if (acceptance.tasks.empty()) {
+    throw Error(Fault::BadInput,
+                "At least two members must be merged; to keep all apart, reject the review");
+  }
+  for (const rdf::Term& member : review.plan.members) acceptance.parts.push_back(numbers[member]);
+  return acceptance;
 }
 
 void check_choices_won(const merge::Choices& choices, const merge::Plan& plan) {

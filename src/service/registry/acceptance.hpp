@@ -7,10 +7,15 @@
 
 namespace reconciler::service {
 
-/// The task that accepts a review as `request` asks. Throws `BadInput` for a member, field or value
-/// that the review does not show.
-Task accepting_task(const state::Review& review, const nlohmann::json& request,
-                    const merge::Profile& profile);
+/// What a clerk has made of a group.
+struct Acceptance {
+  Tasks tasks;                ///< One for each part that is merged.
+  std::vector<size_t> parts;  ///< As in `state::Review`. Those who are left out have 0.
+};
+
+/// Throws `BadInput` for a member, field or value that the review does not show.
+Acceptance read_acceptance(const state::Review& review, const nlohmann::json& request,
+                           const merge::Profile& profile);
 
 /// Throws `BadInput` unless the plan gives each field the values that were asked for.
 void check_choices_won(const merge::Choices& choices, const merge::Plan& plan);

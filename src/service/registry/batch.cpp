@@ -6,6 +6,7 @@
 #include "isolate.hpp"
 #include "late_updates.hpp"
 #include "outcome_metrics.hpp"
+#include "questions.hpp"
 #include "reconciler/merge/reliance.hpp"
 #include "reconciler/merge/tombstone.hpp"
 #include "reconciler/merge/undo.hpp"
@@ -129,7 +130,7 @@ void Batch::finish(Entries& entries) {
   state_.database.transaction([&] {
     for (const Entry& entry : entries) {
       state_.journal.update(entry);
-      record_effects(state_, entry);
+      record_effects(state_, profile_, entry);
       settle_doubts(state_, entry);
     }
     // Their deltas may have come before the journal knew that they are retired.
@@ -177,7 +178,7 @@ void Batch::plan_one(merge::Snapshot& snapshot, Task task) {
   std::optional<Entry> entry = plan_task(snapshot, task);
   if (!entry) return;
   entry->profile = profile_.name;
-  apply_decisions(state_, task, hold_all_, *entry);
+  apply_decisions(state_, snapshot, task, hold_all_, *entry);
   if (entry->status == Status::Failed && task.stuck) task.stuck->insert(entry->undoes);
   if (entry->status != Status::Planned) return unwritten_.push_back(std::move(*entry));
   relied_.push_back(merge::relied_on(snapshot, entry->plan));
@@ -288,7 +289,7 @@ void Batch::record_unwritten() {
   for (Entry& entry : unwritten_) {
     // Whoever named a merge is there to confirm it.
     if (entry.status == Status::Held && !entry.plan.is_named)
-      entry.review = state_.reviews.add(review_of(entry));
+      entry.review = ask(state_, profile_, review_of(entry));
     if (entry.job != 0) state_.journal.add(entry);
     outcome_metrics().count(entry);
   }

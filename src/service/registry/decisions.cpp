@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "questions.hpp"
 #include "reconciler/merge/undo.hpp"
+#include "verdicts.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -17,20 +19,8 @@ std::string topic_of(const Entry& entry) {
   return entry.plan.members.at(entry.kind == Kind::LateLinks ? 0 : 1).name();
 }
 
-Standing standing_with(const state::ReviewOverlap& review, const merge::Group& group) {
-  const bool names_all = review.shared == group.members.size();
-  if (review.status == ReviewStatus::Rejected) {
-    if (names_all) return Standing::Rejected;
-    // On the same key one member is enough, since the others may have been renamed by a merge.
-    const bool same_key = !group.key.empty() && review.topic == group.key;
-    return review.shared > 1 || same_key ? Standing::PartlyDecided : Standing::Open;
-  }
-  if (review.shared < 2) return Standing::Open;
-  if (review.status == ReviewStatus::Accepted) {
-    // Those who were left out are not the master, but may yet be each other.
-    return group.members.size() == 2 ? Standing::Rejected : Standing::PartlyDecided;
-  }
-  return review.reason == state::kUndoneReason ? Standing::Undone : Standing::Held;
+std::string_view review_kind_of(const Entry& entry) {
+  return entry.plan.is_named ? kNamed : state::kKinds(entry.kind);
 }
 
 /// A later merge that builds on this one, and stays in effect.
@@ -52,14 +42,6 @@ void overrule(Entry& entry, Status status, merge::Hold note) {
                 .is_named = entry.plan.is_named};
 }
 
-/// Naming a merge approves it, but whoever does may not know what was decided.
-void hold_if_decided(state::State& state, const Task& task, Entry& entry) {
-  if (task.is_confirmed || entry.status != Status::Planned || entry.plan.members.size() < 2) return;
-  if (standing_of(state.reviews, {"", entry.plan.members}) < Standing::PartlyDecided) return;
-  overrule(entry, Status::Held,
-           {"decided-before", "An earlier decision keeps some members apart."});
-}
-
 /// Removes the held reviews of which a named merge has left no question.
 void remove_answered(state::Reviews& reviews, const merge::Plan& plan) {
   for (const state::ReviewOverlap& overlap : reviews.naming(plan.members)) {
@@ -69,18 +51,28 @@ void remove_answered(state::Reviews& reviews, const merge::Plan& plan) {
   }
 }
 
-void record_undo(state::State& state, const Entry& undo) {
+/// An accepted review is withdrawn with the last of its merges, and is then asked again whole.
+void record_undo(state::State& state, const merge::Profile& profile, const Entry& undo) {
   Entry merged = state.journal.find(undo.undoes).value();
   merged.status = Status::Undone;
   state.journal.update(merged);
-  if (merged.review != 0)
+  renew_suggestions(state, profile, undo.plan, state.reviews.naming(merged.plan.members));
+  const auto accepted = state.reviews.find(merged.review);
+  const bool has_other_parts =
+      accepted && std::ranges::any_of(merges_of(state.journal, *accepted), &Entry::is_in_effect);
+  if (merged.review != 0 && !has_other_parts)
     state.reviews.decide({.action = "withdraw", .by = undo.by, .review = merged.review});
-  if (undo.note.reason == kAfterUndo(AfterUndo::Nothing) || merged.plan.members.size() < 2) return;
-  state::Review review = review_of(merged);
-  review.note = {std::string(state::kUndoneReason), fmt::format("Merge {} was undone.", merged.id)};
-  const int64_t id = state.reviews.add(review);
-  if (undo.note.reason == kAfterUndo(AfterUndo::Reject))
-    state.reviews.decide({.action = "reject", .by = undo.by, .review = id});
+
+  const bool rejects = undo.note.reason == kAfterUndo(AfterUndo::Reject);
+  const bool holds = undo.note.reason == kAfterUndo(AfterUndo::Hold) && !has_other_parts;
+  if ((!rejects && !holds) || merged.plan.members.size() < 2) return;
+  const bool is_lookalike = accepted && accepted->kind == kLookalikeReview;
+  state::Review review = accepted && (holds || is_lookalike) ? *accepted : review_of(merged);
+  if (rejects || !is_lookalike)
+    review.note = {std::string(state::kUndoneReason),
+                   fmt::format("Merge {} was undone.", merged.id)};
+  const int64_t id = ask(state, profile, review);
+  if (rejects) state.reviews.decide({.action = "reject", .by = undo.by, .review = id});
 }
 
 }  // namespace
@@ -98,15 +90,8 @@ state::Entries entries_built_on(state::Journal& journal, const Entry& merged) {
   return entries;
 }
 
-Standing standing_of(state::Reviews& reviews, const merge::Group& group) {
-  Standing standing = Standing::Open;
-  for (const state::ReviewOverlap& review : reviews.naming(group.members)) {
-    standing = std::max(standing, standing_with(review, group));
-  }
-  return standing;
-}
-
-void apply_decisions(state::State& state, const Task& task, bool hold_all, Entry& entry) {
+void apply_decisions(state::State& state, const merge::Snapshot& snapshot, const Task& task,
+                     bool hold_all, Entry& entry) {
   if (task.kind == Kind::Undo) {
     if (const auto later = find_later_merge(state.journal, task)) {
       const bool is_late = state.journal.find(*later)->kind != Kind::Merge;
@@ -117,15 +102,19 @@ void apply_decisions(state::State& state, const Task& task, bool hold_all, Entry
     return;
   }
   if (task.review != 0) return;
-  if (task.group.is_named) return hold_if_decided(state, task, entry);
-  // Late links have no key of their own, so only decisions on these very members count.
-  const std::string key = task.kind == Kind::Merge ? entry.plan.key : "";
-  const Standing standing = standing_of(state.reviews, {key, entry.plan.members});
+  const Verdicts verdicts(state, snapshot.profile(), review_kind_of(entry), entry.plan, &snapshot);
+  const Standing standing = verdicts.standing();
+  // Naming a merge approves it, but whoever does may not know what was decided.
+  if (task.group.is_named) {
+    if (!task.is_confirmed && entry.status == Status::Planned &&
+        standing >= Standing::PartlyDecided)
+      overrule(entry, Status::Held, {std::string(kDecidedBefore), verdicts.hold().message});
+    return;
+  }
   if (standing == Standing::Rejected) {
     overrule(entry, Status::Rejected, {"rejected", "It was decided that these are not the same."});
   } else if (standing == Standing::PartlyDecided) {
-    overrule(entry, Status::Held,
-             {"decided-before", "An earlier decision keeps some members apart."});
+    overrule(entry, Status::Held, verdicts.hold());
   } else if (standing == Standing::Undone && !task.retake) {
     overrule(entry, Status::Held, {std::string(state::kUndoneReason), "Its merge was undone."});
   } else if (hold_all && entry.status == Status::Planned && task.kind == Kind::Merge) {
@@ -135,26 +124,33 @@ void apply_decisions(state::State& state, const Task& task, bool hold_all, Entry
 }
 
 state::Review review_of(const Entry& entry) {
-  return {.kind = std::string(entry.plan.is_named ? kNamed : state::kKinds(entry.kind)),
+  return {.kind = std::string(review_kind_of(entry)),
           .topic = topic_of(entry),
           .note = entry.note,
           .plan = {entry.plan.key, entry.plan.members, entry.plan.records},
           .profile = entry.profile};
 }
 
-void record_effects(state::State& state, const Entry& entry) {
+void record_effects(state::State& state, const merge::Profile& profile, const Entry& entry) {
   state.history.add({.action = std::string(state::kKinds(entry.kind)),
                      .by = entry.by,
                      .job = entry.job,
                      .merge = entry.id,
                      .review = entry.review});
-  if (entry.kind == Kind::Undo) return record_undo(state, entry);
-  if (entry.review == 0 && entry.plan.is_named) return remove_answered(state.reviews, entry.plan);
-  if (entry.review == 0) return state.reviews.remove_held(topic_of(entry), entry.profile);
-  state.reviews.decide(
-      {.action = "accept", .by = entry.by, .merge = entry.id, .review = entry.review});
-  for (const auto& retirement : entry.plan.retired)
-    state.reviews.drop_member(entry.review, retirement.iri);
+  if (entry.kind == Kind::Undo) return record_undo(state, profile, entry);
+  if (entry.review == 0 && entry.plan.is_named) {
+    remove_answered(state.reviews, entry.plan);
+  } else if (entry.review == 0) {
+    state.reviews.remove_held(topic_of(entry), entry.profile);
+  } else if (const auto review = state.reviews.find(entry.review);
+             !review || review->status != ReviewStatus::Accepted) {
+    state.reviews.decide(
+        {.action = "accept", .by = entry.by, .merge = entry.id, .review = entry.review});
+  }
+  const auto reviews = state.reviews.naming(entry.plan.members);
+  if (reviews.empty()) return;
+  for (const merge::Retirement& retirement : entry.plan.retired) state.reviews.follow(retirement);
+  renew_suggestions(state, profile, entry.plan, reviews);
 }
 
 }  // namespace reconciler::service

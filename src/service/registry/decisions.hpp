@@ -6,24 +6,15 @@
 /// How what people decided, and what was merged before, bears on a plan.
 namespace reconciler::service {
 
-/// Where a group stands with its reviews.
-enum class Standing {
-  Open,
-  Held,           ///< For a reason that a sweep weighs afresh.
-  Undone,         ///< Held until somebody asks for it.
-  PartlyDecided,  ///< A decision keeps some of its members apart.
-  Rejected,
-};
-Standing standing_of(state::Reviews& reviews, const merge::Group& group);
-
 /// Holds, rejects or fails a freshly planned entry where the state says so.
-void apply_decisions(state::State& state, const Task& task, bool hold_all, state::Entry& entry);
+void apply_decisions(state::State& state, const merge::Snapshot& snapshot, const Task& task,
+                     bool hold_all, state::Entry& entry);
 
 /// The review that shows this entry's group.
 state::Review review_of(const state::Entry& entry);
 
 /// Updates reviews, and the merge that it undid, for an entry that has taken effect.
-void record_effects(state::State& state, const state::Entry& entry);
+void record_effects(state::State& state, const merge::Profile& profile, const state::Entry& entry);
 
 /// The entries in effect that build on this one, newest first.
 state::Entries entries_built_on(state::Journal& journal, const state::Entry& merged);

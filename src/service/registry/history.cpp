@@ -68,7 +68,9 @@ class Trail {
       if (merge::contains(entry.plan.members, person)) follow_entry(entry);
     }
     for (const auto& overlap : state_.reviews.naming({person}, /*withdrawn_too=*/true)) {
-      if (const auto review = state_.reviews.find(overlap.id)) reviews[review->id] = *review;
+      // A decision stays findable by a successor even when that merge is undone.
+      const state::Review review = state_.reviews.find(overlap.id).value();
+      if (merge::contains(review.plan.members, person)) reviews[review.id] = review;
     }
   }
 

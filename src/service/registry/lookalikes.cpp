@@ -10,12 +10,12 @@
 #include "reconciler/match/matcher.hpp"
 #include "reconciler/service/registry/describe.hpp"
 #include "reconciler/telemetry/metrics.hpp"
+#include "verdicts.hpp"
 
 namespace reconciler::service {
 namespace {
 
 const std::string kLookalikeJob = "look-alikes";
-const std::string kLookalikeReview = "look-alike";
 constexpr size_t kPersonsPerRead = 2000;
 constexpr size_t kSuggestionsPerTurn = 200;
 /// A person is compared with at most this many others of their cluster.
@@ -145,7 +145,7 @@ class LookalikeSearch {
     }
     const merge::Group group{partner.valid_key, {partner.term, keyless.term}};
     return state::Review{
-        .kind = kLookalikeReview,
+        .kind = std::string(kLookalikeReview),
         .topic = topic_of(suggestion.partner, suggestion.keyless),
         .note = !keyless.valid_key.empty()
                     ? merge::Hold{"bis-number", "They look alike, and one has a BIS number."}
@@ -157,15 +157,15 @@ class LookalikeSearch {
             merge::describe_group(snapshot, group, group.key.empty() ? rdf::Term() : partner.term)};
   }
 
-  bool was_decided(const state::Review& review) const {
-    state::Reviews& reviews = registry_.state.reviews;
-    const auto keeps_apart = [](const state::ReviewOverlap& other) {
-      return other.shared == 2 && other.status != state::ReviewStatus::Held;
-    };
-    // By topic too, since a merge may have given the key's holder another IRI.
-    return std::ranges::any_of(reviews.naming(review.plan.members), keeps_apart) ||
-           std::ranges::count(reviews.on_topic(review.topic), state::ReviewStatus::Rejected,
-                              &state::Review::status) > 0;
+  /// Whether it is to be asked. If it was before, it then tells why it is again.
+  bool weigh_decisions(state::Review& review) const {
+    const Verdicts verdicts(registry_.state, profile_, review.kind, review.plan);
+    review.version = verdicts.version();
+    if (verdicts.standing() == Standing::PartlyDecided) review.note = verdicts.hold();
+    if (!verdicts.all().empty()) return verdicts.standing() != Standing::Rejected;
+    // A rejection is also about the key's other holders, whom a sweep has yet to merge.
+    return std::ranges::count(registry_.state.reviews.on_topic(review.topic),
+                              state::ReviewStatus::Rejected, &state::Review::status) == 0;
   }
 
   void add_plan(const state::Review& review, double probability) {
@@ -189,9 +189,9 @@ class LookalikeSearch {
     auto counts = run_.job.counts;
     registry_.state.database.transaction([&] {
       for (const Suggestion& suggestion : suggestions) {
-        const auto review = review_for(suggestion, snapshot);
+        auto review = review_for(suggestion, snapshot);
         if (!review) continue;
-        const bool is_open = !was_decided(*review);
+        const bool is_open = weigh_decisions(*review);
         ++counts["groups"];
         ++counts[is_open ? "held" : "rejected"];
         if (!is_open) continue;

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "decisions.hpp"
 #include "job_batches.hpp"
 #include "late_links.hpp"
 #include "reconciler/merge/worklist.hpp"
 #include "recovery.hpp"
 #include "reverted.hpp"
+#include "verdicts.hpp"
 
 namespace reconciler::service {
 
@@ -175,7 +175,9 @@ Report report(Registry& registry, const merge::Profile& profile) {
   store::Listing listing = registry.store.list_keys(profile);
   for (const merge::Group& group : counts.findings.groups_in(std::move(listing))) {
     ++counts.duplicates;
-    const Standing standing = standing_of(registry.state.reviews, group);
+    const Standing standing =
+        Verdicts(registry.state, profile, state::kKinds(Kind::Merge), {group.key, group.members})
+            .standing();
     if (standing != Standing::Open)
       ++(standing == Standing::Rejected ? counts.rejected : counts.held);
   }

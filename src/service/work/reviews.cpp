@@ -10,9 +10,23 @@ state::Review Reviews::find(int64_t id) {
   auto review = table_.find(id);
   if (!review) throw Error(Fault::NotFound, "There is no review {}", id);
   if (review->status == state::ReviewStatus::Superseded) {
-    throw Error(Fault::Conflict, "The group of review {} has changed; look for its new review", id);
+    if (const int64_t successor = current(id)) {
+      throw Error(Fault::Conflict,
+                  "The group of review {} has changed; review {} shows it as it is now", id,
+                  successor);
+    }
+    throw Error(Fault::Conflict,
+                "The group of review {} has changed; any question that is left has a new review",
+                id);
   }
   return std::move(*review);
+}
+
+int64_t Reviews::current(int64_t id) {
+  auto review = table_.find(id);
+  while (review && review->status == state::ReviewStatus::Superseded)
+    review = table_.find(review->successor);
+  return review ? review->id : 0;
 }
 
 state::Review Reviews::find_standing(int64_t id) {

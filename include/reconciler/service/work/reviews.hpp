@@ -30,6 +30,8 @@ class Reviews {
   }
   ReviewKind& kind_of(int64_t id) { return *kinds_.at(find(id).kind); }
 
+  /// The id itself, or that of the review that has taken its place; 0 if there is neither.
+  int64_t current(int64_t id);
   /// Throws `NotFound`, or `Conflict` for one that has been superseded.
   state::Review find(int64_t id);
   /// The same, and `Conflict` for one that has been withdrawn.
