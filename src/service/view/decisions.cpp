@@ -90,6 +90,17 @@ void take_back(Edit& edit, const Decision& decision) {
   record_event(edit, "withdraw", decision);
   if (decision.kind == DecisionKind::Pin) return;
   edit.regroup_around(both_sides(decision), {.leaving = decision.others});
+  edit.ask_again(decision.review);
+}
+
+bool shares_any(const Serials& some, const Serials& others) {
+  return std::ranges::find_first_of(some, others) != some.end();
+}
+
+/// Whether each side of one has a source of another side of the other.
+bool lies_between(const Decision& a, const Decision& b) {
+  return (shares_any(a.sources, b.sources) && shares_any(a.others, b.others)) ||
+         (shares_any(a.sources, b.others) && shares_any(a.others, b.sources));
 }
 
 class DoubtKind : public ReviewKind {
@@ -99,11 +110,12 @@ class DoubtKind : public ReviewKind {
   Described describe(const state::Review& review) override {
     const auto [first, second] = doubt_in(review);
     const auto a = view_.reader.sources.find(first), b = view_.reader.sources.find(second);
-    if (!a || !b) return {{"pair", Described::array()}};
+    if (!a || !b) return {{"pair", Described::array()}, {"sides", Described::array()}};
     Described described = {{"members", Described::array({a->id, b->id})},
                            {"pair", Described::array({Described::parse(describe_source(*a)),
                                                       Described::parse(describe_source(*b))})},
                            {"together", a->master == b->master}};
+    described.update(describe_sides(review, a->master, b->master));
     const Batch batch(std::vector{*a, *b});
     const match::Comparer comparer(batch.records(), view_.catalog()->model, view_.settings);
     described.update(
@@ -113,27 +125,15 @@ class DoubtKind : public ReviewKind {
 
   Described accept(int64_t id, const nlohmann::json& choices, bool dry_run) override {
     if (!choices.empty()) throw Error(Fault::BadInput, "A {} review takes no choices", kDoubtKind);
-    Reviews& reviews = view_.work.reviews;
-    if (!dry_run) decide(id, state::ReviewStatus::Accepted);
-    return reviews.describe(dry_run ? reviews.find_held(id) : reviews.find(id));
+    if (dry_run) {
+      Edit::run(view_, [&](Edit& edit) { Doubts(view_, edit.file).find_unchanged(id); });
+    } else {
+      decide(id, DecisionKind::Merge);
+    }
+    return view_.work.reviews.describe(view_.work.reviews.find(id));
   }
 
-  void reject(int64_t id) override { decide(id, state::ReviewStatus::Rejected); }
-
-  void decide(int64_t id, state::ReviewStatus status) {
-    Edit::run(view_, [&](Edit& edit) {
-      const auto [first, second] = doubt_in(view_.work.reviews.find_held(id));
-      const int64_t a = edit.file.masters.master_of(first), b = edit.file.masters.master_of(second);
-      if (a == 0 || b == 0) throw Error(Fault::Conflict, "A source of review {} is gone", id);
-      const bool same = status == state::ReviewStatus::Accepted;
-      if (same && a != b) return decide_merge(edit, std::min(a, b), std::max(a, b), id);
-      record_decision(edit, {.kind = same ? DecisionKind::Merge : DecisionKind::Apart,
-                             .sources = {first},
-                             .others = {second},
-                             .review = id});
-      edit.regroup_around({first, second});
-    });
-  }
+  void reject(int64_t id) override { decide(id, DecisionKind::Apart); }
 
   void withdraw(int64_t id, bool /*force*/) override {
     Edit::run(view_, [&](Edit& edit) {
@@ -146,6 +146,57 @@ class DoubtKind : public ReviewKind {
   }
 
  private:
+  /// About both masters as a whole, as they were shown.
+  void decide(int64_t id, DecisionKind kind) {
+    Edit::run(view_, [&](Edit& edit) {
+      const auto [first, second] = doubt_in(Doubts(view_, edit.file).find_unchanged(id));
+      state::MasterTable& masters = edit.file.masters;
+      const int64_t a = masters.master_of(first), b = masters.master_of(second);
+      if (kind == DecisionKind::Merge && a != b)
+        return decide_merge(edit, std::min(a, b), std::max(a, b), id);
+      record_decision(edit, {.kind = kind,
+                             .sources = a == b ? Serials{first} : masters.members(a),
+                             .others = a == b ? Serials{second} : masters.members(b),
+                             .review = id});
+      edit.regroup_around({first, second});
+    });
+  }
+
+  Described describe_side(const Serials& serials, int64_t master) const {
+    Described side = {{"master", id_or_null(master)}, {"sources", Described::array()}};
+    for (const Serial serial : serials) {
+      if (const auto source = view_.reader.sources.find(serial))
+        side["sources"].push_back(Described::parse(describe_source(*source)));
+    }
+    return side;
+  }
+
+  /// All that accepting joins, or that the decision was about, and what keeps it apart.
+  Described describe_sides(const state::Review& review, int64_t a, int64_t b) const {
+    state::ViewFile& file = view_.reader;
+    Decision shown{.sources = file.masters.members(a), .others = file.masters.members(b)};
+    for (const Decision& decision : file.decisions.of_review(review.id)) shown = decision;
+    if (!shares_any(shown.sources, {doubt_in(review).first}))
+      std::swap(shown.sources, shown.others);
+    Described described = {
+        {"sides", {describe_side(shown.sources, a), describe_side(shown.others, b)}}};
+    if (review.status == state::ReviewStatus::Accepted) described["master"] = id_or_null(a);
+    if (review.status != state::ReviewStatus::Held) return described;
+    described["apart"] = Described::array();
+    for (const Decision& decision : file.decisions.naming(shown.sources)) {
+      if (decision.kind != DecisionKind::Apart || !lies_between(decision, shown)) continue;
+      const Described told = describe_decision(file, decision);
+      described["apart"].push_back(
+          {{"decision", told["id"]},
+           {"review", told["review"]},
+           {"decided", told["created"]},
+           {"actor", told["actor"]},
+           {"note", told["note"]},
+           {"parts", Described::array({told["sources"], told["others"]})}});
+    }
+    return described;
+  }
+
   SingleView& view_;
 };
 

@@ -82,7 +82,7 @@ void Edit::regroup_around(const Serials& sources, const Precedence& precedence) 
   touch(near.serials);
   const std::vector<Doubt> found = doubts_in(near.clustering, near.batch);
   doubts.insert(doubts.end(), found.begin(), found.end());
-  afterwards([this, all = near.serials, found] { renew_doubts_among(shared, all, found); });
+  afterwards([this, all = near.serials, found] { Doubts(view_, file).renew_among(all, found); });
 }
 
 void Edit::unite(int64_t survivor, int64_t other) {
@@ -90,11 +90,7 @@ void Edit::unite(int64_t survivor, int64_t other) {
   for (const Serial source : moving) file.masters.assign(source, survivor);
   file.masters.retire(other, moving.front());
   touch(view_.missed_by_sweep_ ? file.masters.members(survivor) : moving);
-  afterwards([this, moving] {
-    drop_held_doubts_on(shared, moving, [&](const Doubt& doubt) {
-      return open_among({doubt}, file.masters).empty();
-    });
-  });
+  afterwards([this, moving] { Doubts(view_, file).renew_among(moving, {}); });
 }
 
 void Edit::adopt(const Regrouping& result, std::vector<Rows> groups,
@@ -123,7 +119,7 @@ void Edit::regroup_all() {
   doubts = result.doubts;
   afterwards([this, found = std::move(result.doubts)] {
     end_sweep();
-    renew_all_doubts(shared, found);
+    Doubts(view_, file).renew_all(found);
   });
 }
 
@@ -142,7 +138,8 @@ void Edit::renew_doubts() {
                         view_.settings, pause);
     return_freed_memory(file.tally().sources);
   }
-  afterwards([this, held = open_among(found, file.masters)] { renew_all_doubts(shared, held); });
+  afterwards(
+      [this, held = open_among(found, file.masters)] { Doubts(view_, file).renew_all(held); });
 }
 
 void Edit::renew_doubts_around(const Serials& sources) {
@@ -151,7 +148,7 @@ void Edit::renew_doubts_around(const Serials& sources) {
   const Neighbourhood near(file, *catalog_, view_.settings, std::move(seeds));
   touch(near.serials);
   const auto held = open_among(doubts_in(near.clustering, near.batch), file.masters);
-  afterwards([this, all = near.serials, held] { renew_doubts_among(shared, all, held); });
+  afterwards([this, all = near.serials, held] { Doubts(view_, file).renew_among(all, held); });
 }
 
 void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catalog) {
@@ -170,7 +167,7 @@ void Edit::finish_sweep(const Regrouping& result, std::shared_ptr<Catalog> catal
   std::erase_if(held, [&](const Doubt& doubt) {
     return missed.contains(doubt.first) || missed.contains(doubt.second);
   });
-  afterwards([this, held] { renew_all_doubts(shared, held); });
+  afterwards([this, held] { Doubts(view_, file).renew_all(held); });
   for (const Serial serial : missed) {
     if (const auto source = file.sources.find(serial)) place(*source);
   }

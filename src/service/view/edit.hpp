@@ -39,6 +39,10 @@ class Edit {
   /// Makes two masters one, and moves no other source.
   void unite(int64_t survivor, int64_t other);
   void regroup_all();
+  /// Holds the pair of a review that this edit withdraws.
+  void ask_again(int64_t review) {
+    afterwards([this, review] { Doubts(view_, file).ask_again(review); });
+  }
   /// Makes the catalog anew from the file's model, and moves no source.
   void reindex();
   /// Makes the held pairs those that the file's model doubts, and moves no source.

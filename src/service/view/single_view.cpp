@@ -104,6 +104,7 @@ SingleView::SingleView(Workspace& shared, match::Settings rules)
     catalog_->is_stand_in = model->is_outdated();
   }
   Edit::run(*this, [&](Edit& edit) {
+    edit.afterwards([&] { Doubts(*this, edit.file).catch_up(); });
     if (edit.awaits_consent()) {
       spdlog::warn(
           "An earlier version grouped the single view, and may have joined different people. See "

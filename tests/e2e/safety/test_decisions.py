@@ -10,7 +10,7 @@ from tests.tools.faults import Faults, once
 from tests.tools.program import wait_until
 from tests.tools.vocabulary import FAMILY, IDENTIFIER, NAME, NOTATION, bare
 
-MISTYPED = KEY[:-2] + KEY[:-3:-1]
+MISTYPED = KEY[:-1] + "7"
 TOM = {"given": "Tom", "family": "Voorbeeld"}
 MIAS = person("a", GENT, given="Mia") | person("b", AALST, given="Mia")
 MIAS_AND_TOM = MIAS | person("c", GENK, **TOM)
