@@ -1,5 +1,6 @@
 #include "import_routes.hpp"
 
+#include "reconciler/service/tables/appetite.hpp"
 #include "reconciler/service/view/imports.hpp"
 #include "registry/common.hpp"
 #include "table_files.hpp"
@@ -11,7 +12,7 @@ namespace view = service::view;
 using view::SingleView;
 
 constexpr BodyRule kSourcesBody = {
-    .limit = 1024 * kMiB, .on_disk = true, .growth = 13, .growth_per_line = 300};
+    .limit = 1024 * kMiB, .on_disk = true, .growth = service::kToStoreSources.per_byte};
 
 bool is_object_of_texts(const nlohmann::json& json) {
   return json.is_object() && std::ranges::all_of(json, &nlohmann::json::is_string);
@@ -44,7 +45,6 @@ Response post_sources(SingleView& single, const Request& request) {
   reading.most_inflated_bytes = kSourcesBody.limit;
   const InputFile body(request.body_file);
   const auto source = std::make_shared<table::Source>(body, "The body", reading);
-  if (source->text().data() != body.bytes().data()) request.count_as_body(source->text());
   const view::Receipt receipt =
       view::put_sources(single, {.source = source,
                                  .id_field = request.text("id").value_or(""),
@@ -52,7 +52,8 @@ Response post_sources(SingleView& single, const Request& request) {
                                  .mapping = mapping_in(request),
                                  .overwrite = request.flag("overwrite"),
                                  .dry_run = request.flag("dry-run"),
-                                 .ticket = request.text("ticket").value_or("")});
+                                 .ticket = request.text("ticket").value_or(""),
+                                 .set_aside = request.set_aside});
   OrderedJson answer = describe_receipt(receipt);
   describe_reading(source->origin(), receipt.warnings, answer);
   return Response::json(answer);

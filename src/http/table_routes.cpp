@@ -51,7 +51,8 @@ service::TableRequest table_request_of(const Request& request) {
   if (request.media_type() == kTsvType) given.emplace("delimiter", "tab");
   service::TableRequest result{.upload = request.body_file,
                                .options = dedupe::parse_options(given),
-                               .link_prefix = request.base_url + kDownloadsPath};
+                               .link_prefix = request.base_url + kDownloadsPath,
+                               .set_aside = request.set_aside};
   result.wants_link = result.options.action == dedupe::Action::Report || !accepts_table(request);
   if (const auto email = request.text("email")) {
     result.email = mail::Address::parse(*email);

@@ -38,6 +38,21 @@ def test_sources_that_cannot_be_held_are_refused_whole(serve):
     assert server.post("/sources", "\n".join(rows[:50])).json["added"] == 50
 
 
+@pytest.mark.parametrize("path, columns, rows", [
+    ("/sources", 40, 300), ("/api/v0/dedupe?duplicates=fuzzy", 40, 500),
+    ("/api/v0/dedupe", 1, 20_000)])
+def test_a_small_zipped_table_counts_for_its_rows_and_values(serve, path, columns, rows):
+    def table(count):
+        lines = [f"{row}" + ",x" * columns for row in range(count)]
+        header = "id" + "".join(f",c{column}" for column in range(columns))
+        return gzip.compress("\n".join([header, *lines]).encode())
+
+    server = serve(config="[server]\nimport_memory_mb = 1")
+    refused = server.post(path, table(rows))
+    assert refused.status == 413 and "server.import_memory_mb" in refused.text
+    assert server.post(path, table(rows // 10)).status == 200
+
+
 def test_a_deletion_succeeds_only_once_its_bytes_are_gone(serve):
     server = serve()
     server.post("/sources", "id,name\n1,Proefmans\n2,Voorbeeld\n")

@@ -26,8 +26,8 @@ struct Request {
   std::string path_prefix;                     ///< That of `server.public_url`.
   std::string_view body;                       ///< Inflated. For a body on disk, mapped from there.
   std::filesystem::path body_file;             ///< Only for a body on disk. It may be moved away.
-  /// Sets memory aside as if the body were this text, which it has turned out to hold.
-  std::function<void(std::string_view)> count_as_body;
+  /// Sets this much memory aside in all, until the answer is sent. Throws if there is no room.
+  std::function<void(size_t)> set_aside;
 
   /// Throws a 401 or 403 `Refusal`, which says that `what` needs that role, unless the caller has
   /// it.

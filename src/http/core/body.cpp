@@ -88,10 +88,7 @@ void Body::finish(Request& request) {
   if (inflater_ && received_ > 0 && !inflater_->is_at_end()) {
     throw Error(Fault::BadInput, "The gzip body is cut off after {} bytes", received_);
   }
-  request.count_as_body = [this](std::string_view text) {
-    lines_ = std::ranges::count(text, '\n');
-    share_.grow_to(memory_for(text.size()));
-  };
+  request.set_aside = [this](size_t bytes) { share_.grow_to(bytes); };
   request.body = memory_;
   if (!writing_) return;
   writing_->commit();

@@ -8,6 +8,7 @@
 
 #include "../matching.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/service/tables/appetite.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -76,9 +77,12 @@ dedupe::Likeness likeness_of(match::Clustering clustering) {
 }  // namespace
 
 TableDedupe::TableDedupe(const InputFile& file, dedupe::Options options, std::string name,
-                         const MatchSettings& matching)
+                         const MatchSettings& matching,
+                         const std::function<void(size_t)>& set_aside)
     : options_(std::move(options)), reader_(file, std::move(name), options_.reading) {
   if (options_.compares_letters()) reader_.require_utf8();
+  const bool is_fuzzy = options_.sought == dedupe::Sought::Fuzzy;
+  if (set_aside) set_aside((is_fuzzy ? kToFindAlikeRows : kToFindEqualRows).for_table(reader_));
   std::vector<std::string> warnings;
   findings_ = dedupe::find_duplicates(reader_, options_, [&](const dedupe::FuzzyColumns& columns) {
     return find_alike(matching, columns, warnings);

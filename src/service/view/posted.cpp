@@ -11,6 +11,7 @@
 #include "reconciler/base/error.hpp"
 #include "reconciler/golden/master.hpp"
 #include "reconciler/match/matcher.hpp"
+#include "reconciler/service/tables/appetite.hpp"
 
 namespace reconciler::service::view {
 namespace {
@@ -36,9 +37,11 @@ size_t first_bad_item(std::string_view bytes) {
   }
 }
 
-table::Table read_body(const std::shared_ptr<const table::Source>& body) try {
+table::Table read_body(const std::shared_ptr<const table::Source>& body,
+                       const std::function<void(size_t)>& set_aside = {}) try {
   if (table::trimmed(body->text()).empty())
     throw Error(Fault::WrongCall, "The body holds no records");
+  if (set_aside) set_aside(kToStoreSources.for_table(table::Reader(body)));
   return table::Table(body);
 } catch (const Error& error) {
   const size_t position = error.fault() == Fault::BadInput ? first_bad_item(body->text()) : 0;
@@ -53,7 +56,8 @@ void require_one(const table::Table& table) {
 
 }  // namespace
 
-Posted::Posted(const Upload& upload) : upload_(upload), table_(read_body(upload.source)) {
+Posted::Posted(const Upload& upload)
+    : upload_(upload), table_(read_body(upload.source, upload.set_aside)) {
   if (size() == 0) {
     // One line of CSV is a header, but without the id's name it was meant as a record.
     if (!table_.columns().empty()) find_id_column();

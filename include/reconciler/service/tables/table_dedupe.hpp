@@ -10,8 +10,9 @@ namespace reconciler::service {
 class TableDedupe {
  public:
   /// The file must outlive this. `name` is for messages, and `matching` for a fuzzy search.
+  /// `set_aside` hears beforehand how much memory that takes, and may throw.
   TableDedupe(const InputFile& file, dedupe::Options options, std::string name,
-              const MatchSettings& matching);
+              const MatchSettings& matching, const std::function<void(size_t)>& set_aside = {});
 
   const table::Reader& reader() const { return reader_; }
   const dedupe::Findings& findings() const { return findings_; }

@@ -30,12 +30,14 @@ struct TableRequest {
   std::optional<mail::Address> email;
   bool wants_link = true;  ///< A mail has one in any case.
   std::string link_prefix;
+  std::function<void(size_t)> set_aside;  ///< As for `TableDedupe`.
 };
 
 /// An uploaded table that has been read, and perhaps stored and mailed.
 struct TableResult {
   TableResult(const TableRequest& request, const match::Settings& matching)
-      : file(request.upload), table(file, request.options, "The table", {matching}) {}
+      : file(request.upload),
+        table(file, request.options, "The table", {matching}, request.set_aside) {}
 
   InputFile file;
   TableDedupe table;

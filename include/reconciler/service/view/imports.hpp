@@ -19,6 +19,7 @@ struct Upload {
   bool overwrite = false;                      ///< Also corrections, and different people.
   bool dry_run = false;
   std::string ticket;  ///< Its name among the running imports; if empty, one is made up.
+  std::function<void(size_t)> set_aside;  ///< Hears how much memory it takes, and may throw.
 };
 
 enum class Change { Added, Replaced, Unchanged, Erased };
