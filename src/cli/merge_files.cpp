@@ -1,9 +1,9 @@
-#include <future>
 #include <nlohmann/json.hpp>
 
 #include "merge_flags.hpp"
 #include "progress.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/base/in_order.hpp"
 #include "reconciler/base/output_file.hpp"
 #include "reconciler/rdf/reader.hpp"
 #include "reconciler/rdf/writer.hpp"
@@ -40,18 +40,18 @@ void load_rdf_files(const MergeFlags& flags, LoadedFiles& loaded) {
 void write_rdf(const LoadedFiles& loaded, rdf::Syntax syntax, OutputFile& output) {
   using enum store::MemoryStore::Order;
   // The kernel takes as long to store a piece as we take to spell the next.
-  std::future<void> storing = std::async(std::launch::deferred, [] {});
+  Pipeline<bool> storing([](bool) {}, /*most_at_once=*/1);
   const auto store_in_background = [&](std::string_view bytes) {
-    std::string piece(bytes);
-    storing.get();
-    storing = std::async(std::launch::async,
-                         [&output, piece = std::move(piece)] { output.write(piece); });
+    storing.add([&output, piece = std::string(bytes)] {
+      output.write(piece);
+      return true;
+    });
   };
   rdf::Writer writer(syntax, store_in_background, loaded.prefixes);
   loaded.store.each(rdf::is_line_based(syntax) ? AsAdded : ByGraphAndSubject,
                     [&](const rdf::Quad& quad) { writer.write(quad); });
   writer.finish();
-  storing.get();
+  storing.finish();
 }
 
 /// Where the plans go, if anywhere. Once an input is replaced, only they have the beaten values.

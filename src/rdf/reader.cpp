@@ -3,13 +3,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <deque>
-#include <future>
-
 #include "parser.hpp"
 #include "plain_lines.hpp"
 #include "reconciler/base/error.hpp"
-#include "reconciler/base/parallel.hpp"
+#include "reconciler/base/in_order.hpp"
 
 namespace reconciler::rdf {
 namespace {
@@ -56,15 +53,10 @@ Quads parse_part(const Document& document, std::string_view part) {
 /// Parses a few parts ahead on other threads while the sink takes the present one.
 void read_lines(const Document& document, const QuadSink& sink) {
   constexpr size_t kMostThreads = 4;  // The sink keeps up with no more.
-  const size_t most_ahead = std::min(core_count(), kMostThreads) + 1;
-  std::deque<std::future<Quads>> ahead;
-  for (std::string_view rest = document.bytes; !rest.empty() || !ahead.empty(); ahead.pop_front()) {
-    while (!rest.empty() && ahead.size() < most_ahead) {
-      ahead.push_back(std::async(std::launch::async, parse_part, std::cref(document),
-                                 take_lines(rest, kPartSize)));
-    }
-    sink(ahead.front().get());
-  }
+  Pipeline<Quads> parsing(sink, std::min(core_count(), kMostThreads) + 1);
+  for (std::string_view rest = document.bytes; !rest.empty();)
+    parsing.add([&, part = take_lines(rest, kPartSize)] { return parse_part(document, part); });
+  parsing.finish();
 }
 
 }  // namespace

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <exception>
+#include <functional>
+#include <future>
 #include <mutex>
+#include <utility>
 
 #include "reconciler/base/parallel.hpp"
 
@@ -43,5 +47,34 @@ void in_order(size_t count, const Produce& produce, const Consume& consume) {
   });
   if (failure) std::rethrow_exception(failure);
 }
+
+/// The same for work that comes bit by bit, and whose results the adding thread must take itself,
+/// since it holds a transaction or a connection. It gets them in the order of adding.
+template <class Result>
+class Pipeline {
+ public:
+  explicit Pipeline(std::function<void(Result)> take, size_t most_at_once = core_count() + 1)
+      : take_(std::move(take)), most_at_once_(most_at_once) {}
+
+  void add(auto work) {
+    if (running_.size() == most_at_once_) take_oldest();
+    // The first waits for this thread, so that a small job starts no other.
+    running_.push_back(std::async(std::exchange(launch_, std::launch::async), std::move(work)));
+  }
+  void finish() {
+    while (!running_.empty()) take_oldest();
+  }
+
+ private:
+  void take_oldest() {
+    take_(running_.front().get());
+    running_.pop_front();
+  }
+
+  std::function<void(Result)> take_;
+  size_t most_at_once_;
+  std::launch launch_ = std::launch::deferred;
+  std::deque<std::future<Result>> running_;
+};
 
 }  // namespace reconciler

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "reconciler/match/disjoint_sets.hpp"
 #include "reconciler/text/distance.hpp"
 #include "reconciler/text/fold.hpp"
-#include "support/disjoint_sets.hpp"
 #include "support/hashing.hpp"
 #include "support/sorting.hpp"
 

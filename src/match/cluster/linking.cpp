@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cluster/growth.hpp"
-#include "support/disjoint_sets.hpp"
+#include "reconciler/match/disjoint_sets.hpp"
 #include "support/sorting.hpp"
 
 namespace reconciler::match {

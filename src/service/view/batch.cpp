@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "pipeline.hpp"
-#include "reconciler/text/fold.hpp"
+#include "reconciler/base/in_order.hpp"
+#include "reconciler/table/columns.hpp"
 
 namespace reconciler::service::view {
 
@@ -89,6 +89,6 @@ void in_portions(state::ViewFile& file,
   if (!portion.empty()) work(std::move(portion));
 }
 
-std::string field_key(std::string_view name) { return text::fold(name, {true, true, true}); }
+std::string field_key(std::string_view name) { return table::column_key(name); }
 
 }  // namespace reconciler::service::view

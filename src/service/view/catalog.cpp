@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "../search/model_keys.hpp"
-#include "pipeline.hpp"
+#include "reconciler/base/in_order.hpp"
 #include "reconciler/golden/master.hpp"
 #include "reconciler/match/comparer.hpp"
 #include "reconciler/text/fold.hpp"

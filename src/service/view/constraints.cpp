@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "identity.hpp"
+#include "reconciler/match/disjoint_sets.hpp"
 
 namespace reconciler::service::view {
 namespace {
@@ -11,12 +12,14 @@ namespace {
 /// Takes constraints one by one, and passes over those that contradict what it has.
 class Constraints {
  public:
+  explicit Constraints(size_t rows) : sets_(rows) {}
+
   void keep_apart(const Rows& rows, const Rows& others) {
     for (const uint32_t row : rows) {
       for (const uint32_t other : others) {
-        if (root_of(row) == root_of(other)) continue;
-        kept_from_[root_of(row)].push_back(other);
-        kept_from_[root_of(other)].push_back(row);
+        if (sets_.find(row) == sets_.find(other)) continue;
+        kept_from_[sets_.find(row)].push_back(other);
+        kept_from_[sets_.find(other)].push_back(row);
         run.apart.emplace_back(row, other);
       }
     }
@@ -33,27 +36,21 @@ class Constraints {
   match::Run run;
 
  private:
-  uint32_t root_of(uint32_t row) const {
-    for (auto up = parents_.find(row); up != parents_.end(); up = parents_.find(row)) {
-      row = up->second;
-    }
-    return row;
-  }
-
   bool join(uint32_t first, uint32_t second) {
-    const uint32_t into = root_of(first), from = root_of(second);
+    const auto [into, from] = std::minmax({sets_.find(first), sets_.find(second)});
     if (into == from) return true;
     const Rows& shunned = kept_from_[from];
-    if (std::ranges::any_of(shunned, [&](uint32_t row) { return root_of(row) == into; })) {
+    if (std::ranges::any_of(shunned,
+                            [&, into = into](uint32_t row) { return sets_.find(row) == into; })) {
       return false;
     }
     std::ranges::copy(shunned, std::back_inserter(kept_from_[into]));
-    parents_[from] = into;
+    sets_.join(into, from);
     run.together.emplace_back(first, second);
     return true;
   }
 
-  std::unordered_map<uint32_t, uint32_t> parents_;
+  match::DisjointSets sets_;
   std::unordered_map<uint32_t, Rows> kept_from_;  ///< By root.
 };
 
@@ -69,7 +66,7 @@ match::Run run_obeying(state::Decisions decisions, const std::vector<Batch::Memb
     }
     return rows;
   };
-  Constraints constraints;
+  Constraints constraints(members.size());
   std::ranges::reverse(decisions);
   for (const state::Decision& decision : decisions) {
     if (decision.kind == state::DecisionKind::Apart) {

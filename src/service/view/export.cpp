@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "golden.hpp"
-#include "pipeline.hpp"
+#include "reconciler/base/in_order.hpp"
 #include "reconciler/service/view/reading.hpp"
 
 namespace reconciler::service::view {

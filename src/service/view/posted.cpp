@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "pipeline.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/base/in_order.hpp"
 #include "reconciler/golden/master.hpp"
 #include "reconciler/match/matcher.hpp"
 #include "reconciler/service/tables/appetite.hpp"
