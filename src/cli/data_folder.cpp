@@ -81,7 +81,7 @@ int64_t adopt_folder(const std::filesystem::path& path, const store::SparqlOptio
   if (folder.misfit()) {
     // They may name records that are now somebody else's. Sweeps raise again those that still hold.
     state::State state(path / "state.db");
-    for (const state::Review& held : state.reviews.list(state::ReviewStatus::Held, "", 0, -1)) {
+    for (const state::Review& held : state.reviews.list({.limit = -1})) {
       if (held.note.reason == state::kUndoneReason) continue;  // All that keeps its group apart.
       state.reviews.remove(held.id);
       ++dropped;

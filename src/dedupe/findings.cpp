@@ -32,6 +32,28 @@ void choose_originals(Grouping& grouping, const std::vector<RowNumber>& order) {
   for (RowNumber& original : grouping.originals) original = chosen[original];
 }
 
+/// For a search that keeps another row than the first.
+void rank_rows(const table::Reader& reader, const Plan& plan, Findings& findings) {
+  findings.order.resize(findings.rows.size());
+  std::iota(findings.order.begin(), findings.order.end(), 0);
+  if (plan.greatest) {
+    sort_by_greatest(reader, findings.rows, *plan.greatest, findings.order);
+  } else {
+    std::ranges::reverse(findings.order);
+  }
+  for (Grouping& grouping : findings.groupings) choose_originals(grouping, findings.order);
+}
+
+void spare(const std::vector<RowNumber>& rows, Findings& findings) {
+  for (const RowNumber row : rows) {
+    if (row >= findings.rows.size()) {
+      throw Error(Fault::WrongCall, "There is no record {} to spare; the table has {}", row + 1,
+                  findings.rows.size());
+    }
+    for (Grouping& grouping : findings.groupings) grouping.originals[row] = row;
+  }
+}
+
 void warn_of_blanks(const Scan& scan, Findings& findings) {
   if (scan.hashes.empty()) return;
   if (const auto blanks = std::ranges::count(scan.hashes.back(), kSkipped)) {
@@ -125,15 +147,8 @@ Findings find_duplicates(const table::Reader& reader, const Options& options,
     findings.doubts = std::move(likeness.doubts);
   }
 
-  if (options.keep == Keep::First) return findings;
-  findings.order.resize(findings.rows.size());
-  std::iota(findings.order.begin(), findings.order.end(), 0);
-  if (plan.greatest) {
-    sort_by_greatest(reader, findings.rows, *plan.greatest, findings.order);
-  } else {
-    std::ranges::reverse(findings.order);
-  }
-  for (Grouping& grouping : findings.groupings) choose_originals(grouping, findings.order);
+  if (options.keep != Keep::First) rank_rows(reader, plan, findings);
+  spare(options.spared, findings);
   return findings;
 }
 

@@ -23,6 +23,7 @@ constexpr auto kOptionHelp = std::to_array<OptionHelp>({
     {"blanks", "skip|match", "Whether a row with an empty key cell can be a partial duplicate"},
     {"fold", "case,accents,spacing", "Differences to overlook"},
     {"keep", "first|last|max:COLUMN", "The row of each group that is no duplicate"},
+    {"spare", "3,8", "Record numbers that are no duplicates, whatever is found"},
     {"threshold", "P", "Fuzzy: the probability from which rows are duplicates"},
     {"never-differ", "A,B:year", "Fuzzy: columns in which duplicates never differ"},
     {"same", "3-8,4-9", "Fuzzy: pairs of record numbers that are duplicates"},
@@ -96,6 +97,17 @@ Steering::Pairs parse_row_pairs(std::string_view name, std::string_view list) {
   return pairs;
 }
 
+std::vector<uint32_t> parse_rows(std::string_view name, std::string_view list) {
+  std::vector<uint32_t> rows;
+  for (const std::string& item : split_list(name, list)) {
+    const uint32_t number = parse_number<uint32_t>(item).value_or(0);
+    if (number == 0)
+      throw Error(Fault::WrongCall, "{} takes record numbers, from 1; not '{}'", name, item);
+    rows.push_back(number - 1);
+  }
+  return rows;
+}
+
 void set_option(Options& options, const std::string& name, const std::string& value) {
   if (name == "action") {
     options.action =
@@ -118,6 +130,8 @@ void set_option(Options& options, const std::string& name, const std::string& va
     options.greatest = value.substr(4);
   } else if (name == "keep") {
     options.keep = static_cast<Keep>(choose(name, value, {"first", "last", "max:COLUMN"}));
+  } else if (name == "spare") {
+    options.spared = parse_rows(name, value);
   } else if (name == "threshold") {
     options.steering.threshold = parse_threshold(value);
   } else if (name == "never-differ") {

@@ -15,7 +15,7 @@ namespace reconciler::dedupe {
 namespace {
 
 constexpr size_t kBlocksInReportPiece = 8;
-constexpr size_t kPreviewRows = 10;
+constexpr size_t kPreviewRows = 1000;
 constexpr size_t kPreviewBytes = size_t{8} << 20;
 
 using RowSpan = std::span<const RowNumber>;
@@ -69,7 +69,7 @@ class ReportWriter {
       write_doubts(options.most_pairs);
     }
     if (!options.matching.empty()) out_ += R"(,"matching":)" + options.matching;
-    if (options.preview_groups > 0) write_preview(options.preview_groups);
+    if (options.preview_groups > 0) write_preview(options.preview_after, options.preview_groups);
     out_ += "}\n";
     sink_(out_);
   }
@@ -145,8 +145,8 @@ class ReportWriter {
     out_ = "]";
   }
 
-  /// The first groups; of a fuzzy search, the least sure.
-  std::vector<std::vector<RowNumber>> shown_groups(size_t count) const {
+  /// Those of a fuzzy search come least sure first.
+  std::vector<std::vector<RowNumber>> ordered_groups() const {
     std::vector<std::vector<RowNumber>> groups = findings_.groups();
     if (findings_.is_fuzzy()) {
       const auto confidence = [&](RowNumber row) { return findings_.confidence[row]; };
@@ -154,8 +154,6 @@ class ReportWriter {
         return confidence(std::ranges::min(group, {}, confidence));
       });
     }
-    groups.resize(std::min(groups.size(), count));
-    for (auto& group : groups) group.resize(std::min(group.size(), kPreviewRows));
     return groups;
   }
 
@@ -163,7 +161,14 @@ class ReportWriter {
   void write_shown_rows(std::vector<std::vector<RowNumber>> sets) {
     size_t count = 0;
     for (size_t bytes = 0; count < sets.size() && bytes < kPreviewBytes; ++count) {
-      for (const RowNumber row : sets[count]) bytes += findings_.rows.text(row).size();
+      std::vector<RowNumber>& rows = sets[count];
+      size_t shown = 0;
+      // A set has at least two rows, however long they are.
+      for (;
+           shown < std::min(rows.size(), kPreviewRows) && (shown < 2 || bytes < 2 * kPreviewBytes);
+           ++shown)
+        bytes += findings_.rows.text(rows[shown]).size();
+      rows.resize(shown);
     }
     sets.resize(count);
     const auto cursor = reader_.cursor();
@@ -186,11 +191,16 @@ class ReportWriter {
     out_ += '}';
   }
 
-  void write_preview(size_t count) {
+  void write_preview(size_t after, size_t count) {
     out_ += R"(,"columns":)";
     write_strings(reader_.layout().columns);
+    auto groups = ordered_groups();
+    out_ += fmt::format(R"(,"group_count":{},"group_sizes":)", groups.size());
+    groups.erase(groups.begin(), groups.begin() + std::min(after, groups.size()));
+    groups.resize(std::min(groups.size(), count));
+    write_array(groups, [&](const auto& rows) { out_ += std::to_string(rows.size()); });
     out_ += R"(,"groups":)";
-    write_shown_rows(shown_groups(count));
+    write_shown_rows(std::move(groups));
     if (!findings_.is_fuzzy()) return;
     std::vector<std::vector<RowNumber>> pairs;
     for (const Doubt& doubt : first_doubts(count)) pairs.push_back({doubt.first, doubt.second});

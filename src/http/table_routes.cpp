@@ -8,6 +8,7 @@
 
 #include "core/ascii.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/base/percent.hpp"
 #include "reconciler/service/tables/table_columns.hpp"
 #include "table_files.hpp"
 
@@ -47,7 +48,7 @@ bool accepts_table(const Request& request) {
 service::TableRequest table_request_of(const Request& request) {
   check_table_type(request.media_type());
   auto given = request.query;
-  for (const char* name : {"email", "preview", "pairs"}) given.erase(name);
+  for (const char* name : {"email", "preview", "preview-after", "pairs"}) given.erase(name);
   if (request.media_type() == kTsvType) given.emplace("delimiter", "tab");
   service::TableRequest result{.upload = request.body_file,
                                .options = dedupe::parse_options(given),
@@ -66,8 +67,13 @@ service::TableRequest table_request_of(const Request& request) {
   return result;
 }
 
-Response as_table_download(Response response, const std::string& extension) {
-  response.headers["Content-Disposition"] = "attachment; filename=\"table." + extension + '"';
+Response as_table_download(Response response, const std::string& extension,
+                           std::string_view stem = {}) {
+  constexpr size_t kLongestStem = 200;
+  std::string& disposition = response.headers["Content-Disposition"];
+  disposition = fmt::format(R"(attachment; filename="table.{}")", extension);
+  if (!stem.empty() && stem.size() <= kLongestStem)
+    disposition += fmt::format("; filename*=UTF-8''{}.{}", percent_encode(stem), extension);
   response.headers["Cache-Control"] = "no-store";
   return response;
 }
@@ -104,10 +110,12 @@ Response table_answer(const std::shared_ptr<service::TableResult>& result, const
 Response dedupe_answer(service::TableService& tables, const Request& request) {
   const service::TableRequest asked = table_request_of(request);
   const auto preview = request.integer("preview", 0, 1000);
+  const auto after = request.integer("preview-after", 0, INT64_MAX);
   const auto pairs = request.integer("pairs", 0, INT64_MAX);
   const auto result = tables.process(asked);
   if (!asked.wants_link) return table_answer(result, request);
   result->report.preview_groups = preview.value_or(0);
+  result->report.preview_after = after.value_or(0);
   result->report.most_pairs = pairs.value_or(INT64_MAX);
   return Response::stream("application/json", [result](const Sink& sink) {
     result->table.write_report(result->report, sink);
@@ -139,7 +147,8 @@ Response dedupe_error(int status, std::string_view detail) {
 }  // namespace
 
 void add_table_routes(Router& router, service::TableService& tables) {
-  std::vector<std::string> parameters = with_read_options({"email", "preview", "pairs"});
+  std::vector<std::string> parameters =
+      with_read_options({"email", "preview", "preview-after", "pairs"});
   for (const auto& option : dedupe::option_help()) parameters.emplace_back(option.name);
   router.add({.method = "POST",
               .path = "/api/v0/dedupe",
@@ -162,7 +171,8 @@ void add_table_routes(Router& router, service::TableService& tables) {
              [&tables](const Request& request) {
                const auto file = tables.downloads().find(request.path.at("name"));
                const std::string extension = file.extension().string().substr(1);
-               return as_table_download(Response::file(file, table_type(extension)), extension);
+               return as_table_download(Response::file(file, table_type(extension)), extension,
+                                        request.text("as").value_or(""));
              });
 }
 

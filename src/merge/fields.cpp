@@ -81,13 +81,9 @@ std::vector<Record> records_of(const Snapshot& snapshot, const rdf::Terms& membe
 }
 
 Circle circle_of(const Profile& profile, const rdf::Term& graph) {
-  const std::string_view name = graph.value();
-  for (const std::string& start : profile.organisation_graphs) {
-    if (name.starts_with(start) && !profile.no_copies.match(graph)) {
-      return {.organisation = name.substr(0, name.find('/', start.size() + 1))};
-    }
-  }
-  return {.graph = graph};
+  const std::string_view organisation = profile.organisation_of(graph);
+  if (organisation.empty() || profile.no_copies.match(graph)) return {.graph = graph};
+  return {.organisation = organisation};
 }
 
 rdf::Terms select_values(const Profile& profile, const rdf::Term& field, const Offers& offers) {

@@ -65,7 +65,8 @@ bool agree(const Texts& a, const Texts& b, Likeness alike) {
 struct Comparison {
   std::vector<std::string> differences;
   bool same_family = false;
-  bool is_decisive = false;  ///< Whether one difference is enough.
+  bool is_decisive = false;          ///< Whether one difference is enough.
+  std::pair<size_t, size_t> places;  ///< Among the members.
 };
 
 Comparison compare(const Traits& a, const Traits& b) {
@@ -110,6 +111,7 @@ std::vector<Comparison> compare_pairs(const Snapshot& snapshot, const rdf::Terms
     traits.push_back(traits_of(snapshot, member));
     for (size_t earlier = 0; earlier + 1 < traits.size(); ++earlier) {
       Comparison& pair = pairs.emplace_back(compare(traits[earlier], traits.back()));
+      pair.places = {earlier, traits.size() - 1};
       const Contrast rest = contrast(snapshot, members[earlier], member, others);
       std::ranges::copy(rest.differences, std::back_inserter(pair.differences));
       pair.is_decisive = rest.differs_in_name ||
@@ -136,7 +138,9 @@ std::optional<Hold> reason_to_doubt(const Snapshot& snapshot, const rdf::Terms& 
   for (const Comparison& pair : compare_pairs(snapshot, members)) {
     if (pair.differences.size() >= 2 || pair.is_decisive) {
       return Hold{"strangers",
-                  fmt::format("Two members differ in: {}.", fmt::join(pair.differences, ", "))};
+                  fmt::format("{} and {} differ in: {}.", rdf::text_of(members[pair.places.first]),
+                              rdf::text_of(members[pair.places.second]),
+                              fmt::join(pair.differences, ", "))};
     }
   }
   return std::nullopt;

@@ -260,6 +260,14 @@ bool GraphPatterns::match(const rdf::Term& graph) const {
   });
 }
 
+std::string_view Profile::organisation_of(const rdf::Term& graph) const {
+  const std::string_view iri = graph.value();
+  for (const std::string& start : organisation_graphs) {
+    if (iri.starts_with(start)) return iri.substr(0, iri.find('/', start.size() + 1));
+  }
+  return {};
+}
+
 select::Selector Profile::strategy_for(const rdf::Term& field) const {
   const auto own = field_strategies.find(field);
   return own == field_strategies.end() ? strategy : own->second;

@@ -195,14 +195,16 @@ int64_t Journal::count(int64_t job, Kind kind, Status status) {
 
 std::map<std::string, int64_t> Journal::counts_of(int64_t job) {
   std::map<std::string, int64_t> counts;
-  database_.each("SELECT kind, status, count FROM tallies WHERE job = ?", {job},
-                 [&](const sqlite::Row& row) {
-                   const Kind kind = kKinds.find(row.bytes(0)).value();
-                   const Status status = kStatuses.find(row.bytes(1)).value();
-                   counts[count_name(kind, status)] += row.number(2);
-                   if (kind == Kind::Merge && status == Status::Undone)
-                     counts["undone"] += row.number(2);
-                 });
+  database_.each(
+      "SELECT kind, status, count FROM tallies WHERE job = ?", {job}, [&](const sqlite::Row& row) {
+        const Kind kind = kKinds.find(row.bytes(0)).value();
+        const Status status = kStatuses.find(row.bytes(1)).value();
+        counts[count_name(kind, status)] += row.number(2);
+        if (kind == Kind::Merge && status == Status::Undone) counts["undone"] += row.number(2);
+        if (kind == Kind::Merge && status == Status::Reverted) counts["reverted"] += row.number(2);
+        if (kind != Kind::Undo && (status == Status::Done || status == Status::Incomplete))
+          counts["in_effect"] += row.number(2);
+      });
   counts.erase("");
   return counts;
 }
@@ -243,13 +245,16 @@ bool Journal::has_merges() {
 
 int64_t Journal::last_id() { return database_.number("SELECT max(id) FROM entries"); }
 
-std::map<Time, int64_t> Journal::merges_by_day(Time since, std::string_view profile) {
-  std::map<Time, int64_t> days;
-  database_.each(fmt::format("SELECT time / ?1 * ?1, count(*) FROM entries WHERE time >= ?2 AND "
-                             "profile = ?3 AND kind = 'merge' AND {} GROUP BY 1",
-                             kChangedStore),
-                 {kDay, since, profile},
-                 [&](const sqlite::Row& row) { days[row.number(0)] = row.number(1); });
+std::map<Time, Journal::DayCounts> Journal::merges_by_day(Time since, std::string_view profile) {
+  std::map<Time, DayCounts> days;
+  database_.each(
+      fmt::format("SELECT time / ?1 * ?1, count(*), sum(status IN ('undone', 'reverted')) "
+                  "FROM entries WHERE time >= ?2 AND profile = ?3 AND kind = 'merge' "
+                  "AND {} GROUP BY 1",
+                  kChangedStore),
+      {kDay, since, profile}, [&](const sqlite::Row& row) {
+        days[row.number(0)] = {row.number(1) - row.number(2), row.number(2)};
+      });
   return days;
 }
 

@@ -143,10 +143,26 @@ std::optional<Review> Reviews::find(int64_t id) {
   return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
-std::vector<Review> Reviews::list(ReviewStatus status, std::string_view kind, int64_t after,
-                                  int64_t limit, std::string_view profile) {
-  return select("status = ? AND ? IN ('', kind) AND profile = ? AND id > ? ORDER BY id LIMIT ?",
-                {kReviewStatuses(status), kind, profile, after, limit});
+std::vector<Review> Reviews::list(const ReviewSearch& search) {
+  const auto& [status, kind, profile, after, limit, is_latest_first] = search;
+  const std::string_view order =
+      is_latest_first
+          ? "(?4 = 0 OR (decided, id) < (SELECT decided, id FROM reviews WHERE id = ?4))"
+            " ORDER BY decided DESC, id DESC"
+          : "id > ?4 ORDER BY id";
+  return select(
+      fmt::format("status = ?1 AND ?2 IN ('', kind) AND profile = ?3 AND {} LIMIT ?5", order),
+      {kReviewStatuses(status), kind, profile, after, limit});
+}
+
+std::map<std::string, int64_t> Reviews::count_by_kind(ReviewStatus status,
+                                                      std::string_view profile) {
+  std::map<std::string, int64_t> counts;
+  database_.each(
+      "SELECT kind, count(*) FROM reviews WHERE status = ? AND profile = ? GROUP BY kind",
+      {kReviewStatuses(status), profile},
+      [&](const sqlite::Row& row) { counts.emplace(row.bytes(0), row.number(1)); });
+  return counts;
 }
 
 int64_t Reviews::count(ReviewStatus status, std::string_view kind, std::string_view profile) {
@@ -195,8 +211,9 @@ std::map<Time, int64_t> Reviews::raised_by_day(Time since, std::string_view prof
   std::map<Time, int64_t> days;
   database_.each(
       "SELECT created / ?1 * ?1, count(*) FROM reviews WHERE created >= ?2 AND "
-      "profile = ?3 AND status != 'superseded' GROUP BY 1",
-      {kDay, since, profile}, [&](const sqlite::Row& row) { days[row.number(0)] = row.number(1); });
+      "profile = ?3 AND status != 'superseded' AND reason != ?4 GROUP BY 1",
+      {kDay, since, profile, kUndoneReason},
+      [&](const sqlite::Row& row) { days[row.number(0)] = row.number(1); });
   return days;
 }
 

@@ -90,6 +90,28 @@ def test_a_preview_shows_the_groups(serve):
                                  {"record": 3, "type": 2, "cells": ["2", "An"]}]]
 
 
+def test_a_preview_goes_on_where_another_ended(serve):
+    table = "name\n" + "An\n" * 12 + "Bo\nBo\nCis\nCis\n"
+    server = serve()
+    route = f"{ROUTE}?action=report&preview=2&preview-after="
+    pages = [server.post(f"{route}{after}", table.encode()).json for after in (0, 2, 9)]
+    assert [page["group_count"] for page in pages] == [3, 3, 3]
+    assert [page["group_sizes"] for page in pages] == [[12, 2], [2], []]
+    assert [[len(rows) for rows in page["groups"]] for page in pages] == [[12, 2], [2], []]
+    assert pages[1]["groups"][0][0]["cells"] == ["Cis"]
+
+
+def test_a_spared_row_stays_and_a_download_takes_a_name(serve):
+    server = serve()
+    report = post(server, "action=remove&spare=3").json
+    assert (report["strict_duplicates"]["count"], report["partial_duplicates"]["count"]) == (1, 0)
+    saved = server.get(urlsplit(report["file"]).path + "?as=Li%C3%A8ge%22%0D%0Ax")
+    assert saved.text == "id,name\n1,An\n2,An\n3,Bo\n"
+    assert saved.headers["Content-Disposition"].endswith("UTF-8''Li%C3%A8ge%22%0D%0Ax.csv")
+    assert "no record 5 to spare" in post(server, "spare=5").json["message"]
+    assert post(server, "spare=0").status == 400
+
+
 def test_a_link_needs_no_token_outlasts_a_restart_and_expires(serve):
     server = serve(env={"RECONCILER_TOKEN": "a-long-enough-secret-token"})
     assert post(server).status == 401

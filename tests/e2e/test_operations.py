@@ -135,6 +135,7 @@ def test_answers_fit_their_schemas(serve):
     job = sweep(server)["id"]
     for route in ("/report", "/queue", "/jobs", "/reviews", "/activity", "/ready", "/store"):
         call("GET", route)
+    call("POST", "/graph-names", body=b'["http://data.example.org/graphs/gent"]')
     call("GET", "/jobs/{id}", id=job)
     call("GET", "/jobs/{id}/plan", id=job)
     call("GET", "/resolve", "?iri=http://data.example.org/id/lies-2")

@@ -10,4 +10,7 @@ std::string percent_decode(std::string_view text);
 /// As a value in a query.
 std::string percent_encode(std::string_view text);
 
+/// Escapes all but letters, digits and `-._~`.
+std::string percent_encode(std::string_view text);
+
 }  // namespace reconciler

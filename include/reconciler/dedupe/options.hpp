@@ -38,7 +38,8 @@ struct Options {
   bool blanks_match = false;
   text::Folding folding;
   Keep keep = Keep::First;
-  std::string greatest;  ///< The column for `Keep::Greatest`.
+  std::string greatest;          ///< The column for `Keep::Greatest`.
+  std::vector<uint32_t> spared;  ///< Rows, from 0, that are no duplicates whatever is found.
   table::ReadOptions reading;
   Steering steering;
   size_t most_rows = 4'000'000'000;

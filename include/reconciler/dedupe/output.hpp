@@ -16,6 +16,7 @@ struct ReportOptions {
   std::string matching;          ///< The matcher's own report, as JSON.
   size_t most_pairs = SIZE_MAX;  ///< For each kind. The count stays whole.
   size_t preview_groups = 0;     ///< How many groups to show with their cells.
+  size_t preview_after = 0;      ///< How many to pass over first.
 };
 
 /// The report, as one line of JSON.

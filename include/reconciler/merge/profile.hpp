@@ -71,6 +71,8 @@ struct Profile {
     return (predicate != key_value() && contains(key_path, predicate)) ||
            contains(node_links, predicate);
   }
+  /// The start of the graph's IRI, up to the end of its organisation's name; or nothing.
+  std::string_view organisation_of(const rdf::Term& graph) const;
   select::Selector strategy_for(const rdf::Term& field) const;
 };
 

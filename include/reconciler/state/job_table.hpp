@@ -30,7 +30,12 @@ struct Job {
   std::map<std::string, int64_t> counts;  ///< Those that the journal has outrank these.
   std::string error;
   std::string findings = "{}";  ///< A JSON object: what it has seen, beside its counts.
-  std::string waits_for;        ///< What keeps a running job from going on. Not stored.
+
+  // Of a running job, and not stored.
+  std::string waits_for;  ///< What keeps it from going on.
+  std::string stage;      ///< What `done` counts, if not the work itself.
+  Time stage_started = 0;
+  bool is_cancelling = false;
 
   bool is_anonymous() const { return call.actor.empty() && trigger != "schedule"; }
   bool has_ended() const { return status != JobStatus::Queued && status != JobStatus::Running; }

@@ -111,8 +111,12 @@ class Journal {
   Entries with_key(std::string_view key);
   bool has_merges();
   int64_t last_id();
-  /// How many merges took effect on each day since then, by the day's start in UTC.
-  std::map<Time, int64_t> merges_by_day(Time since, std::string_view profile);
+  struct DayCounts {
+    int64_t in_effect = 0;
+    int64_t undone = 0;  ///< Or reverted.
+  };
+  /// What has become of each day's merges since then, by the day's start in UTC.
+  std::map<Time, DayCounts> merges_by_day(Time since, std::string_view profile);
 
   /// Removes a job's entries that changed nothing.
   void forget_plans(int64_t job);

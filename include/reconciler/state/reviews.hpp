@@ -49,6 +49,15 @@ struct ReviewOverlap {
   size_t shared = 0;
 };
 
+struct ReviewSearch {
+  ReviewStatus status = ReviewStatus::Held;
+  std::string kind;  ///< Empty for all.
+  std::string profile;
+  int64_t after = 0;  ///< The id of the one that comes before the first.
+  int64_t limit = 100;
+  bool is_latest_first = false;  ///< By the time of the decision; or else oldest first.
+};
+
 class Reviews {
  public:
   Reviews(sqlite::Database& database, History& history) : database_(database), history_(history) {}
@@ -72,9 +81,8 @@ class Reviews {
                      std::string_view profile = {});
 
   std::optional<Review> find(int64_t id);
-  /// Oldest first, from after an id. `kind` may be empty.
-  std::vector<Review> list(ReviewStatus status, std::string_view kind, int64_t after, int64_t limit,
-                           std::string_view profile = {});
+  std::vector<Review> list(const ReviewSearch& search);
+  std::map<std::string, int64_t> count_by_kind(ReviewStatus status, std::string_view profile);
   int64_t count(ReviewStatus status, std::string_view kind = {}, std::string_view profile = {});
   std::vector<Review> on_topic(std::string_view topic);
   /// Those on the key, and the pairs of look-alikes of which one has it.
@@ -83,7 +91,7 @@ class Reviews {
   std::vector<ReviewOverlap> naming(const rdf::Terms& members, bool withdrawn_too = false);
   /// Every held and decided review of a kind.
   std::vector<ReviewOverlap> of_kind(std::string_view kind);
-  /// How many were raised on each day since then, by the day's start in UTC.
+  /// How many were raised on each day since then, other than by an undo, by the day's start in UTC.
   std::map<Time, int64_t> raised_by_day(Time since, std::string_view profile);
 
   /// Removes it; of a decision, the bare members stay, or the next sweep would overrule it.

@@ -99,7 +99,8 @@ Response show_activity(service::Registry& registry, const Request& request) {
   OrderedJson days = OrderedJson::array();
   for (state::Time day = first; day <= today; day += state::kDay) {
     days.push_back({{"day", state::iso_text(day).substr(0, 10)},
-                    {"merged", merged[day]},
+                    {"merged", merged[day].in_effect},
+                    {"undone", merged[day].undone},
                     {"held", held[day]}});
   }
   return Response::json(OrderedJson{{"days", days}});

@@ -1,7 +1,9 @@
 #include "common.hpp"
 #include "reconciler/base/random.hpp"
+#include "reconciler/rdf/vocabulary.hpp"
 #include "reconciler/rdf/writer.hpp"
 #include "reconciler/service/registry/delta.hpp"
+#include "reconciler/service/registry/graph_names.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -29,6 +31,27 @@ rdf::Quads read_posted_rdf(const Request& request) {
                         .blank_prefix = fmt::format("p{}_", random_hex(8))});
 }
 
+Response show_graph_names(service::Registry& registry, const Request& request) {
+  constexpr size_t kMostGraphs = 1000;
+  const nlohmann::json body = request.json();
+  if (!body.is_array() || body.size() > kMostGraphs ||
+      !std::ranges::all_of(body, &nlohmann::json::is_string)) {
+    throw Error(Fault::BadInput, "The body must be a list of up to {} IRIs", kMostGraphs);
+  }
+  rdf::Terms graphs;
+  for (const std::string iri : body) {
+    if (rdf::is_absolute_iri(iri)) graphs.push_back(rdf::Term::iri(iri));
+  }
+  merge::sort_unique(graphs);
+  const auto names = service::name_graphs(registry.store, profile_in(registry, request), graphs);
+  OrderedJson answer = OrderedJson::object();
+  for (size_t index = 0; index < graphs.size(); ++index) {
+    answer[graphs[index].name()] = {{"organisation", names[index].organisation},
+                                    {"name", names[index].name}};
+  }
+  return Response::json(answer);
+}
+
 }  // namespace
 
 void add_data_routes(Router& router, service::Registry& registry, service::DeltaWorker& deltas,
@@ -38,6 +61,8 @@ void add_data_routes(Router& router, service::Registry& registry, service::Delta
         embedded ? OrderedJson{{"kind", "embedded"}}
                  : OrderedJson{{"kind", "sparql"}, {"endpoint", registry.store.address()}});
   });
+  router.add({"POST", "/graph-names", Access::Viewer, {"profile"}},
+             [&](const Request& request) { return show_graph_names(registry, request); });
   router.add({"GET", "/data", Access::Admin}, [embedded](const Request&) {
     return Response::stream("application/n-quads",
                             [&store = require_embedded(embedded)](const Sink& sink) {

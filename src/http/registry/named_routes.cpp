@@ -33,9 +33,11 @@ Response merge_one(service::Registry& registry, const Request& request) {
 Response list_profiles(const merge::Profiles& profiles) {
   OrderedJson described = OrderedJson::array();
   for (const merge::Profile& profile : profiles) {
-    described.push_back({{"name", profile.name.empty() ? "default" : profile.name},
-                         {"class", profile.type.name()},
-                         {"key_check", profile.scheme->facts.name}});
+    described.push_back(
+        {{"name", profile.name.empty() ? "default" : profile.name},
+         {"class", profile.type.name()},
+         {"key_check", profile.scheme->facts.name},
+         {"key_field", profile.key_path.empty() ? "" : profile.key_path[0].name()}});
   }
   return Response::json(OrderedJson{{"profiles", described}});
 }

@@ -10,11 +10,21 @@ Response list_reviews(service::Reviews& reviews, const std::string& profile,
     throw Error(Fault::WrongCall, "state must be held, accepted, rejected or withdrawn");
   }
   const std::string kind = request.text("kind").value_or("");
-  const int64_t after = request.integer("after", 0, INT64_MAX).value_or(0);
-  auto [found, total] = reviews.list(*status, kind, after, page_size(request) + 1, profile);
+  const std::string order = request.text("order").value_or("oldest");
+  if (order != "oldest" && order != "latest")
+    throw Error(Fault::WrongCall, "order must be oldest or latest");
+  auto [found, kinds] = reviews.list({.status = *status,
+                                      .kind = kind,
+                                      .profile = profile,
+                                      .after = request.integer("after", 0, INT64_MAX).value_or(0),
+                                      .limit = page_size(request) + 1,
+                                      .is_latest_first = order == "latest"});
+  int64_t total = 0;
+  for (const auto& [name, count] : kinds) total += kind.empty() || kind == name ? count : 0;
   OrderedJson page = page_of("/reviews", "reviews", std::move(found), request, "after",
                              [&](const auto& review) { return reviews.describe(review); });
   page["total"] = total;
+  page["kinds"] = kinds;
   return Response::json(page);
 }
 
@@ -40,11 +50,12 @@ void add_review_routes(Router& router, service::Reviews& reviews, const merge::P
   const auto show = [&](const Request& request) {
     return Response::json(reviews.describe(reviews.find(id_in(request))));
   };
-  router.add({"GET", "/reviews", Access::Token, {"state", "kind", "after", "limit", "profile"}},
-             [&](const Request& request) {
-               return list_reviews(
-                   reviews, profiles.named(request.text("profile").value_or("")).name, request);
-             });
+  router.add(
+      {"GET", "/reviews", Access::Token, {"state", "kind", "order", "after", "limit", "profile"}},
+      [&](const Request& request) {
+        return list_reviews(reviews, profiles.named(request.text("profile").value_or("")).name,
+                            request);
+      });
   router.add({"GET", "/reviews/{id}"}, [&reviews, show](const Request& request) {
     const int64_t current = reviews.current(id_in(request));
     if (current == 0 || current == id_in(request)) return show(request);

@@ -153,9 +153,9 @@ void run_undo(Registry& registry, JobRun& run) {
   // Once some merges are undone, stopping at a conflict would no longer leave all as it was.
   const bool checks_first = !dry_run && !options.at("skip_conflicts") && undone == 0;
   run.job.counts = {{"groups", undone + left}, {"undone", 0}, {"failed", 0}};
-  run.job.done = 0;
-  run.job.total = left * (checks_first ? 2 : 1);
+  run.job.total = left;
   if (checks_first) {
+    run.enter("checking");
     if (const auto failed = undo_pass(registry, run, sweep, Check); !failed.empty()) {
       throw Error(
           Fault::Conflict,
@@ -165,6 +165,7 @@ void run_undo(Registry& registry, JobRun& run) {
           failed.size(), *failed.rbegin(), run.job.id);
     }
   }
+  run.enter("");
   undo_pass(registry, run, sweep, dry_run ? DryRun : Write);
 }
 

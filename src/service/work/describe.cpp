@@ -35,12 +35,14 @@ Described describe(const state::Job& job, Detail detail) {
   described["started"] = time_or_null(job.started);
   described["finished"] = time_or_null(job.finished);
   described["progress"] = {{"done", job.done}, {"total", job.total}};
+  if (!job.has_ended() && !job.stage.empty()) described["stage"] = job.stage;
+  if (!job.has_ended() && job.is_cancelling) described["cancelling"] = true;
   // Before a fiftieth is done, the time spent getting started would swamp the estimate.
   if (!job.waits_for.empty()) {
     described["waiting"] = job.waits_for;
   } else if (job.status == state::JobStatus::Running && job.done > job.total / 50) {
-    described["seconds_left"] =
-        (state::now() - job.started) * (job.total - job.done) / job.done / state::kSecond;
+    const state::Time spent = state::now() - std::max(job.started, job.stage_started);
+    described["seconds_left"] = spent * (job.total - job.done) / job.done / state::kSecond;
   }
   if (!job.error.empty()) described["error"] = job.error;
   return described;

@@ -50,6 +50,13 @@ void JobRun::checkpoint() {
   if (jobs_.cancelling_ || jobs_.stopping_) throw JobInterrupted();
 }
 
+void JobRun::enter(std::string stage) {
+  job.stage = std::move(stage);
+  job.stage_started = state::now();
+  job.done = 0;
+  checkpoint();
+}
+
 void JobRun::patiently(const std::function<void()>& step) {
   std::optional<std::chrono::steady_clock::time_point> deadline;
   for (auto pause = kFirstJobPause;; pause = std::min(pause * 2, kLongestJobPause)) {
@@ -110,6 +117,7 @@ std::vector<state::Job> Jobs::list(int64_t before, int64_t limit) {
 state::Job Jobs::as_it_stands(state::Job stored) {
   std::unique_lock lock(mutex_);
   state::Job job = stored.id == latest_.id ? latest_ : std::move(stored);
+  job.is_cancelling = job.id == latest_.id && cancelling_;
   lock.unlock();
   add_journals_counts(job);
   if (job.status == JobStatus::Running && job.waits_for.empty() && silence_) {

@@ -20,7 +20,8 @@ state::Entry find_merge(Registry& registry, int64_t id);
 state::Entries find_merges(Registry& registry, const state::Search& search);
 
 /// The numbers of merges and of new reviews, by the day's start in UTC.
-using Activity = std::pair<std::map<state::Time, int64_t>, std::map<state::Time, int64_t>>;
+using Activity =
+    std::pair<std::map<state::Time, state::Journal::DayCounts>, std::map<state::Time, int64_t>>;
 Activity activity_since(Registry& registry, const merge::Profile& profile, state::Time first);
 
 /// The merges and reviews of the person with this key or IRI, under every IRI that they had.

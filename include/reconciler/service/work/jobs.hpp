@@ -21,6 +21,8 @@ class JobRun {
   /// Publishes the progress, and brings the counts up to date. Call it between steps: if the job
   /// has been cancelled or the service is stopping, it throws something that only `Jobs` may catch.
   void checkpoint();
+  /// Counts from 0 again, for a job that goes over its work more than once.
+  void enter(std::string stage);
   /// Runs `step`, and repeats it for a while if the store or the disk is unavailable.
   void patiently(const std::function<void()>& step);
 

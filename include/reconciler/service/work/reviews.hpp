@@ -38,11 +38,9 @@ class Reviews {
   state::Review find_standing(int64_t id);
   /// The same, and `Conflict` for one that has been decided.
   state::Review find_held(int64_t id);
-  /// Oldest first, from after an id, and how many there are in all. `kind` may be empty.
-  auto list(state::ReviewStatus status, std::string_view kind, int64_t after, int64_t limit,
-            std::string_view profile) {
-    return std::pair(table_.list(status, kind, after, limit, profile),
-                     table_.count(status, kind, profile));
+  /// Those that are found, and how many of each kind have their status.
+  auto list(const state::ReviewSearch& search) {
+    return std::pair(table_.list(search), table_.count_by_kind(search.status, search.profile));
   }
   Described describe(const state::Review& review);
 
