@@ -195,11 +195,11 @@ def single_view(trial: Trial) -> Iterator[Row]:
                     twins.call("POST", "/sources", json=source))
 
         twins.open("/masters", "No records yet")
-        do("press", "Import")
+        do("press", "Import", until="Import sources")
         do("choose", file)
         yield beside("Import sources", twins.do_long("press", "Import", until=listed),
                      twins.curl("/sources", answer, file))
-        yield beside("Export masters", twins.do_long("press", "Export", saves=saved),
+        yield beside("Export masters", twins.do_long("press", "Export as CSV", saves=saved),
                      twins.curl("/export/masters?format=csv", answer))
         require(filecmp.cmp(saved, answer, False), "the page exported other masters")
         # A source's own name may be a typo that no master shows.

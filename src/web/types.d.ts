@@ -11,7 +11,28 @@ interface Visit {
 }
 type View = (visit: Visit) => Promise<Child>;
 
-interface Job {
+type Role = "viewer" | "clerk" | "admin";
+interface User {
+  name: string;
+  role: Role;
+}
+interface Profile {
+  name: string;
+  key_check: string;
+  key_field: string;
+}
+interface Authored {
+  actor?: string | null;
+  note?: string | null;
+}
+
+interface Job extends Authored {
+  waiting?: string;
+  stage?: string;
+  cancelling?: boolean;
+  in_effect?: number;
+  reverted?: number;
+  import?: string;
   profile?: string;
   findings?: number;
   id: string;
@@ -72,7 +93,10 @@ interface PersonRecord {
   graph: string | null;
   values: Record<string, Term[]>;
 }
-interface Group {
+interface Group extends Authored {
+  profile?: string;
+  /** Of each member, in what a search finds. */
+  names?: string[];
   id: string;
   kind: string;
   state: string;
@@ -96,6 +120,8 @@ interface Entry extends Group {
   links?: { subject: string; predicate: string; from: string; graph: string | null }[];
   gathered?: { resource: string; field: string; values: SourcedTerm[] }[];
   graphs?: { written: (string | null)[]; left_out: string[] };
+  stays?: string[];
+  not_restored?: string[];
   add?: string[];
   remove?: string[];
   moves?: { from: string; to: string }[];
@@ -106,6 +132,7 @@ interface NamedMerge {
   values?: Record<string, string>;
 }
 interface Finding {
+  profile: string;
   id: string;
   reason: string;
   message: string;
@@ -119,14 +146,44 @@ interface Review extends Group, Partial<Explanation> {
   merge: string | null;
   records: PersonRecord[];
   /** Two sources of the single view, in place of `records`. */
-  pair?: { _id: string; system: string; master: string; source: Doc }[];
+  pair?: Source[];
+  /** Their masters, with all that accepting joins. */
+  sides?: { master: string; sources: Source[] }[];
   together?: boolean;
+  apart?: (Authored & { review: string | null; decided: string; parts: string[][] })[];
+  left_out?: string[];
+  parts?: { members: string[]; master: string; merge: string; fields: Contest[] }[];
+}
+interface HistoryEvent extends Authored {
+  id: string;
+  time: string;
+  action: string;
+  key: string;
+  members: string[];
+  job: string | null;
+  merge: string | null;
+  review: string | null;
+  detail: Partial<Record<"import" | "system" | "column" | "field", string | null>>;
+  erased: boolean;
+}
+interface FoundPerson {
+  iri: string;
+  name: string;
+  description: string;
+  keys: string[];
+}
+interface Found {
+  key?: string;
+  message?: string;
+  persons: FoundPerson[];
+  merges: Entry[];
+  reviews: Review[];
+  more: boolean;
+  index: { state: "reading" | "ready" | "failed"; done: number; total: number; error?: string };
 }
 
 interface Evidence {
   field: string;
-  first: string;
-  second: string;
   agreement: string;
   weight: number;
 }
@@ -137,14 +194,39 @@ interface Explanation {
 
 /** A record of the single view, perhaps nested. */
 type Doc = Record<string, unknown>;
+interface Source {
+  _id: string;
+  system: string;
+  master: string;
+  source: Doc;
+}
+interface Cluster {
+  master?: string;
+  record?: number;
+  size: number;
+  confidence: number;
+}
+interface MatcherReport {
+  threshold: number;
+  expected_wrong_joins: number;
+  roles: Record<string, string>;
+  weights: {
+    field: string;
+    levels: { agreement: string; weight: number; among_matches: number }[];
+  }[];
+  largest: Cluster[];
+  weakest: Cluster[];
+}
 interface SingleView {
+  mapping: MappedColumn[];
   sources: number;
   masters: number;
   fields: string[];
   model: {
     roles: Record<string, string>;
     outdated: boolean;
-    report: { warnings: string[] } | null;
+    learned_from: number;
+    report: (MatcherReport & { warnings: string[] }) | null;
   } | null;
 }
 interface Master {
@@ -162,7 +244,7 @@ interface Membership extends Partial<Explanation> {
   system: string;
   reason: "match" | "decision" | "alone";
 }
-interface Decision {
+interface Decision extends Authored {
   id: string;
   kind: "merge" | "apart" | "pin";
   created: string;
@@ -177,8 +259,45 @@ interface FullMaster extends Master {
   decisions: Decision[];
 }
 
+interface MappedColumn {
+  system: string;
+  column: string;
+  field: string;
+  by: "name" | "inferred" | "person";
+}
+interface Receipt extends Reading {
+  added: number;
+  replaced: number;
+  unchanged: number;
+  doubtful: number;
+  joined: number;
+  new_masters: number;
+  mapping: MappedColumn[];
+  sources: { _id: string; master: string | null; change?: string; doubtful?: boolean }[];
+}
+interface Import extends Partial<Record<"added" | "replaced" | "unchanged" | "moved", number>> {
+  id: string;
+  kind: string;
+  system: string;
+  actor: string | null;
+  created: string;
+  undone: string | null;
+}
+interface RunningImport {
+  ticket: string;
+  system: string;
+  stage: string;
+  progress: { done: number; total: number };
+}
+interface ImportPage {
+  imports: Import[];
+  running: RunningImport[];
+  next: string | null;
+}
+
 interface Day {
   day: string;
+  undone: number;
   merged: number;
   held: number;
 }
@@ -205,7 +324,13 @@ interface ShownRow {
   confidence?: number;
   cells: string[];
 }
+interface ShownGroup {
+  rows: ShownRow[];
+  size: number;
+}
 interface TableReport {
+  group_count: number;
+  group_sizes: number[];
   records: number;
   warnings: string[];
   file?: string;
@@ -216,5 +341,5 @@ interface TableReport {
   groups: ShownRow[][];
   doubtful?: { count: number; pairs: { probability: number }[] };
   doubtful_rows?: ShownRow[][];
-  matching?: { expected_wrong_joins: number };
+  matching?: MatcherReport;
 }

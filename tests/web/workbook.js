@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
 
+import { PYTHON } from "./harness.js";
+
 const SCRIPT = `
 import io, sys, xlsxwriter
 file = io.BytesIO()
@@ -16,5 +18,5 @@ sys.stdout.buffer.write(file.getvalue())
 export const twoSheets = () => ({
   name: "members.xlsx",
   mimeType: "application/octet-stream",
-  buffer: execFileSync(process.env.PYTHON ?? "/usr/bin/python3", ["-c", SCRIPT]),
+  buffer: execFileSync(PYTHON, ["-c", SCRIPT]),
 });

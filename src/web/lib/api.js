@@ -3,31 +3,41 @@
 import { refresh } from "./navigation.js";
 
 const TOKEN = "reconciler-token";
+const PATIENCE = 1500;
 
 export class ApiError extends Error {
   /**
    * @param {number} status 0 if there was no answer.
    * @param {string} message
+   * @param {any} [answer] The whole of it.
    */
-  constructor(status, message) {
+  constructor(status, message, answer) {
     super(message);
     this.status = status;
+    this.answer = answer;
   }
 }
 
 /**
  * @param {unknown} error
- * @param {number} status
+ * @param {number[]} statuses
  */
-export const hasStatus = (error, status) => error instanceof ApiError && error.status === status;
+export const hasStatus = (error, ...statuses) =>
+  error instanceof ApiError && statuses.includes(error.status);
 
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 
-/** @param {string | null} token Kept until the tab closes; `null` forgets it. */
-export function setToken(token) {
-  if (token === null) sessionStorage.removeItem(TOKEN);
-  else sessionStorage.setItem(TOKEN, token);
+/** @param {string} token Kept until the tab closes. */
+export function signIn(token) {
+  sessionStorage.setItem(TOKEN, token);
   refresh();
+}
+
+/** Loads the page anew, so that the next user finds nothing of this one's work. */
+export function signOut() {
+  sessionStorage.clear();
+  history.replaceState(null, "", "#/");
+  location.reload();
 }
 
 /**
@@ -57,7 +67,9 @@ export async function call(method, path, body) {
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
   const detail = answer?.errors?.[0]?.detail ?? `The service answered ${response.status}.`;
-  throw new ApiError(response.status, detail);
+  // The token has been revoked under an open view. One that is loading hears of it from the error.
+  if (response.status === 401 && document.querySelector("main:not([inert])")) refresh();
+  throw new ApiError(response.status, detail, answer);
 }
 
 /**
@@ -70,7 +82,12 @@ async function json(...request) {
 }
 
 export const get = (/** @type {string} */ path) => json("GET", path);
-export const remove = (/** @type {string} */ path) => json("DELETE", path);
+
+/**
+ * @param {string} path
+ * @param {object} [body]
+ */
+export const remove = (path, body) => json("DELETE", path, body);
 
 /**
  * @param {string} path
@@ -98,3 +115,10 @@ export async function getLines(path) {
   const text = await (await call("GET", path)).text();
   return text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
 }
+
+/**
+ * Waits for what needs the store, but not so long that a view stays closed while that is away.
+ * @param {Promise<unknown>} answer
+ */
+export const briefly = (answer) =>
+  Promise.race([answer, new Promise((wake) => setTimeout(wake, PATIENCE))]);

@@ -1,6 +1,6 @@
 // The single view's records, which are JSON documents of any shape.
 
-import { noteNumber } from "./mask.js";
+import { noteValue } from "./mask.js";
 
 const NAME_ROLES = ["given_name", "family_name", "full_name", "name"];
 
@@ -22,15 +22,9 @@ export function leavesOf(value, path = []) {
 export function flatten(doc) {
   const filled = leavesOf(doc).filter(({ value }) => value !== null && value !== "");
   const texts = new Map(filled.map(({ name, value }) => [name, String(value)]));
-  for (const [name, text] of texts) if (isNumberField(name)) noteNumber(text);
+  for (const [name, text] of texts) noteValue(name, text);
   return texts;
 }
-
-/**
- * Whether a column's name says that it holds national numbers.
- * @param {string} name
- */
-export const isNumberField = (name) => /rrn|insz|niss|rijksregister|national/i.test(name);
 
 /**
  * @param {SingleView} view

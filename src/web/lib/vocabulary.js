@@ -1,9 +1,14 @@
 // Words for the IRIs and codes of the registry.
 
 import { counted, words } from "./format.js";
-import { noteNumber } from "./mask.js";
+import { currentProfile } from "./session.js";
 
-const NATIONAL_NUMBER = "National number";
+/** By `key_check`. */
+const KEY_NOUNS = new Map([
+  ["rrn", "national number"],
+  ["kbo", "enterprise number"],
+  ["email", "email address"],
+]);
 
 /** By local name, in the order in which fields are shown. */
 const FIELDS = new Map([
@@ -13,16 +18,16 @@ const FIELDS = new Map([
   ["name", "Name"],
   ["heeftGeboorte", "Birth"],
   ["geslacht", "Gender"],
-  ["identifier", NATIONAL_NUMBER],
+  ["identifier", "Identifier"],
   ["uuid", "UUID"],
   ["isBestuurlijkeAliasVan", "Mandate held by"],
 ]);
 
 const REASONS = new Map([
   ["strangers", "They may be different people"],
-  ["several-keys", "More than one national number"],
-  ["unchecked-key", "Not a valid national number"],
-  ["too-large", "Too many share this number"],
+  ["several-keys", "More than one KEY"],
+  ["unchecked-key", "Not a valid KEY"],
+  ["too-large", "Too many share this KEY"],
   ["decided-before", "An earlier decision applies"],
   ["missing-key", "Alike, and one has no number"],
   ["mistyped-key", "Alike, and one number looks mistyped"],
@@ -34,6 +39,9 @@ const REASONS = new Map([
   ["several-values", "Several values where one is expected"],
   ["twins", "The same thing twice"],
   ["invalid-key", "No valid number or key"],
+  ["new-evidence", "Kept apart before, but there is new evidence"],
+  ["withdrawn", "The decision was withdrawn"],
+  ["conflict", "Changed since the merge"],
   ["approval", "Approval needed"],
   ["undone", "The merge was undone"],
   ["rejected", "Not the same person"],
@@ -42,12 +50,24 @@ const REASONS = new Map([
 
 const localName = (/** @type {string} */ iri) => iri.split(/[#/]/).findLast(Boolean) ?? iri;
 
-export const reasonLabel = (/** @type {string} */ code) => REASONS.get(code) ?? words(code);
+export const hasNationalNumbers = () => currentProfile().key_check === "rrn";
+export const keyNoun = () => KEY_NOUNS.get(currentProfile().key_check) ?? "key";
+export const keyLabel = () => words(keyNoun());
+export const isKeyField = (/** @type {string} */ iri) => iri === currentProfile().key_field;
 
-/** @param {string} iri */
-export const fieldLabel = (iri) => FIELDS.get(localName(iri)) ?? words(localName(iri));
+/** @param {string} code */
+export const reasonLabel = (code) => REASONS.get(code)?.replace("KEY", keyNoun()) ?? words(code);
 
-export const isKeyField = (/** @type {string} */ iri) => fieldLabel(iri) === NATIONAL_NUMBER;
+/**
+ * @param {string} iri
+ * @param {string[]} texts Its values: a store keeps staff numbers where it keeps national ones.
+ */
+export function fieldLabel(iri, texts = []) {
+  const areNumbers = texts.every((text) => /^[\s./-]*(\d[\s./-]*){9,13}$/.test(text));
+  const isNamedKey = hasNationalNumbers() ? areNumbers : keyNoun() !== "key";
+  if (isKeyField(iri) && isNamedKey) return keyLabel();
+  return FIELDS.get(localName(iri)) ?? words(localName(iri));
+}
 
 /** @param {string[]} fields */
 export function inReadingOrder(fields) {
@@ -57,10 +77,11 @@ export function inReadingOrder(fields) {
 }
 
 /**
- * The IRI's last part, of which a UUID shows only its start.
+ * The IRI's last part, of which a UUID shows only its start and its end: some kinds differ in only one.
  * @param {string} iri
  */
-export const shortName = (iri) => localName(iri).replace(/^([\da-f]{8})[\da-f-]{24,}$/i, "$1…");
+export const shortName = (iri) =>
+  localName(iri).replace(/^([\da-f]{8})[\da-f-]{20,}([\da-f]{4})$/i, "$1…$2");
 
 /**
  * A last part that is a word gets a capital; a code stays as it is.
@@ -80,8 +101,16 @@ export function shortQuad(quad) {
   return quad.replace(LITERAL_OR_IRI, (literal, iri) => (iri ? localName(iri) : literal));
 }
 
-/** @param {string | null} graph */
-export const graphLabel = (graph) => (graph ? resourceLabel(graph) : "Default graph");
+/**
+ * An N-Quads line as "lies-1, family name: Proefmans".
+ * @param {string} quad
+ */
+export function statementText(quad) {
+  const [, subject, predicate, text, iri] =
+    quad.match(/^<([^>]*)> <([^>]*)> (?:"((?:[^"\\]|\\.)*)"|<([^>]*)>)/) ?? [];
+  if (!subject) return shortQuad(quad);
+  return `${shortName(subject)}, ${fieldLabel(predicate).toLowerCase()}: ${text ?? shortName(iri)}`;
+}
 
 /** @param {Term} term */
 export function termText(term) {
@@ -95,8 +124,20 @@ export function personName(values) {
       .flatMap((name) => Object.entries(values).filter(([field]) => localName(field) === name))
       .flatMap(([, terms]) => terms.map(termText))
       .at(0);
-  const parts = [first("gebruikteVoornaam", "givenName"), first("familyName", "name")];
+  const parts = [
+    first("gebruikteVoornaam", "givenName"),
+    first("familyName", "name", "prefLabel", "legalName", "label"),
+  ];
   return parts.filter(Boolean).join(" ");
+}
+
+/**
+ * @param {Group} group
+ * @param {string} member
+ */
+export function memberName({ records = [] }, member) {
+  const own = records.filter((record) => record.member === member);
+  return own.map(({ values }) => personName(values)).find(Boolean) ?? "";
 }
 
 /**
@@ -105,21 +146,8 @@ export function personName(values) {
  */
 export function groupName(group) {
   const merged = Object.fromEntries((group.fields ?? []).map((f) => [f.field, f.chosen]));
-  const names = new Set((group.records ?? []).map((record) => personName(record.values)));
+  const names = new Set(group.names ?? group.records?.map(({ values }) => personName(values)));
   names.delete("");
   const listed = [...names].slice(0, 2).join(" · ") + (names.size > 2 ? " …" : "");
   return personName(merged) || listed || `Group of ${counted(group.members.length, "record")}`;
-}
-
-/**
- * Tells the mask of the group's numbers, so that also a badly mistyped one stays hidden.
- * @template {Group} G
- * @param {G} group
- */
-export function withNumbersNoted(group) {
-  noteNumber(group.key ?? "");
-  for (const record of group.records ?? []) {
-    for (const term of Object.values(record.values).flat()) noteNumber(termText(term));
-  }
-  return group;
 }

@@ -10,19 +10,24 @@ function axisTop(largest) {
   return 2 * unit * Math.ceil(Math.max(largest, 2) / 2 / unit);
 }
 
+const KINDS = /** @type {const} */ (["merged", "undone", "held"]);
+
+export const activityOn = (/** @type {Day} */ counts) =>
+  counts.merged + counts.undone + counts.held;
+
 /** @param {Day} counts */
-const describe = (counts) => `${number(counts.merged)} merged, ${number(counts.held)} held`;
+const describe = (counts) => KINDS.map((kind) => `${number(counts[kind])} ${kind}`).join(", ");
 
 /**
- * Stacked bars of each day's merges and holds.
+ * Stacked bars of each day's merges that stand, those undone since, and its holds.
  * @param {Day[]} days
  */
 export function activityChart(days) {
-  const top = axisTop(Math.max(...days.map(({ merged, held }) => merged + held)));
-  const segment = (/** @type {Day} */ counts, /** @type {"merged" | "held"} */ kind) =>
+  const top = axisTop(Math.max(...days.map(activityOn)));
+  const segment = (/** @type {Day} */ counts, /** @type {typeof KINDS[number]} */ kind) =>
     counts[kind] > 0 && withShare(h("span", kind), counts[kind] / top);
   const summary = days
-    .filter(({ merged, held }) => merged + held > 0)
+    .filter(activityOn)
     .map((counts) => `${day(counts.day)}: ${describe(counts)}`);
   const labelled = [0, days.length >> 1, days.length - 1];
   return h(
@@ -40,8 +45,7 @@ export function activityChart(days) {
         h(
           "div",
           { title: `${day(counts.day)}: ${describe(counts)}` },
-          segment(counts, "held"),
-          segment(counts, "merged"),
+          KINDS.toReversed().map((kind) => segment(counts, kind)),
         ),
       ),
     ),
@@ -55,12 +59,12 @@ export function activityChart(days) {
 
 /** @param {Day[]} days */
 export function activityLegend(days) {
-  const item = (/** @type {"merged" | "held"} */ kind) =>
+  const item = (/** @type {typeof KINDS[number]} */ kind) =>
     h(
       "span",
       "",
       h("i", `swatch ${kind}`),
       `${number(days.reduce((sum, counts) => sum + counts[kind], 0))} ${kind}`,
     );
-  return h("div", "legend", item("merged"), item("held"));
+  return h("div", "legend", KINDS.map(item));
 }

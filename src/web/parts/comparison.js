@@ -5,11 +5,17 @@ import { icon } from "./icons.js";
 
 /** @typedef {"kept" | "dropped" | "plain"} Fate */
 
+/** So many records fit side by side on a small laptop. */
+const MOST_COLUMNS = 4;
+
 /**
- * Lets a narrow column break an email address before its at sign.
+ * A date or a number stays on one line, and an email address may break before its at sign.
  * @param {string} text
  */
-const breakable = (text) => text.split(/(?=@)/).map((part, i) => [i > 0 && h("wbr"), part]);
+export function unbroken(text) {
+  if (/^\P{L}{6,17}$/u.test(text)) return h("span", "nowrap", text);
+  return text.split(/(?=@)/).map((part, i) => [i > 0 && h("wbr"), part]);
+}
 
 /**
  * @param {Child} content
@@ -23,7 +29,7 @@ export function value(content, fate = "plain") {
     h(
       fate === "dropped" ? "del" : "span",
       "",
-      typeof content === "string" ? breakable(content) : content,
+      typeof content === "string" ? unbroken(content) : content,
     ),
     fate !== "plain" && h("span", "unseen", ` (${fate})`),
   );
@@ -50,7 +56,7 @@ export const fateLegend = () =>
  * @param {(field: string) => Child} labelOf
  * @param {Column[]} columns
  */
-export function comparison(fields, labelOf, columns) {
+function oneTable(fields, labelOf, columns) {
   const cell = (/** @type {string} */ field, /** @type {Column} */ column) => {
     const content = column.cell(field);
     const classes = [column.look, !content && "blank"].filter(Boolean).join(" ");
@@ -82,4 +88,16 @@ export function comparison(fields, labelOf, columns) {
       ),
     ),
   );
+}
+
+/**
+ * Shows every record: more than fit go on in another table, which repeats the result.
+ * @type {(...table: Parameters<typeof oneTable>) => Child}
+ */
+export function comparison(fields, labelOf, columns) {
+  const results = columns.filter(({ look }) => look === "result");
+  const records = columns.filter(({ look }) => look !== "result");
+  const width = Math.ceil(records.length / Math.ceil(records.length / MOST_COLUMNS));
+  const tables = Map.groupBy(records, (_, index) => Math.floor(index / width));
+  return [...tables.values()].map((some) => oneTable(fields, labelOf, [...results, ...some]));
 }

@@ -1,9 +1,10 @@
 // Buttons, fields and their keys.
 
 import { h } from "../lib/dom.js";
+import { isRevealed, masked } from "../lib/mask.js";
 import { icon } from "./icons.js";
-import { messageOf } from "./layout.js";
 import { toast } from "./toast.js";
+import { failureInWords } from "./wording.js";
 
 /**
  * @typedef {object} Look
@@ -46,7 +47,7 @@ export function button(text, action, look = {}) {
     try {
       await action();
     } catch (error) {
-      toast(messageOf(error), "bad");
+      toast(failureInWords(error), "bad");
     }
     element.ariaDisabled = null;
   }
@@ -99,7 +100,22 @@ export function option(input, label, hint) {
   return h("label", "option", input, h("span", "", label, hint && h("small", "", hint)));
 }
 
-/** @param {[value: string, text: string][]} options */
+/**
+ * An input that holds this text, and hides it as the mask would.
+ * @param {string} text
+ */
+export function valueInput(text) {
+  const isHidden = masked(text) !== text && !isRevealed();
+  const tag = text.includes("\n") && !isHidden ? "textarea" : "input";
+  const input = h(tag, {
+    type: tag === "input" && (isHidden ? "password" : "text"),
+    autocomplete: "off",
+  });
+  input.value = text;
+  return input;
+}
+
+/** @param {string[][]} options Each a value and its text. */
 export function select(options) {
   return h(
     "select",

@@ -2,18 +2,19 @@
 
 import { h } from "../lib/dom.js";
 import { counted, moment, number, words } from "../lib/format.js";
+import { graphLabel } from "../lib/graph_names.js";
 import {
   fieldLabel,
-  graphLabel,
   groupName,
   inReadingOrder,
+  keyLabel,
   reasonLabel,
   shortQuad,
   termText,
 } from "../lib/vocabulary.js";
 import { fateLegend, value } from "./comparison.js";
 import { linkButton } from "./controls.js";
-import { planGraphsCard, wholeGraph } from "./graphs.js";
+import { planGraphsCard } from "./graphs.js";
 import { badge, card, dotted, notice, rowLink, scroller, table } from "./layout.js";
 import {
   droppedValues,
@@ -22,6 +23,7 @@ import {
   namedResource,
   personComparison,
 } from "./person_records.js";
+import { explanation } from "./wording.js";
 
 const MOST_LINES = 500;
 
@@ -52,7 +54,7 @@ function entrySummary(entry) {
   if (!entry.master && entry.reason) return reasonLabel(entry.reason);
   const contested = entry.fields
     .filter((contest) => droppedValues(contest).length + contest.kept.length > 0)
-    .map((contest) => fieldLabel(contest.field).toLowerCase())
+    .map((contest) => fieldLabel(contest.field, contest.beaten.map(termText)).toLowerCase())
     .filter((label) => label !== "uuid" && label !== "modified");
   return dotted(
     counted(entry.members.length, "record"),
@@ -66,7 +68,7 @@ function entrySummary(entry) {
  * @param {{timed?: boolean}} options
  */
 export function entryTable(entries, addressOf, { timed } = {}) {
-  const columns = ["Person", "National number", "Summary", ...(timed ? ["When"] : []), "State"];
+  const columns = ["Name", keyLabel(), "Summary", ...(timed ? ["When"] : []), "State"];
   return table(
     columns,
     entries.map((entry) => [
@@ -89,9 +91,11 @@ function remarks(entry) {
     );
   }
   if (!entry.message) return null;
-  const decide = entry.review && linkButton("Open the review", `#/reviews/${entry.review}`);
+  const next = entry.undoes
+    ? linkButton("Open the merge", `#/merges/${entry.undoes}`)
+    : entry.review && linkButton("Open the review", `#/reviews/${entry.review}`);
   const tone = entry.state === "failed" ? "bad" : "warn";
-  return notice(tone, reasonLabel(entry.reason ?? entry.state), entry.message, decide);
+  return notice(tone, reasonLabel(entry.reason ?? entry.state), explanation(entry), next);
 }
 
 /** @param {unknown[]} items */
@@ -109,7 +113,7 @@ function droppedCard(entry) {
   const contests = entry.fields.toSorted((a, b) => order.indexOf(a.field) - order.indexOf(b.field));
   const rows = contests.flatMap((contest) =>
     [...Map.groupBy(droppedValues(contest), termText)].map(([text, terms]) => [
-      namedField(contest.field),
+      namedField(contest.field, [text]),
       value(text, "dropped"),
       h("span", "muted", [...new Set(terms.map(({ graph }) => graphLabel(graph)))].join(", ")),
     ]),
@@ -127,7 +131,11 @@ function droppedCard(entry) {
 /** @param {Entry} entry */
 function keptCard({ fields }) {
   const rows = fields.flatMap(({ field, kept }) =>
-    kept.map((term) => [namedField(field), value(termText(term)), wholeGraph(term.graph)]),
+    kept.map((term) => [
+      namedField(field, [termText(term)]),
+      value(termText(term)),
+      namedGraph(term.graph),
+    ]),
   );
   return (
     rows.length > 0 &&
@@ -139,6 +147,12 @@ function keptCard({ fields }) {
     )
   );
 }
+
+/**
+ * What a merge does to values, beyond choosing among them.
+ * @param {Entry} entry
+ */
+export const sideEffects = (entry) => [keptCard(entry), gatheredCard(entry)];
 
 /** @param {Entry} entry */
 function gatheredCard({ gathered = [] }) {
@@ -152,9 +166,9 @@ function gatheredCard({ gathered = [] }) {
   return (
     rows.length > 0 &&
     card(
-      "Properties that gain values",
+      "Values that carry over",
       badge(number(rows.length)),
-      table(["Property", "Values afterwards", "Of"], rows),
+      table(["Property", "All its values afterwards", "Of"], rows),
     )
   );
 }
@@ -217,8 +231,7 @@ export function entryDetails(entry) {
         scroller("Records side by side", personComparison(entry, { plan: entry })),
       ),
     merges && h("div", "halves", droppedCard(entry), linksCard(entry)),
-    keptCard(entry),
-    gatheredCard(entry),
+    sideEffects(entry),
     planGraphsCard(entry),
     statementsCard(entry),
   ];
@@ -226,5 +239,5 @@ export function entryDetails(entry) {
 
 /** @param {Entry} entry */
 export function entryFacts(entry) {
-  return dotted(entry.key && `Number ${entry.key}`, counted(entry.members.length, "record"));
+  return dotted(entry.key && `${keyLabel()} ${entry.key}`, counted(entry.members.length, "record"));
 }

@@ -1,5 +1,6 @@
 import { h, withShare } from "../lib/dom.js";
 import { percent, words } from "../lib/format.js";
+import { keyLabel } from "../lib/vocabulary.js";
 import { badge } from "./layout.js";
 
 /** Bars share a scale of at least this many bits, so weak evidence never fills one. */
@@ -30,7 +31,7 @@ export function evidenceBars(evidence) {
         h(
           "li",
           "",
-          h("span", "", field === "key" ? "National number" : words(field)),
+          h("span", "", field === "key" ? keyLabel() : words(field)),
           h("span", "muted", words(agreement)),
           h(
             "span",

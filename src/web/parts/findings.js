@@ -6,6 +6,7 @@ import { reasonLabel } from "../lib/vocabulary.js";
 import { card, empty, rowLink, table } from "./layout.js";
 import { PAGE_SIZE, pager } from "./pager.js";
 import { namedResource } from "./person_records.js";
+import { inWords } from "./wording.js";
 
 /**
  * @param {Job} job
@@ -19,7 +20,7 @@ export async function findingsCard(job, query) {
   const rows = findings.map(({ id, reason, members, message }) => [
     rowLink(reasonLabel(reason), `#/jobs/${job.id}/findings/${id}`),
     namedResource(members[0]),
-    h("span", "muted", message),
+    h("span", "muted", inWords(message)),
   ]);
   const why = job.findings ? "Its findings are no longer kept." : "The inspection found nothing.";
   return card(

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { counted, number } from "../lib/format.js";
-import { graphLabel } from "../lib/vocabulary.js";
+import { graphLabel } from "../lib/graph_names.js";
 import { dotted, table } from "./layout.js";
 
 const LEFT_OUT = "Left out: neither read nor changed";
@@ -11,7 +11,7 @@ const LEFT_OUT = "Left out: neither read nor changed";
  * In full, since the graphs of different organisations end alike.
  * @param {string | null} graph
  */
-export const wholeGraph = (graph) => h("span", "graph", graph ?? graphLabel(graph));
+const wholeGraph = (graph) => h("span", "graph", graph ?? graphLabel(graph));
 
 /**
  * @param {[string | null, string][]} written Each graph, and what happens to it.

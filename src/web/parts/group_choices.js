@@ -1,13 +1,17 @@
 // Lets a reviewer choose a held group's members, master and values, and previews the merge.
 
-import { post } from "../lib/api.js";
+import { briefly, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { significantDigits } from "../lib/mask.js";
-import { graphLabel, isKeyField, shortName, personName, termText } from "../lib/vocabulary.js";
+import { graphLabel } from "../lib/graph_names.js";
+import { refresh } from "../lib/navigation.js";
+import { isKeyField, memberName, shortName, termText } from "../lib/vocabulary.js";
 import { fateLegend } from "./comparison.js";
 import { button, keyHint } from "./controls.js";
-import { card, messageOf, notice, scroller } from "./layout.js";
-import { fateOf, namedResource, personComparison } from "./person_records.js";
+import { sideEffects } from "./entry.js";
+import { card, notice, scroller } from "./layout.js";
+import { fateOf, keySpelling, namedResource, personComparison } from "./person_records.js";
+import { isOvertaken } from "./review_queue.js";
+import { failureInWords } from "./wording.js";
 
 const FEW_MEMBERS = 5;
 
@@ -17,10 +21,26 @@ const FEW_MEMBERS = 5;
  */
 function contenders({ key, records }) {
   const isKey = (/** @type {Term} */ term) =>
-    significantDigits(termText(term)) === significantDigits(key);
+    key !== "" && keySpelling(termText(term)) === keySpelling(key);
   const holders = records.filter(({ values }) => Object.values(values).flat().some(isKey));
   const graphs = new Set(holders.map(({ graph }) => graph));
   return records.filter(({ graph }) => graphs.size === 0 || graphs.has(graph));
+}
+
+/**
+ * Who is ticked at first: nobody of a crowd, and no two whom a decision keeps apart.
+ * @param {Review} review
+ */
+function firstTicks({ members, reason, apart = [] }) {
+  /** @type {string[]} */
+  const ticked = [];
+  for (const member of reason === "too-large" ? [] : members) {
+    const rivals = apart
+      .filter(({ parts }) => parts.flat().includes(member))
+      .flatMap(({ parts }) => parts.filter((part) => !part.includes(member)).flat());
+    if (!rivals.some((rival) => ticked.includes(rival))) ticked.push(member);
+  }
+  return ticked;
 }
 
 export class GroupChoices {
@@ -34,6 +54,7 @@ export class GroupChoices {
   #review;
   #contenders;
   #problem = h("div", "contents");
+  #effects = h("div", "contents");
   #members = h("div", "members");
   #records = scroller("Records side by side");
 
@@ -43,7 +64,7 @@ export class GroupChoices {
     this.#contenders = contenders(review);
     /** Late links have fixed members and a fixed master. */
     this.hasMemberChoice = !review.kind.startsWith("late");
-    this.members = new Set(review.members);
+    this.members = new Set(this.hasMemberChoice ? firstTicks(review) : review.members);
   }
 
   /** The body of the request that accepts the group. */
@@ -57,33 +78,48 @@ export class GroupChoices {
   }
 
   async render() {
-    await this.#preview();
-    const clear =
-      this.hasMemberChoice &&
-      this.members.size > FEW_MEMBERS &&
-      button("Untick all", () => this.#leaveOut([...this.members]), { kind: "quiet" });
+    const first = this.#preview();
+    fill(this.#problem, notice("plain", "Asking the store what a merge would do…"));
+    await briefly(first);
+    if (!this.#plan) this.#draw();
+    const { members } = this.#review;
+    const forAll = this.hasMemberChoice &&
+      members.length > FEW_MEMBERS && [
+        button("Tick all", () => this.#takeIn(members), { kind: "quiet" }),
+        button("Untick all", () => this.#leaveOut(members), { kind: "quiet" }),
+      ];
     return [
       this.#problem,
       card(
         "Records",
-        h("div", "actions", clear, fateLegend()),
+        h("div", "actions", forAll, fateLegend()),
         this.hasMemberChoice && this.#members,
         this.#records,
       ),
+      this.#effects,
     ];
+  }
+
+  /** @returns {Promise<{plan?: Entry, problem?: Child}>} */
+  async #tryOut() {
+    if (this.hasMemberChoice && this.members.size < 2)
+      return { problem: notice("plain", "Tick the records that are the same, or reject them all") };
+    try {
+      return { plan: await post(`reviews/${this.#review.id}/accept?dry-run`, this.request) };
+    } catch (error) {
+      if (await isOvertaken(this.#review, error).catch(() => false)) refresh();
+      const again = button("Try again", () => this.#preview());
+      return { problem: notice("bad", "This cannot be merged now", failureInWords(error), again) };
+    }
   }
 
   async #preview() {
     const turn = ++this.#previews;
-    const answer =
-      this.members.size < 2 && this.hasMemberChoice
-        ? new Error("Choose at least two members, or decide that they are not the same.")
-        : await post(`reviews/${this.#review.id}/accept?dry-run`, this.request).catch(
-            (error) => error,
-          );
+    const { plan, problem } = await this.#tryOut();
     if (turn !== this.#previews) return;
-    this.#plan = answer instanceof Error ? undefined : answer;
-    fill(this.#problem, !this.#plan && notice("bad", "This cannot be merged", messageOf(answer)));
+    this.#plan = plan;
+    fill(this.#problem, problem);
+    fill(this.#effects, plan && sideEffects(plan));
     this.#draw();
   }
 
@@ -98,7 +134,7 @@ export class GroupChoices {
       personComparison(this.#review, {
         plan: this.#plan,
         leftOut: members.filter((member) => !this.members.has(member)),
-        wrap: (values, record, field) => this.#valueChoice(values, record, field),
+        wrap: (values, alike, field) => this.#valueChoice(values, alike, field),
       }),
     );
   }
@@ -113,10 +149,9 @@ export class GroupChoices {
     this.#preview();
   }
 
-  /** @param {string} member */
-  #toggle(member) {
-    if (this.members.has(member)) return this.#leaveOut([member]);
-    this.members.add(member);
+  /** @param {string[]} members */
+  #takeIn(members) {
+    for (const member of members) this.members.add(member);
     this.#preview();
   }
 
@@ -125,8 +160,7 @@ export class GroupChoices {
    * @param {number} index
    */
   #memberChoice(member, index) {
-    const records = this.#review.records.filter((record) => record.member === member);
-    const name = records.map((record) => personName(record.values)).find(Boolean) ?? "No name";
+    const name = memberName(this.#review, member) || "No name";
     const key = index < 9 && String(index + 1);
     const isIn = this.members.has(member);
     const makeMaster = () => {
@@ -144,7 +178,8 @@ export class GroupChoices {
           id: `member-${index}`,
           checked: isIn,
           "aria-keyshortcuts": key,
-          onchange: () => this.#toggle(member),
+          onchange: () =>
+            this.members.has(member) ? this.#leaveOut([member]) : this.#takeIn([member]),
         }),
         h("span", "", name, " ", key && keyHint(key), h("small", "", namedResource(member))),
       ),
@@ -168,10 +203,11 @@ export class GroupChoices {
   /**
    * A radio button, where the chosen members disagree on a field that a reviewer may set.
    * @param {Child} values
-   * @param {PersonRecord} record
+   * @param {PersonRecord[]} alike One member's records that have these values.
    * @param {string} field
    */
-  #valueChoice(values, record, field) {
+  #valueChoice(values, alike, field) {
+    if (!this.members.has(alike[0].member) || isKeyField(field)) return values;
     const { records } = this.#review;
     const textOf = (/** @type {PersonRecord} */ other) =>
       other.values[field]?.map(termText).join(", ");
@@ -179,11 +215,12 @@ export class GroupChoices {
       (other) => this.members.has(other.member) && textOf(other),
     );
     const isContested = new Set(rivals.map(textOf)).size > 1;
-    if (!isContested || isKeyField(field) || !rivals.includes(record)) return values;
+    const record = alike.find((it) => rivals.includes(it));
+    if (!isContested || !record) return values;
     const contest = this.#plan?.fields.find((other) => other.field === field);
     const wins = this.#winners.has(field)
       ? this.#winners.get(field) === record
-      : record.values[field].some((term) => fateOf(term, record, contest) === "kept");
+      : alike.some((it) => it.values[field].some((term) => fateOf(term, it, contest) === "kept"));
     const choose = () => {
       this.#winners.set(field, record);
       this.#preview();

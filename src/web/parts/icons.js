@@ -5,6 +5,7 @@ const PATHS = {
   review: "M4 13l3-8h10l3 8v6H4zM4 13h5l1 2.5h4l1-2.5h5",
   merge: "M3 6h2c6 0 4 6 10 6M3 18h2c6 0 4-6 10-6h6M18 9l3 3-3 3",
   jobs: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7v5l3 2",
+  history: "M8 6h12M8 12h12M8 18h12M4 6v.1M4 12v.1M4 18v.1",
   person: "M12 4a4 4 0 100 8 4 4 0 000-8zM4 20c1-6 15-6 16 0",
   file: "M6 3h8l5 5v13H6zM14 3v5h5M9 13h7M9 17h7",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 9a3 3 0 100 6 3 3 0 000-6z",

@@ -1,7 +1,7 @@
 // How a job is named and listed.
 
 import { h } from "../lib/dom.js";
-import { duration, moment, number, words } from "../lib/format.js";
+import { counted, duration, moment, number, words } from "../lib/format.js";
 import { badge, dotted, rowLink, table } from "./layout.js";
 
 /** @type {Record<Job["state"], import("./layout.js").Tone>} */
@@ -23,6 +23,7 @@ const MERGE_COUNTS = [
   ["groups", "groups"],
   ["merged", "merged", "to merge"],
   ["undone", "undone", "to undo"],
+  ["reverted", "lost from the store"],
   ["late_links", "late links moved", "late links to move"],
   ["held", "held", "to hold"],
   ["rejected", "kept apart"],
@@ -48,17 +49,34 @@ const MATCH_COUNTS = {
   ],
 };
 
-/** @type {Count[]} */
-const INSPECTION_COUNTS = [
-  ["persons", "resources"],
-  ["findings", "found"],
-];
+/** @type {Record<string, Count[]>} */
+const OTHER_COUNTS = {
+  inspection: [
+    ["persons", "resources"],
+    ["findings", "found"],
+  ],
+  "undo-import": [],
+};
 
 export const isMatching = (/** @type {Job} */ job) => job.kind in MATCH_COUNTS;
 
 export const isActive = (/** @type {Job} */ job) => ["queued", "running"].includes(job.state);
 
-export const jobBadge = (/** @type {Job} */ job) => badge(words(job.state), TONES[job.state]);
+/** Whether it is an undo that stopped at merges that were changed afterwards. */
+export const isConflicting = (/** @type {Job} */ job) =>
+  job.kind === "undo" && job.state === "failed" && job.failed > 0 && !job.undone;
+
+/** @param {Job} job */
+export function failureOf(job) {
+  if (!isConflicting(job)) return job.error;
+  return `Nothing was undone: ${number(job.failed)} of ${counted(job.groups, "merge")} had been changed afterwards.`;
+}
+
+/** @param {Job} job */
+export function jobBadge(job) {
+  if (job.cancelling) return badge("Stopping", "warn");
+  return job.waiting ? badge("Waiting", "warn") : badge(words(job.state), TONES[job.state]);
+}
 
 /** @param {Job} job */
 export function jobName(job) {
@@ -67,6 +85,7 @@ export function jobName(job) {
     return (job.dry_run ? "Dry run" : "Sweep") + (job.profile ? ` of ${job.profile}` : "");
   const names = {
     undo: `Undo of job ${job.job}`,
+    "undo-import": `Taking back import ${job.import}`,
     named: "Named merges",
     "single-view": "Regrouping",
     "look-alikes": "Look-alike search",
@@ -80,25 +99,35 @@ export function jobName(job) {
  * @param {Job} job
  */
 export function jobCounts(job) {
-  return (MATCH_COUNTS[job.kind] ?? (job.kind === "inspection" ? INSPECTION_COUNTS : MERGE_COUNTS))
-    .map(([name, real, dry]) => ({
-      count: Number(job[name] ?? 0),
-      label: (job.dry_run && dry) || real,
-    }))
+  // `merged` goes on counting the merges that were taken back.
+  const gone = job.merged && (job.undone ?? 0) + (job.reverted ?? 0);
+  return (MATCH_COUNTS[job.kind] ?? OTHER_COUNTS[job.kind] ?? MERGE_COUNTS)
+    .map(([name, real, dry]) =>
+      name === "merged" && gone
+        ? { count: job.merged - gone, label: "still merged" }
+        : { count: Number(job[name] ?? 0), label: (job.dry_run && dry) || real },
+    )
     .filter(({ count }, index) => index === 0 || count > 0);
 }
 
 /** @param {Job} job */
 export function progressBar(job) {
   const { done, total } = job.progress;
+  const isChecking = job.stage === "checking";
   // The first batches are small, so an early estimate is far too long.
-  const left = job.seconds_left && done > total / 20 ? `${duration(job.seconds_left)} left` : null;
-  const waiting = job.state === "queued" ? "Waiting for its turn" : "Starting";
+  const left = !isChecking && done > total / 20 && job.seconds_left;
+  const facts = dotted(
+    job.waiting && "Waiting for the store",
+    isChecking && "Checking for later changes",
+    total > 0 && `${number(done)} of ${number(total)}`,
+    left ? `${duration(left)} left` : null,
+  );
+  const idle = job.state === "queued" ? "Waiting for its turn" : "Starting";
   return h(
     "div",
     "progress",
     h("progress", { "aria-label": `Job ${job.id}`, max: total || 1, value: total > 0 && done }),
-    h("small", "", total > 0 ? dotted(`${number(done)} of ${number(total)}`, left) : waiting),
+    h("small", "", facts.length ? facts : idle),
   );
 }
 
@@ -108,7 +137,9 @@ function outcome(job) {
   const counts = jobCounts(job)
     .slice(1)
     .map(({ count, label }) => `${number(count)} ${label}`);
-  return h("span", "muted", job.error ?? (counts.length ? dotted(...counts) : "Nothing to change"));
+  const done = job.import ? "Taken back" : "Nothing to change";
+  const nothing = job.state === "done" ? done : "Nothing was changed";
+  return h("span", "muted", failureOf(job) ?? (counts.length ? dotted(...counts) : nothing));
 }
 
 /** @param {Job[]} jobs */

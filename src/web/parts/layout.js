@@ -42,7 +42,9 @@ export const badge = (text, tone = "plain") => h("span", `badge ${tone}`, text);
 
 /** @param {Child[]} parts Those that exist, with dots between. */
 export function dotted(...parts) {
-  return parts.filter(Boolean).map((part, index) => [index > 0 && " · ", part]);
+  return parts
+    .filter((part) => (Array.isArray(part) ? part.length : part))
+    .map((part, index) => [index > 0 && " · ", part]);
 }
 
 /**

@@ -1,14 +1,13 @@
 // What a person can decide about a master.
 
 import { get, post, remove, withQuery } from "../lib/api.js";
-import { describeDoc } from "../lib/documents.js";
+import { describeDoc, flatten } from "../lib/documents.js";
 import { fill, h } from "../lib/dom.js";
 import { counted, words } from "../lib/format.js";
 import { go, refresh } from "../lib/navigation.js";
-import { field, option, select } from "./controls.js";
+import { field, option, select, valueInput } from "./controls.js";
 import { ask } from "./dialog.js";
 import { messageOf } from "./layout.js";
-import { valueInput } from "./source_editor.js";
 import { toast } from "./toast.js";
 
 /** @param {Child} message */
@@ -56,10 +55,11 @@ export function mergeWithAnother(master, view) {
     text: "Its sources join this master and stay here through every regrouping, until you withdraw this.",
     fields: [field("Find a master", search), list],
     confirm: "Merge",
-    async run() {
+    noted: true,
+    async run(why) {
       const other = list.querySelector("input:checked")?.getAttribute("value");
       if (!other) throw new Error("Choose a master from the list first.");
-      await post(`masters/${master._id}/merge`, { master: other });
+      await post(`masters/${master._id}/merge`, { master: other, ...why });
       done("The masters were merged.");
     },
   });
@@ -71,14 +71,27 @@ export function mergeWithAnother(master, view) {
  */
 export function pinValue(master, fields) {
   const name = select(fields.map((text) => [text, words(text)]));
-  const value = valueInput("");
+  const golden = flatten(master.master);
+  const place = h("div", "contents");
+  const blank = h("input", { type: "checkbox", onchange: () => (value.disabled = blank.checked) });
+  let value = valueInput("");
+  function offerCurrent() {
+    value = valueInput(golden.get(name.value) ?? "");
+    Object.assign(value, { required: true, disabled: blank.checked });
+    fill(place, field("Value", value));
+  }
+  name.onchange = offerCurrent;
+  offerCurrent();
   ask({
     title: "Pin a value",
     text: "The master keeps this value whatever its sources say. The sources do not change.",
-    fields: [field("Field", name), field("Value", value)],
+    fields: [field("Field", name), place, option(blank, "Keep this field empty")],
     confirm: "Pin",
-    async run() {
-      await post(`masters/${master._id}/pin`, { field: name.value, value: value.value || null });
+    noted: true,
+    async run(why) {
+      if (!blank.checked && !value.value.trim()) throw new Error("Enter the value first.");
+      const pin = { field: name.value, value: blank.checked ? null : value.value };
+      await post(`masters/${master._id}/pin`, { ...pin, ...why });
       done("The value was pinned.");
     },
   });
@@ -90,8 +103,9 @@ export function takeOut(source) {
     title: `Take source ${source} out?`,
     text: "It is kept apart from this master's other sources, until you withdraw this.",
     confirm: "Take out",
-    async run() {
-      const { _id } = await post(`sources/${encodeURIComponent(source)}/take-out`);
+    noted: true,
+    async run(why) {
+      const { _id } = await post(`sources/${encodeURIComponent(source)}/take-out`, why);
       done(["The source was taken out. ", h("a", { href: `#/masters/${_id}` }, "See its master")]);
     },
   });
@@ -102,13 +116,19 @@ export function takeOut(source) {
  * @param {boolean} isLast Its master goes with it.
  */
 export function deleteSource(source, isLast) {
+  const erase = h("input", { type: "checkbox" });
   ask({
     title: `Delete source ${source}?`,
     text: "The record is removed from the single view. This cannot be undone.",
+    fields: option(erase, "Erase it for good", "Otherwise importing its file brings it back."),
     confirm: "Delete",
     danger: true,
-    async run() {
-      await remove(`sources/${encodeURIComponent(source)}`);
+    noted: true,
+    async run(why) {
+      await remove(
+        withQuery(`sources/${encodeURIComponent(source)}`, { erase: erase.checked }),
+        why,
+      );
       toast("The source was deleted.");
       go(isLast ? "#/masters" : location.hash);
     },
@@ -122,6 +142,7 @@ export function withdrawDecision({ id }) {
     text: "The matcher decides again, so sources or values may change.",
     confirm: "Withdraw",
     danger: true,
-    run: () => remove(`decisions/${id}`).then(() => done("The decision was withdrawn.")),
+    noted: true,
+    run: (why) => remove(`decisions/${id}`, why).then(() => done("The decision was withdrawn.")),
   });
 }

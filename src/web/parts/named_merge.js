@@ -1,12 +1,13 @@
 // The preview of a named merge, with the button that carries it out.
 
-import { post, withQuery } from "../lib/api.js";
+import { post } from "../lib/api.js";
+import { opened } from "../lib/groups.js";
 import { go } from "../lib/navigation.js";
-import { withNumbersNoted } from "../lib/vocabulary.js";
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { entryDetails } from "./entry.js";
-import { messageOf, notice } from "./layout.js";
+import { notice } from "./layout.js";
+import { explanation, failureInWords } from "./wording.js";
 
 /**
  * @param {NamedMerge} named
@@ -15,11 +16,13 @@ import { messageOf, notice } from "./layout.js";
 function askMerge(named, doubt) {
   ask({
     title: doubt ? "Merge them anyway?" : "Make this change?",
-    text: `${doubt ? doubt.message : "The store is read again first."} It can be undone.`,
+    text: "The store is read again first. It can be undone.",
+    fields: doubt && notice("warn", explanation(doubt)),
+    noted: true,
     confirm: "Merge",
     danger: Boolean(doubt),
-    run: async () => {
-      const { id } = await post(withQuery("merges", { confirm: Boolean(doubt) }), named);
+    run: async (why) => {
+      const { id } = await post(doubt ? "merges?confirm" : "merges", { ...named, ...why });
       go(id ? `#/merges/${id}` : "#/merges");
     },
   });
@@ -32,17 +35,18 @@ export async function previewOf(named) {
     const doubt = first.state === "held" && first;
     const plan = doubt ? await post("merges?dry-run&confirm", named) : first;
     if (!plan.members) return notice("plain", "Nothing to merge", "This has been done already.");
+    await opened(plan);
     const merge = button(doubt ? "Merge anyway" : "Merge now", () => askMerge(named, doubt), {
       kind: doubt ? "danger" : "primary",
       icon: "merge",
     });
     return [
       doubt
-        ? notice("warn", "They may not be the same", doubt.message, merge)
+        ? notice("warn", "They may not be the same", explanation(doubt), merge)
         : notice("plain", "Nothing has changed yet", "This is what the merge would do.", merge),
-      entryDetails(withNumbersNoted(plan)),
+      entryDetails(plan),
     ];
   } catch (error) {
-    return notice("bad", "These cannot be merged", messageOf(error));
+    return notice("bad", "These cannot be merged", failureInWords(error));
   }
 }

@@ -1,5 +1,6 @@
-import { h } from "../lib/dom.js";
-import { linkButton } from "./controls.js";
+import { fill, h } from "../lib/dom.js";
+import { number } from "../lib/format.js";
+import { button, linkButton } from "./controls.js";
 
 export const PAGE_SIZE = 50;
 
@@ -26,4 +27,34 @@ export function pager(addressOf, cursor, next) {
     linkButton("Previous", before, { key: "K" }),
     linkButton("Next", next && addressOf(next), { key: "J" }),
   );
+}
+
+/**
+ * Pages through what has no address.
+ * @param {string} things
+ * @param {number} count
+ * @param {number} size Of a page.
+ * @param {(from: number, to: number) => Promise<Child>} page
+ */
+export async function pagedInPlace(things, count, size, page) {
+  const place = h("div");
+  /** @param {number} from */
+  async function turnTo(from) {
+    const to = Math.min(from + size, count);
+    const turn = (/** @type {string} */ text, /** @type {number} */ start) => {
+      const action = () => turnTo(start).then(() => place.scrollIntoView({ block: "nearest" }));
+      return Object.assign(button(text, action, { label: `${text} ${things}` }), {
+        id: `${text}-${things}`,
+        disabled: start < 0 || start >= count,
+      });
+    };
+    const where = h("span", "muted", `${number(from + 1)} to ${number(to)} of ${number(count)}`);
+    fill(
+      place,
+      await page(from, to),
+      count > size && h("div", "pager", where, turn("Previous", from - size), turn("Next", to)),
+    );
+  }
+  await turnTo(0);
+  return place;
 }

@@ -2,23 +2,17 @@
 
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
+import { graphLabel } from "../lib/graph_names.js";
 import { significantDigits } from "../lib/mask.js";
-import {
-  fieldLabel,
-  graphLabel,
-  inReadingOrder,
-  isKeyField,
-  shortName,
-  termText,
-} from "../lib/vocabulary.js";
-import { comparison, value } from "./comparison.js";
+import { fieldLabel, inReadingOrder, isKeyField, shortName, termText } from "../lib/vocabulary.js";
+import { comparison, unbroken, value } from "./comparison.js";
 import { badge } from "./layout.js";
 
-const MOST_COLUMNS = 100;
+const MOST_GRAPHS = 3;
 
 /**
  * A word for an IRI. The IRI is its tooltip, and stands below it while "Show IRIs" is on.
- * @param {string} label
+ * @param {Child} label
  * @param {string | null} iri
  */
 export function named(label, iri) {
@@ -26,25 +20,32 @@ export function named(label, iri) {
 }
 
 export const namedResource = (/** @type {string} */ iri) => named(shortName(iri), iri);
-export const namedField = (/** @type {string} */ iri) => named(fieldLabel(iri), iri);
+/** @type {(...field: Parameters<typeof fieldLabel>) => Child} */
+export const namedField = (iri, texts) => named(fieldLabel(iri, texts), iri);
 export const namedGraph = (/** @type {string | null} */ iri) => named(graphLabel(iri), iri);
 
 /** @param {Term} term */
 function namedTerm(term) {
   const language = term["xml:lang"];
   return [
-    named(termText(term), term.type === "uri" ? term.value : null),
+    named(unbroken(termText(term)), term.type === "uri" ? term.value : null),
     language && h("span", "id", ` @${language}`),
   ];
 }
+
+/**
+ * What the spellings of one key share.
+ * @param {string} text
+ */
+export const keySpelling = (text) =>
+  /^(BE)?\P{L}+$/u.test(text) ? significantDigits(text) : text.trim().toLowerCase();
 
 /**
  * The values that lose, that no graph keeps, and that no winning value spells the same.
  * @param {Contest} contest
  */
 export function droppedValues({ field, chosen, beaten }) {
-  const spelling = (/** @type {string} */ text) =>
-    isKeyField(field) ? significantDigits(text) : text;
+  const spelling = (/** @type {string} */ text) => (isKeyField(field) ? keySpelling(text) : text);
   const keptSpellings = new Set(chosen.map(termText).map(spelling));
   return beaten.filter((term) => !term.stays_in && !keptSpellings.has(spelling(termText(term))));
 }
@@ -77,39 +78,81 @@ function keepsOwnValue(record, contests) {
 }
 
 /**
- * @param {Group} group
- * @param {object} options
- * @param {{master: string | null, fields: Contest[]}} [options.plan] Marks the values.
- * @param {string[]} [options.leftOut] Members that take no part.
- * @param {(values: Child, record: PersonRecord, field: string) => Child} [options.wrap]
+ * @typedef {object} Marking
+ * @property {{master: string | null, fields: Contest[]}} [plan] Marks the values.
+ * @property {string[]} [leftOut] Members that take no part.
+ * @property {(values: Child, records: PersonRecord[], field: string) => Child} [wrap]
  */
-export function personComparison(group, { plan, leftOut = [], wrap = (values) => values }) {
-  const records = (group.records ?? []).slice(0, MOST_COLUMNS);
-  const contests = new Map(plan?.fields.map((contest) => [contest.field, contest]));
 
-  /** @type {import("./comparison.js").Column[]} */
-  const columns = records.map((record) => ({
-    name: `${graphLabel(record.graph)} · ${shortName(record.member)}`,
-    look: leftOut.includes(record.member) && "left-out",
+/**
+ * What several graphs say of a member is one column, which names them where they disagree.
+ * @param {string} member
+ * @param {PersonRecord[]} records
+ * @param {Map<string, Contest>} contests
+ * @param {Marking} marking
+ * @returns {import("./comparison.js").Column}
+ */
+function memberColumn(member, records, contests, { plan, leftOut, wrap = (values) => values }) {
+  const graphs = records.map(({ graph }) => graph);
+
+  /** @param {PersonRecord[]} some */
+  function graphNames(some) {
+    const names = some
+      .slice(0, MOST_GRAPHS)
+      .map((it) => named(graphLabel(it.graph, graphs), it.graph));
+    const more = some.length > MOST_GRAPHS && ` and ${number(some.length - MOST_GRAPHS)} more`;
+    return [names.map((name, i) => [i > 0 && ", ", name]), more];
+  }
+
+  /** @type {(alike: PersonRecord[], field: string) => Child} */
+  const valuesOf = (alike, field) =>
+    alike[0].values[field].map((term, i) => {
+      const fates = alike.map((it) => fateOf(it.values[field][i], it, contests.get(field)));
+      const fate = fates.includes("kept") ? "kept" : fates.find((it) => it === "dropped");
+      return value(namedTerm(term), fate);
+    });
+
+  return {
+    name: [graphs.length === 1 && graphLabel(graphs[0]), shortName(member)]
+      .filter(Boolean)
+      .join(" · "),
+    look: leftOut?.includes(member) && "left-out",
     head: [
       h(
         "div",
         "title",
-        namedGraph(record.graph),
-        record.member === plan?.master && badge("Master", "accent"),
+        h("span", "", records.length ? graphNames(records) : "No values"),
+        member === plan?.master && badge("Master", "accent"),
       ),
-      h("small", "", namedResource(record.member)),
+      h("small", "", namedResource(member)),
     ],
-    cell: (field) =>
-      record.values[field] &&
-      wrap(
-        record.values[field].map((term) =>
-          value(namedTerm(term), fateOf(term, record, contests.get(field))),
-        ),
-        record,
-        field,
-      ),
-  }));
+    cell(field) {
+      const holders = records.filter(({ values }) => values[field]);
+      const versions = Map.groupBy(holders, ({ values }) => values[field].map(termText).join("\n"));
+      return (
+        versions.size > 0 &&
+        [...versions.values()].map((alike) => [
+          wrap(valuesOf(alike, field), alike, field),
+          versions.size > 1 && h("small", "", "in ", graphNames(alike)),
+        ])
+      );
+    },
+  };
+}
+
+/**
+ * A column for each member, however many there are.
+ * @param {Group} group
+ * @param {Marking} marking
+ */
+export function personComparison(group, marking) {
+  const { plan, leftOut = [] } = marking;
+  const byMember = Map.groupBy(group.records ?? [], ({ member }) => member);
+  const records = group.members.flatMap((member) => byMember.get(member) ?? []);
+  const contests = new Map(plan?.fields.map((contest) => [contest.field, contest]));
+  const columns = group.members.map((member) =>
+    memberColumn(member, byMember.get(member) ?? [], contests, marking),
+  );
   if (plan?.master) {
     columns.unshift({
       name: "Merged",
@@ -120,18 +163,19 @@ export function personComparison(group, { plan, leftOut = [], wrap = (values) =>
   }
 
   const fields = inReadingOrder(records.flatMap((record) => Object.keys(record.values)));
-  const unshown = (group.records?.length ?? 0) - records.length;
+  const texts = new Map(
+    fields.map((it) => [it, records.flatMap(({ values }) => values[it] ?? []).map(termText)]),
+  );
+  const keepsOwn = (/** @type {PersonRecord} */ record) =>
+    !leftOut.includes(record.member) && keepsOwnValue(record, contests);
   return [
-    comparison(fields, namedField, columns),
+    comparison(fields, (field) => namedField(field, texts.get(field)), columns),
     plan?.master &&
-      records.some(
-        (record) => !leftOut.includes(record.member) && keepsOwnValue(record, contests),
-      ) &&
+      records.some(keepsOwn) &&
       h(
         "p",
         "card-note",
         "An unmarked value that differs stays: a graph without the number gets no values from other organisations.",
       ),
-    unshown > 0 && h("p", "card-note", `And ${number(unshown)} more records.`),
   ];
 }

@@ -27,3 +27,17 @@ export async function poll(signal, pause, step) {
   }
   dismiss?.();
 }
+
+/**
+ * Draws only what differs from last time, so that a control is not replaced under the pointer.
+ * @template T
+ * @param {(data: T) => void} draw
+ */
+export function whenChanged(draw) {
+  let drawn = "";
+  return (/** @type {T} */ data) => {
+    const text = JSON.stringify(data);
+    if (text !== drawn) draw(data);
+    drawn = text;
+  };
+}

@@ -1,9 +1,12 @@
 // What surrounds every view: the navigation and the switches.
 
-import { get, hasToken, setToken } from "../lib/api.js";
+import { get, hasToken, signOut } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { number } from "../lib/format.js";
+import { number, words } from "../lib/format.js";
 import { reveal } from "../lib/mask.js";
+import { go } from "../lib/navigation.js";
+import { chooseProfile, currentProfile, inProfile, may, session } from "../lib/session.js";
+import { field, select } from "./controls.js";
 import { icon } from "./icons.js";
 import { toasts } from "./toast.js";
 
@@ -13,6 +16,7 @@ const SECTIONS = [
   ["Review", "#/reviews", "review"],
   ["Merges", "#/merges", "merge"],
   ["Jobs", "#/jobs", "jobs"],
+  ["History", "#/history", "history"],
   ["Single view", "#/masters", "person"],
   ["Files", "#/files", "file"],
 ];
@@ -42,12 +46,8 @@ const waiting = h("span", "count");
 const links = SECTIONS.map(([name, href, picture]) =>
   h("a", { href }, icon(picture), h("span", "", name), name === "Review" && waiting),
 );
-const signOut = h(
-  "button",
-  { title: "Forget the token", onclick: () => setToken(null) },
-  icon("lock"),
-  h("span", "switch-text", "Forget the token"),
-);
+const account = h("div", "contents");
+const profiles = h("div", "profiles");
 
 export const main = h("main");
 
@@ -58,13 +58,14 @@ export function mountShell() {
       "header",
       "sidebar",
       h("a", { class: "brand", href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "Reconciler"),
+      profiles,
       h("nav", { class: "sections", "aria-label": "Sections" }, links),
       h(
         "div",
         "switches",
         toggle("Show numbers", "eye", reveal),
         toggle("Show IRIs", "link", (on) => document.body.classList.toggle("with-iris", on)),
-        signOut,
+        account,
       ),
     ),
     main,
@@ -72,18 +73,54 @@ export function mountShell() {
   );
 }
 
-export async function countWaiting() {
-  const total = await get("reviews?limit=1").then(
-    (page) => page.total,
-    () => 0,
-  );
-  fill(waiting, total > 0 && number(total));
+/** @param {number} total */
+export const showWaiting = (total) => fill(waiting, total > 0 && number(total));
+
+function profileChoice() {
+  const choice = select(session.profiles.map(({ name }) => [name, words(name)]));
+  choice.id = "profile";
+  choice.value = currentProfile().name;
+  choice.onchange = () => {
+    chooseProfile(choice.value);
+    go(links.find((link) => link.ariaCurrent)?.hash ?? "#/");
+  };
+  return field("Profile", choice);
+}
+
+/** @param {User} user */
+function accountOf({ name, role }) {
+  const who = [
+    h(
+      "span",
+      "",
+      name.replace(/^\((.*)\)$/, (_, own) => words(own)),
+    ),
+    h("small", "", words(role)),
+  ];
+  return [
+    h("div", "user", icon("person"), h("div", "", who)),
+    hasToken() &&
+      h(
+        "button",
+        { title: "Sign out", onclick: signOut },
+        icon("lock"),
+        h("span", "switch-text", "Sign out"),
+      ),
+  ];
+}
+
+/** Brings all that surrounds the view up to date. */
+export async function showSession() {
+  const { user } = session;
+  const page = user && (await get(inProfile("reviews", { limit: 1 })).catch(() => null));
+  showWaiting(page?.total ?? 0);
+  fill(account, user && accountOf(user));
+  fill(profiles, user && session.profiles.length > 1 && profileChoice());
+  for (const link of links) link.hidden = link.hash === "#/files" && Boolean(user) && !may("clerk");
 }
 
 /** @param {string} section The title names no person, since browsers keep it in their history. */
 export function enterSection(section) {
   document.title = `${section} · Reconciler`;
   SECTIONS.forEach(([name], i) => (links[i].ariaCurrent = name === section ? "page" : null));
-  signOut.hidden = !hasToken();
-  countWaiting();
 }

@@ -1,28 +1,15 @@
 // The dialog that adds a source to the single view, or edits one.
 
-import { get, hasStatus, post, withQuery } from "../lib/api.js";
+import { ApiError, call, get, hasStatus, post, withQuery } from "../lib/api.js";
 import { isIdField, leavesOf } from "../lib/documents.js";
 import { h } from "../lib/dom.js";
 import { words } from "../lib/format.js";
-import { isRevealed, masked } from "../lib/mask.js";
 import { go } from "../lib/navigation.js";
-import { button, field } from "./controls.js";
+import { button, field, valueInput } from "./controls.js";
 import { ask } from "./dialog.js";
 import { toast } from "./toast.js";
 
 const FIRST_FIELDS = ["first_name", "last_name", "birth_date", "email", "phone", "address"];
-
-/** @param {string} text */
-export function valueInput(text) {
-  const isHidden = masked(text) !== text && !isRevealed();
-  const tag = text.includes("\n") && !isHidden ? "textarea" : "input";
-  const input = h(tag, {
-    type: tag === "input" && (isHidden ? "password" : "text"),
-    autocomplete: "off",
-  });
-  input.value = text;
-  return input;
-}
 
 /**
  * An input for each of the record's values and each other known field.
@@ -71,14 +58,24 @@ function editorFor(doc, fields) {
   return { rows, edited, element: [grid, h("div", "", more)] };
 }
 
-/**
- * @param {Doc} doc
- * @param {{id: string, system?: string}} query
- */
-async function save(doc, query) {
-  const { sources } = await post(withQuery("sources", query), doc);
+/** @param {string} master */
+function showSaved(master) {
   toast("The source was saved.");
-  go(`#/masters/${sources[0].master}`);
+  go(`#/masters/${master}`);
+}
+
+/**
+ * @param {string} id
+ * @param {Doc} shown What the edit started from.
+ * @param {Doc} edited
+ */
+async function correct(id, shown, edited) {
+  const path = `sources/${encodeURIComponent(id)}`;
+  const { source, version } = await get(path);
+  if (JSON.stringify(source) !== JSON.stringify(shown))
+    throw new ApiError(409, "Somebody has changed this source meanwhile. Cancel to see how.");
+  const answer = await call("PUT", withQuery(path, { version }), edited);
+  showSaved((await answer.json()).master);
 }
 
 /**
@@ -106,7 +103,8 @@ export function addSource(view) {
     confirm: "Add",
     async run() {
       await requireUnused(idInput.value.trim());
-      await save(editor.edited(), { id });
+      const { sources } = await post(withQuery("sources", { id }), editor.edited());
+      showSaved(sources[0].master);
     },
   });
 }
@@ -116,26 +114,26 @@ export function addSource(view) {
  * @param {Membership} membership
  * @param {SingleView} view
  */
-export function editSource(doc, { source, system }, view) {
+export function editSource(doc, { source }, view) {
   const editor = editorFor(
     doc,
     view.fields.filter((name) => !isIdField(view, name)),
   );
-  const holdingId = editor.rows.filter(({ before }) => before.trim() === source);
+  const holdingId = editor.rows.filter(({ before }) => `:${source}`.endsWith(`:${before.trim()}`));
   const id = holdingId.find(({ name }) => isIdField(view, name)) ?? holdingId.at(0);
   const isRounded = (/** @type {unknown} */ value) =>
     Number.isInteger(value) && !Number.isSafeInteger(value);
-  if (!id || editor.rows.some(({ value }) => isRounded(value))) {
+  if (editor.rows.some(({ value }) => isRounded(value))) {
     throw new Error(
       "This source has a number that a browser would round. Edit it through the API.",
     );
   }
-  id.input.disabled = true;
+  if (id) id.input.disabled = true;
   ask({
     title: `Edit source ${source}`,
     text: "It is matched again, and may move to another master.",
     fields: editor.element,
     confirm: "Save",
-    run: () => save(editor.edited(), { id: id.name, system }),
+    run: () => correct(source, doc, editor.edited()),
   });
 }

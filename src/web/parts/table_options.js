@@ -2,9 +2,9 @@
 
 import { withQuery } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { words } from "../lib/format.js";
 import { option } from "./controls.js";
-import { badge, card, dotted, table } from "./layout.js";
+import { card, dotted, table } from "./layout.js";
+import { roleBadge } from "./matcher_report.js";
 
 const KINDS = [
   ["strict", "Identical rows", "Every cell is the same."],
@@ -98,7 +98,7 @@ export function tableOptions(columns, reading) {
   const rows = columns.map(({ name, role, examples }, i) => [
     option(ticks[i], name || "(no name)"),
     h("span", "muted", dotted(...examples)),
-    badge(words(role), role === "text" || role === "id" ? "plain" : "accent"),
+    roleBadge(role),
   ]);
   return {
     route,

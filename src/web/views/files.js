@@ -1,8 +1,7 @@
-import { call, get, post, withQuery } from "../lib/api.js";
-import { isNumberField } from "../lib/documents.js";
+import { call, post, withQuery } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { counted, fileSize } from "../lib/format.js";
-import { noteNumber } from "../lib/mask.js";
+import { noteValue } from "../lib/mask.js";
 import { button, saveAs } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { dotted, heading, later, loading, notice } from "../parts/layout.js";
@@ -10,9 +9,18 @@ import { FILE_FORMS, readOptions } from "../parts/read_options.js";
 import { tableOptions } from "../parts/table_options.js";
 import { duplicatesIn, tableReport } from "../parts/table_report.js";
 
-const PREVIEW_GROUPS = 25;
+/** The groups that one upload brings. Paging past them takes another. */
+const PREVIEW_GROUPS = 500;
 /** A report with more is not kept in the tab, so its download takes another upload. */
 const MOST_PAIRS = 200_000;
+const PREVIEW_MEMBERS = ["columns", "groups", "group_count", "group_sizes", "doubtful_rows"];
+/** What a result is called, after the file's own name. */
+const RESULTS = new Map([
+  ["flag", "flagged"],
+  ["group", "grouped"],
+  ["extract", "duplicates"],
+  ["remove", "deduplicated"],
+]);
 
 /** @param {(file: File) => void} open */
 function dropZone(open) {
@@ -43,36 +51,44 @@ function dropZone(open) {
  * @param {ReturnType<typeof tableOptions>} options
  */
 async function findDuplicates(file, { route, action }) {
-  const wholeReport = route({});
+  const stem = file.name.replace(/(\.\w{2,5})?(\.gz)?$/i, "");
   const pairs = action() === "report" ? MOST_PAIRS : PREVIEW_GROUPS;
   /** @type {TableReport} */
   const report = await post(route({ preview: PREVIEW_GROUPS, pairs }), file);
-  // The link names the service as it sees itself, which behind a proxy may not be reachable.
-  const link = report.file?.slice(report.file.indexOf("api/v0/"));
-  async function saveReport() {
-    const whole =
-      Math.max(duplicatesIn(report), report.doubtful?.count ?? 0) <= pairs
-        ? Response.json({
-            ...report,
-            columns: undefined,
-            groups: undefined,
-            doubtful_rows: undefined,
-          })
-        : await call("POST", wholeReport, file);
-    await saveAs(whole, "report.json");
+  /** @type {Set<number>} */
+  const spared = new Set();
+  const spare = () => [...spared].join(",");
+
+  async function saveTable() {
+    /** @type {{file?: string}} */
+    const { file: link = "" } = spared.size
+      ? await post(route({ spare: spare(), pairs: 0 }), file)
+      : report;
+    // The link names the service as it sees itself, which behind a proxy may not be reachable.
+    const path = link.slice(link.indexOf("api/v0/"));
+    const as = `${stem}-${RESULTS.get(action() ?? "")}`;
+    h("a", { href: withQuery(path, { as }), download: "" }).click();
   }
+
+  async function saveReport() {
+    const isWhole = Math.max(duplicatesIn(report), report.doubtful?.count ?? 0) <= pairs;
+    const members = Object.entries(report).filter(([name]) => !PREVIEW_MEMBERS.includes(name));
+    const whole =
+      isWhole && spared.size === 0
+        ? Response.json(Object.fromEntries(members))
+        : await call("POST", route({ spare: spare() }), file);
+    await saveAs(whole, `${stem}-report.json`);
+  }
+
   const look = /** @type {const} */ ({ kind: "primary", icon: "download" });
-  return tableReport(
-    report,
-    link
-      ? h(
-          "a",
-          { class: "button primary", href: link, download: "" },
-          icon("download"),
-          "Download the table",
-        )
+  const onward = { action: "report", pairs: 0, preview: PREVIEW_GROUPS };
+  return tableReport(report, {
+    spared,
+    readOn: (after) => post(route({ ...onward, "preview-after": after }), file),
+    download: report.file
+      ? button("Download the table", saveTable, look)
       : button("Download the report", saveReport, look),
-  );
+  });
 }
 
 /**
@@ -84,7 +100,7 @@ async function workbench(file, how) {
   const { columns, ...reading } = await post(withQuery("api/v0/columns", how.query()), file);
   how.offerSheets(reading);
   if (columns.length === 0) throw new Error("It has no columns. Is it empty?");
-  for (const { name, examples } of columns) if (isNumberField(name)) examples.forEach(noteNumber);
+  for (const { name, examples } of columns) examples.forEach((it) => noteValue(name, it));
   const options = tableOptions(columns, how.query());
   const result = h("div", "stack");
 
@@ -148,11 +164,11 @@ function openFile(file) {
   return [how.element, bench];
 }
 
+/** Outlasts the view, so that whoever leaves and comes back finds their work. */
+const work = h("div", "stack");
+
 /** @type {View} */
 export async function filesView() {
-  // Any closed route will do: the token is better asked for now than after a long upload.
-  await get("store");
-  const work = h("div", "stack");
   const zone = dropZone((file) => fill(work, openFile(file)));
   return [
     heading("Files", { about: "Flag, remove or report the duplicate rows of a table." }),

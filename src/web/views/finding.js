@@ -1,11 +1,14 @@
 import { ApiError, getLines, withQuery } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { learnGraphNames } from "../lib/graph_names.js";
 import { noteNumber } from "../lib/mask.js";
+import { chooseProfile, may } from "../lib/session.js";
 import { reasonLabel, shortName } from "../lib/vocabulary.js";
 import { field, select } from "../parts/controls.js";
 import { card, heading, notice, table } from "../parts/layout.js";
 import { previewOf } from "../parts/named_merge.js";
 import { namedField, namedGraph, namedResource } from "../parts/person_records.js";
+import { inWords } from "../parts/wording.js";
 
 /**
  * Of several values, the user chooses the one to keep.
@@ -42,6 +45,8 @@ export async function findingView({ ids: [job, id] }) {
   if (finding?.id !== id)
     throw new ApiError(404, `Job ${job} has no finding ${id}, or keeps it no longer.`);
   const { reason, message, statements, repair } = finding;
+  chooseProfile(finding.profile);
+  await learnGraphNames(statements.map(({ graph }) => graph));
   if (!repair) for (const { value } of statements) noteNumber(value);
   const rows = statements.map(({ subject, predicate, value, graph }) => [
     namedResource(subject),
@@ -50,10 +55,13 @@ export async function findingView({ ids: [job, id] }) {
     repair && namedGraph(graph),
   ]);
   return [
-    heading(reasonLabel(reason), { back: [`Job ${job}`, `#/jobs/${job}`], about: message }),
+    heading(reasonLabel(reason), {
+      back: [`Job ${job}`, `#/jobs/${job}`],
+      about: inWords(message),
+    }),
     card("What was found", null, table(["About", "Field", "Value", "Graph"], rows)),
     repair
-      ? await repairParts(repair, statements)
+      ? may("clerk") && (await repairParts(repair, statements))
       : notice("plain", "Correct it where it was entered", "Only its owner knows the right one."),
   ];
 }

@@ -1,13 +1,15 @@
-import { get, getLines, withQuery } from "../lib/api.js";
+import { get, getLines, hasStatus, withQuery } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { counted, duration, moment, number, words } from "../lib/format.js";
+import { counted, duration, number, words } from "../lib/format.js";
+import { withNumbersNoted } from "../lib/groups.js";
 import { refresh } from "../lib/navigation.js";
-import { withNumbersNoted } from "../lib/vocabulary.js";
+import { chooseProfile } from "../lib/session.js";
 import { entryTable } from "../parts/entry.js";
 import { findingsCard } from "../parts/findings.js";
 import { jobGraphsCard } from "../parts/graphs.js";
-import { jobActions, STRATEGIES } from "../parts/job_actions.js";
+import { jobActions, STRATEGIES, waysOn } from "../parts/job_actions.js";
 import {
+  failureOf,
   isActive,
   isMatching,
   jobBadge,
@@ -19,6 +21,7 @@ import { card, dotted, empty, heading, notice, stat, stats, tabs } from "../part
 import { PAGE_SIZE, pager } from "../parts/pager.js";
 import { poll } from "../parts/poll.js";
 import { regroupingCard } from "../parts/regrouping.js";
+import { byline, inWords } from "../parts/wording.js";
 
 /** @param {Job} job */
 function jobFacts(job) {
@@ -26,7 +29,7 @@ function jobFacts(job) {
   const strategy = job.strategy && STRATEGIES.find(([name]) => name === job.strategy)?.[1];
   return dotted(
     `Job ${job.id}`,
-    moment(job.started ?? job.created),
+    byline(job, job.started ?? job.created),
     typeof took === "number" && `took ${duration(took / 1000)}`,
     job.keys !== undefined &&
       `saw ${counted(job.persons ?? 0, "person")} and ${counted(job.keys, "key")}`,
@@ -38,11 +41,16 @@ function jobFacts(job) {
 /** @param {Job} job */
 function jobFigures(job) {
   const counts = jobCounts(job).map(({ count, label }) => stat(words(label), number(count)));
+  const wayOn = () => h("div", "actions", waysOn(job));
   return [
     isActive(job) && h("div", "card padded", progressBar(job)),
-    job.error && notice("bad", "The job failed", job.error),
+    job.waiting && notice("warn", "The job goes on by itself once the store is back", job.waiting),
+    job.state === "failed" &&
+      notice("bad", "The job failed", inWords(failureOf(job) ?? ""), wayOn()),
+    job.state === "cancelled" &&
+      notice("plain", "The job was cancelled", "What it had done by then stays.", wayOn()),
     job.warning && notice("warn", "Nothing was found to compare", job.warning),
-    stats(counts),
+    counts.length > 0 && stats(counts),
     jobGraphsCard(job),
   ];
 }
@@ -52,10 +60,14 @@ function jobFigures(job) {
  * @param {string} current
  */
 function stateTabs(job, current) {
+  const isUndo = job.kind === "undo";
   /** @type {[string, string, unknown][]} */
   const states = [
     ["", "All", true],
-    job.dry_run ? ["planned", "Planned", job.merged] : ["done", "Done", job.merged || job.undone],
+    job.dry_run
+      ? ["planned", "Planned", job.merged]
+      : ["done", "Done", isUndo ? job.undone : job.in_effect],
+    ["undone", "Undone", !isUndo && job.undone],
     ["held", "Held", job.held],
     ["rejected", "Kept apart", job.rejected],
     ["failed", "Failed", job.failed],
@@ -103,18 +115,27 @@ async function plansCard(job, query) {
   );
 }
 
+/** @param {unknown} error */
+function noLongerKept(error) {
+  if (!hasStatus(error, 410)) throw error;
+  return h(
+    "div",
+    "card",
+    empty("jobs", "Its plans are no longer kept", "Start it again to see them."),
+  );
+}
+
+/** @type {Record<string, typeof plansCard | null>} */
+const LISTINGS = { "single-view": regroupingCard, inspection: findingsCard, "undo-import": null };
+
 /** @type {View} */
 export async function jobView({ ids: [id], query, signal }) {
   /** @type {Job} */
   const job = await get(`jobs/${id}`);
+  if (job.kind === "sweep") chooseProfile(job.profile);
   const figures = h("div", "contents", jobFigures(job));
   const hasPlans = !isActive(job) && (job.dry_run || !isMatching(job));
-  const listing =
-    job.kind === "single-view"
-      ? regroupingCard
-      : job.kind === "inspection"
-        ? findingsCard
-        : plansCard;
+  const listing = job.kind in LISTINGS ? LISTINGS[job.kind] : plansCard;
   const state = h("span", "contents", jobBadge(job));
   if (isActive(job)) {
     // A short job's end is seen at once, and a long one is not slowed by the asking.
@@ -136,6 +157,6 @@ export async function jobView({ ids: [id], query, signal }) {
       actions: jobActions(job),
     }),
     figures,
-    hasPlans && (await listing(job, query)),
+    hasPlans && (await listing?.(job, query).catch(noLongerKept)),
   ];
 }

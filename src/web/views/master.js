@@ -1,7 +1,8 @@
 import { get } from "../lib/api.js";
 import { describeDoc, flatten, isIdField } from "../lib/documents.js";
 import { h } from "../lib/dom.js";
-import { counted, moment, words } from "../lib/format.js";
+import { counted, words } from "../lib/format.js";
+import { may } from "../lib/session.js";
 import { comparison, value } from "../parts/comparison.js";
 import { button } from "../parts/controls.js";
 import { evidenceBars, likelihood } from "../parts/evidence.js";
@@ -14,6 +15,7 @@ import {
   withdrawDecision,
 } from "../parts/master_actions.js";
 import { editSource } from "../parts/source_editor.js";
+import { byline } from "../parts/wording.js";
 
 const MOST_SOURCES = 100;
 
@@ -81,13 +83,14 @@ function sourcesCard({ sources, reasons }, view) {
           reason === "decision" && badge("By decision", "accent"),
           reason === "match" && probability !== undefined && likelihood(probability),
         ),
-        h(
-          "div",
-          "actions",
-          action("Edit", () => editSource(sources[index], membership, view)),
-          sources.length > 1 && action("Take out", () => takeOut(source)),
-          action("Delete", () => deleteSource(source, sources.length === 1)),
-        ),
+        may("clerk") &&
+          h(
+            "div",
+            "actions",
+            action("Edit", () => editSource(sources[index], membership, view)),
+            sources.length > 1 && action("Take out", () => takeOut(source)),
+            may("admin") && action("Delete", () => deleteSource(source, sources.length === 1)),
+          ),
       ),
       evidence && h("details", "", h("summary", "", "Why it belongs"), evidenceBars(evidence)),
     );
@@ -115,11 +118,11 @@ function decisionsCard(decisions) {
       "Decisions",
       null,
       table(
-        ["Decision", "When", "Action"],
+        ["Decision", "When, who and why", "Action"],
         decisions.map((decision) => [
           decisionText(decision),
-          h("span", "muted nowrap", moment(decision.created)),
-          button("Withdraw", () => withdrawDecision(decision), { kind: "quiet" }),
+          h("span", "muted", byline(decision, decision.created)),
+          may("clerk") && button("Withdraw", () => withdrawDecision(decision), { kind: "quiet" }),
         ]),
       ),
     )
@@ -142,7 +145,7 @@ export async function masterView({ ids: [id] }) {
         counted(master.sources.length, "source"),
         master._id !== id && `master ${id} was merged into it`,
       ),
-      actions: [
+      actions: may("clerk") && [
         button("Pin a value", () => pinValue(master, fields)),
         button("Merge with…", () => mergeWithAnother(master, view), { icon: "merge" }),
       ],

@@ -1,50 +1,17 @@
-import { call, get, post, withQuery } from "../lib/api.js";
+import { call, get, withQuery } from "../lib/api.js";
 import { describeDoc } from "../lib/documents.js";
 import { h } from "../lib/dom.js";
-import { counted, number } from "../lib/format.js";
-import { currentSearch, goSearching, refresh } from "../lib/navigation.js";
-import { button, field, saveAs, searchBox } from "../parts/controls.js";
+import { counted } from "../lib/format.js";
+import { currentSearch, goSearching } from "../lib/navigation.js";
+import { may } from "../lib/session.js";
+import { button, linkButton, saveAs, searchBox } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { startJob } from "../parts/job_actions.js";
 import { badge, dotted, empty, heading, notice, rowLink, table } from "../parts/layout.js";
 import { PAGE_SIZE, pager } from "../parts/pager.js";
-import { FILE_FORMS, readOptions } from "../parts/read_options.js";
+import { isNumber } from "../parts/registry_search.js";
 import { addSource } from "../parts/source_editor.js";
-import { toast } from "../parts/toast.js";
-
-function importSources() {
-  const file = h("input", { type: "file", required: true, onchange: offerSheets });
-  const id = h("input", { placeholder: "id or _id" });
-  const how = readOptions();
-  async function offerSheets() {
-    how.offerSheets({});
-    const chosen = file.files?.[0];
-    if (!chosen || !/\.xls[xm]$/i.test(chosen.name)) return;
-    // A first sheet that is no table must not hide the others. The import names any other fault.
-    how.offerSheets(await post("api/v0/columns?header=none", chosen).catch(() => ({})));
-  }
-  ask({
-    title: "Import sources",
-    text: `${FILE_FORMS}. A record with a known id replaces the one that is stored.`,
-    fields: [field("File", file), field("Column with the id", id), how.element],
-    confirm: "Import",
-    async run() {
-      const {
-        added,
-        replaced,
-        read,
-        warnings = [],
-      } = await post(
-        withQuery("sources", { id: id.value.trim(), ...how.query() }),
-        file.files?.[0],
-      );
-      const counts = `${counted(added, "source")} added, ${number(replaced)} replaced`;
-      const notes = [read ? `${counts}, from ${read}` : counts, ...warnings];
-      toast(`${notes.join(". ")}.`, warnings.length ? "bad" : "good");
-      refresh();
-    },
-  });
-}
+import { viewTabs } from "../parts/view_tabs.js";
 
 const exportWorkbook = async () =>
   saveAs(await call("GET", "export/masters?format=xlsx"), "masters.xlsx");
@@ -91,9 +58,10 @@ export async function mastersView({ query }) {
     get("single-view"),
     get(withQuery("masters", { q, after, limit: PAGE_SIZE })),
   ]);
-  const importButton = () => button("Import", importSources, { icon: "upload" });
+  const importButton = () =>
+    may("clerk") && linkButton("Import", "#/imports/new", { icon: "upload" });
   const nothing = q
-    ? empty("search", "Nobody matches", "Use whole words. One typo in each is forgiven.")
+    ? empty("search", "Nobody matches", "Try fewer words, or their beginnings.")
     : empty("person", "No records yet", "Import a file, or add a source by hand.", importButton());
   const nextCursor = next && new URLSearchParams(next.split("?")[1]).get("after");
   return [
@@ -101,14 +69,16 @@ export async function mastersView({ query }) {
       about: `${counted(view.masters, "master")} from ${counted(view.sources, "source")}.`,
       actions: [
         view.sources > 0 && [
-          button("Regroup", regroup),
+          may("clerk") && button("Regroup", regroup),
           button("Export for Excel", exportWorkbook, { icon: "download" }),
           button("Export as CSV", exportCsv),
           importButton(),
         ],
-        button("Add a source", () => addSource(view), { kind: "primary", icon: "plus" }),
+        may("clerk") &&
+          button("Add a source", () => addSource(view), { kind: "primary", icon: "plus" }),
       ],
     }),
+    viewTabs("#/masters"),
     view.model?.outdated &&
       notice(
         "warn",
@@ -117,7 +87,10 @@ export async function mastersView({ query }) {
       ),
     view.model?.report?.warnings.map((warning) => notice("warn", warning)),
     view.sources > 0 &&
-      searchBox("Search by name or any other value", q, (text) => goSearching("#/masters", text)),
+      searchBox("Search by name or any other value", isNumber(q) ? "" : q, (text) =>
+        goSearching("#/masters", text),
+      ),
+    isNumber(q) && h("p", "muted", "These match the number that you searched for."),
     h(
       "div",
       "card",

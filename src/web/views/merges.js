@@ -1,37 +1,46 @@
 import { get, hasStatus, withQuery } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { withNumbersNoted } from "../lib/groups.js";
 import { currentSearch, goSearching } from "../lib/navigation.js";
-import { withNumbersNoted } from "../lib/vocabulary.js";
-import { button, linkButton, searchBox } from "../parts/controls.js";
+import { inProfile, may } from "../lib/session.js";
+import { button, linkButton } from "../parts/controls.js";
 import { entryTable } from "../parts/entry.js";
 import { dryRunButton } from "../parts/job_actions.js";
-import { empty, heading } from "../parts/layout.js";
+import { empty, heading, messageOf, notice } from "../parts/layout.js";
 import { PAGE_SIZE, pager } from "../parts/pager.js";
+import { isIri, isNumber, registrySearch, searchedText } from "../parts/registry_search.js";
 
 /**
- * @param {string} search An IRI, a number or nothing.
+ * @param {string} search An IRI, a key or nothing.
  * @param {string | null} before
- * @returns {Promise<{merges: Entry[], next: string | null}>}
  */
-async function findMerges(search, before) {
-  const filter = { [search.includes(":") ? "iri" : "key"]: search };
-  try {
-    return await get(withQuery("merges", { ...filter, before, limit: search ? 1000 : PAGE_SIZE }));
-  } catch (error) {
-    // Text that is no number matches nothing.
-    if (search && hasStatus(error, 400)) return { merges: [], next: null };
-    throw error;
-  }
+async function mergesCard(search, before) {
+  const filter = { [isIri(search) ? "iri" : "key"]: search };
+  /** @type {{merges: Entry[], next: string | null}} */
+  const { merges, next } = await get(
+    inProfile("merges", { ...filter, before, limit: search ? 1000 : PAGE_SIZE }),
+  );
+  const nothing = search
+    ? empty("search", "No merge matches", "Try the whole number, or a name.")
+    : empty("merge", "No merges yet", "A dry run shows what a sweep would merge.", dryRunButton());
+  const addressOf = (/** @type {string=} */ cursor) => withQuery("#/merges", { before: cursor });
+  return h(
+    "div",
+    "card",
+    merges.length
+      ? entryTable(merges.map(withNumbersNoted), ({ id }) => `#/merges/${id}`, { timed: true })
+      : nothing,
+    !search && pager(addressOf, before, next && merges.at(-1)?.id),
+  );
 }
 
 /** @type {View} */
 export async function mergesView({ query }) {
-  const search = currentSearch();
-  const before = query.get("before");
-  const { merges, next } = await findMerges(search, before);
-  const nothing = search
-    ? empty("search", "No merge matches", "Search by a whole national number or a person's IRI.")
-    : empty("merge", "No merges yet", "A dry run shows what a sweep would merge.", dryRunButton());
+  const search = searchedText(currentSearch());
+  const list = await mergesCard(search, query.get("before")).catch((error) => {
+    if (!hasStatus(error, 400)) throw error;
+    return notice("bad", "That cannot be searched for", messageOf(error));
+  });
   return [
     heading("Merges", {
       about: search
@@ -41,22 +50,10 @@ export async function mergesView({ query }) {
           ]
         : "Every merge, newest first. Open one to see or undo it.",
       actions: [
-        searchBox("National number or IRI", "", (text) => goSearching("#/merges", text)),
-        linkButton("Merge by IRI", "#/merges/new"),
+        registrySearch((text) => (isNumber(text) || isIri(text)) && "#/merges"),
+        may("clerk") && linkButton("Merge by IRI", "#/merges/new"),
       ],
     }),
-    h(
-      "div",
-      "card",
-      merges.length
-        ? entryTable(merges.map(withNumbersNoted), ({ id }) => `#/merges/${id}`, { timed: true })
-        : nothing,
-      !search &&
-        pager(
-          (cursor) => withQuery("#/merges", { before: cursor }),
-          before,
-          next && merges.at(-1)?.id,
-        ),
-    ),
+    list,
   ];
 }

@@ -1,5 +1,7 @@
 import { fill, h } from "../lib/dom.js";
-import { field, form, submitButton } from "../parts/controls.js";
+import { currentSearch } from "../lib/navigation.js";
+import { button, field, form, submitButton } from "../parts/controls.js";
+import { askList } from "../parts/job_actions.js";
 import { heading } from "../parts/layout.js";
 import { previewOf } from "../parts/named_merge.js";
 
@@ -20,10 +22,14 @@ export async function namedMergeView() {
     if (JSON.stringify(asked) === JSON.stringify(named())) fill(preview, content);
   }
 
+  const [first, ...rest] = irisIn(currentSearch());
+  [master.value, others.value] = [first ?? "", rest.join("\n")];
+  if (first) await show();
   return [
     heading("Merge by IRI", {
       back: ["Merges", "#/merges"],
       about: "For any class, with or without a number. You see the plan first.",
+      actions: button("Merge a list…", askList, { icon: "upload" }),
     }),
     form(
       // A plan must not outlive the IRIs that it is for.

@@ -1,43 +1,46 @@
 import { get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
-import { goSearching, refresh } from "../lib/navigation.js";
-import { activityChart, activityLegend } from "../parts/chart.js";
-import { button, searchBox } from "../parts/controls.js";
+import { refresh } from "../lib/navigation.js";
+import { inProfile, may } from "../lib/session.js";
+import { activityChart, activityLegend, activityOn } from "../parts/chart.js";
+import { button } from "../parts/controls.js";
+import { duplicateCount } from "../parts/duplicate_count.js";
 import { dryRunButton } from "../parts/job_actions.js";
 import { isActive, jobTable } from "../parts/job_summary.js";
-import { card, empty, heading, later, notice, stat, stats, table } from "../parts/layout.js";
+import { card, empty, heading, stat, stats, table } from "../parts/layout.js";
 import { namedResource } from "../parts/person_records.js";
 import { poll } from "../parts/poll.js";
-import { countWaiting } from "../parts/shell.js";
+import { registrySearch } from "../parts/registry_search.js";
+import { showWaiting } from "../parts/shell.js";
 
-/** @returns {Promise<{jobs: Job[], queue: Queue, held: number, days: Day[]}>} */
+/** @typedef {{jobs: Job[], queue: Queue, held: number, days: Day[]}} Activity */
+
+/** @returns {Promise<Activity>} */
 async function readActivity() {
-  const paths = ["jobs?limit=6", "queue?limit=10", "reviews?limit=1", "activity?days=30"];
+  const paths = [
+    "jobs?limit=6",
+    "queue?limit=10",
+    inProfile("reviews", { limit: 1 }),
+    inProfile("activity", { days: 30 }),
+  ];
   const [{ jobs }, queue, { total }, { days }] = await Promise.all(paths.map(get));
   return { jobs, queue, held: total, days };
 }
 
-const lastEnded = (/** @type {Job[]} */ jobs) => jobs.find((job) => !isActive(job))?.id;
-
 /**
- * Counting asks the store, which may be slow or away.
- * @param {Element} failure
+ * Changes when the duplicates may have. A job that runs is left to end first.
+ * @param {Activity} activity
  */
-function duplicatesNow(failure) {
-  const count = get("report").then(({ duplicates, warning }) => {
-    fill(failure, warning && notice("warn", "Nothing was found to compare", warning));
-    return number(duplicates);
-  });
-  return later(count, h("span", "spinner"), (message) => {
-    fill(failure, notice("bad", "The store cannot be read", message, button("Try again", refresh)));
-    return "Unknown";
-  });
-}
+const milestoneOf = ({ jobs, held, days }) =>
+  JSON.stringify([
+    jobs.find((job) => !isActive(job))?.finished,
+    jobs.some(isActive) || [held, days],
+  ]);
 
 /** @param {Day[]} days */
 function activityCard(days) {
-  const isQuiet = days.every(({ merged, held }) => merged + held === 0);
+  const isQuiet = !days.some(activityOn);
   return card(
     "The last 30 days",
     !isQuiet && activityLegend(days),
@@ -61,7 +64,7 @@ function jobsCard(jobs) {
 /** @param {Queue} queue */
 function setAsideCard(queue) {
   if (queue.set_aside === 0) return null;
-  const retry = button("Retry all", () => post("queue/retry").then(refresh));
+  const retry = may("admin") && button("Retry all", () => post("queue/retry").then(refresh));
   return card(
     "Changes set aside",
     retry,
@@ -75,9 +78,8 @@ function setAsideCard(queue) {
 /** @type {View} */
 export async function overview({ signal }) {
   let [store, activity] = await Promise.all([get("store"), readActivity()]);
-  const failure = h("div", "contents");
   const live = h("div", "contents");
-  let duplicates = duplicatesNow(failure);
+  const duplicates = duplicateCount(signal);
 
   function draw() {
     const { jobs, queue, held, days } = activity;
@@ -85,7 +87,7 @@ export async function overview({ signal }) {
     fill(
       live,
       stats(
-        stat("Duplicates now", duplicates, "Numbers that persons share"),
+        duplicates.stat,
         stat(
           "Waiting for review",
           number(held),
@@ -113,18 +115,13 @@ export async function overview({ signal }) {
     const before = activity;
     activity = await readActivity();
     if (JSON.stringify(activity) === JSON.stringify(before)) return pause();
-    // Counting reads every key in the store, which is too much to repeat after each delta.
-    if (lastEnded(activity.jobs) !== lastEnded(before.jobs)) duplicates = duplicatesNow(failure);
-    if (activity.held !== before.held) countWaiting();
+    if (milestoneOf(activity) !== milestoneOf(before)) duplicates.outdate();
+    showWaiting(activity.held);
     draw();
     return pause();
   });
 
   draw();
-  const lookup = searchBox(
-    "Check one national number",
-    "",
-    (key) => key && goSearching("#/lookup", key),
-  );
-  return [heading("Overview", { actions: [lookup, dryRunButton()] }), failure, live];
+  const actions = [registrySearch(), dryRunButton()];
+  return [heading("Overview", { actions }), duplicates.trouble, live];
 }

@@ -1,5 +1,5 @@
 import { ApiError, getLines, withQuery } from "../lib/api.js";
-import { withNumbersNoted } from "../lib/vocabulary.js";
+import { opened } from "../lib/groups.js";
 import { linkButton } from "../parts/controls.js";
 import { entryBadge, entryDetails, entryFacts, entryTitle } from "../parts/entry.js";
 import { heading } from "../parts/layout.js";
@@ -27,7 +27,7 @@ export async function planView({ ids: [job, id], query }) {
   ]);
   if (plan?.id !== id)
     throw new ApiError(404, `Job ${job} has no plan ${id}, or keeps it no longer.`);
-  withNumbersNoted(plan);
+  await opened(plan);
 
   const addressOf = (/** @type {string} */ other) =>
     withQuery(`#/jobs/${job}/plans/${other}`, { state });

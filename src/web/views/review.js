@@ -1,174 +1,147 @@
-import { get, withQuery } from "../lib/api.js";
-import { flatten } from "../lib/documents.js";
 import { h } from "../lib/dom.js";
-import { counted, moment, words } from "../lib/format.js";
-import { reasonLabel, withNumbersNoted } from "../lib/vocabulary.js";
-import { comparison } from "../parts/comparison.js";
-import { button, linkButton } from "../parts/controls.js";
-import { evidenceBars, evidenceLegend, likelihood } from "../parts/evidence.js";
-import { GroupChoices } from "../parts/group_choices.js";
+import { counted, number, words } from "../lib/format.js";
+import { opened } from "../lib/groups.js";
+import { go } from "../lib/navigation.js";
+import { currentProfile, may, session } from "../lib/session.js";
+import { groupName } from "../lib/vocabulary.js";
+import { button, linkButton, select } from "../parts/controls.js";
 import { startJob } from "../parts/job_actions.js";
-import { badge, card, dotted, empty, heading, notice, scroller, tabs } from "../parts/layout.js";
-import { personComparison } from "../parts/person_records.js";
-import { decisionButtons, withdrawButtons } from "../parts/review_actions.js";
-import { queueList, readQueue } from "../parts/review_queue.js";
+import { empty, heading, notice, tabs } from "../parts/layout.js";
+import { reviewDetails } from "../parts/review_details.js";
+import { findReview, listAddress, queueList, readQueue } from "../parts/review_queue.js";
+import { byline } from "../parts/wording.js";
 
-/** @typedef {import("../parts/review_queue.js").ReviewQueue} ReviewQueue */
+/** @typedef {import("../parts/review_queue.js").ReviewFilter} ReviewFilter */
 
 const STATES = [
   ["held", "Waiting"],
   ["accepted", "Accepted"],
   ["rejected", "Rejected"],
+  ["withdrawn", "Withdrawn"],
 ];
 
+const KINDS = new Map([
+  ["merge", "Same number"],
+  ["look-alike", "Look-alikes"],
+  ["doubtful-pair", "Single view"],
+  ["named", "Named merges"],
+  ["late-links", "Late links"],
+  ["late-node", "Late links to a node"],
+]);
+
 /**
- * @param {string} state
- * @param {number} total
+ * @param {ReviewFilter} filter
+ * @param {Record<string, number>} counts
  */
-function reviewHeading(state, total) {
-  const links = STATES.map(([name, text]) => ({
+function kindFilter({ state, kind }, counts) {
+  const kinds = Object.entries({ ...(kind && { [kind]: 0 }), ...counts });
+  if (kinds.length < 2 && !kind) return null;
+  const choice = select([
+    ["", "All kinds"],
+    ...kinds.map(([name, count]) => [name, `${KINDS.get(name) ?? words(name)} (${number(count)})`]),
+  ]);
+  Object.assign(choice, { value: kind ?? "", ariaLabel: "Kind" });
+  choice.onchange = () => go(listAddress({ state, kind: choice.value }));
+  return h("span", "field", choice);
+}
+
+/**
+ * @param {ReviewFilter} filter
+ * @param {import("../parts/review_queue.js").ReviewQueue} queue
+ */
+function reviewHeading(filter, { total, kinds }) {
+  const links = STATES.map(([state, text]) => ({
     text,
-    href: withQuery("#/reviews", { state: name !== "held" && name }),
-    current: name === state,
+    href: listAddress({ ...filter, state }),
+    current: state === filter.state,
   }));
+  const findAlikes = () => startJob("look-alikes");
   return heading("Review", {
-    about: `${counted(total, "group")} ${state === "held" ? "waiting for a decision" : state}.`,
+    about: `${counted(total, "group")} ${filter.state === "held" ? "waiting" : filter.state}.`,
     actions: [
+      kindFilter(filter, kinds),
       tabs("States", links),
-      button("Find look-alikes", () => startJob("look-alikes"), { icon: "search" }),
+      may("clerk") &&
+        currentProfile() === session.profiles[0] &&
+        button("Find look-alikes", findAlikes, { icon: "search" }),
     ],
   });
 }
 
-/** @param {string} state */
-function nothingToReview(state) {
-  return h(
-    "div",
-    "card",
-    state === "held"
-      ? empty(
-          "check",
-          "Nothing is waiting",
-          "Groups that a sweep doubts appear here. To find persons whose number is missing or mistyped, " +
-            "choose “Find look-alikes”.",
-        )
-      : empty(
-          "review",
-          `Nothing was ${state} yet`,
-          "Decisions are listed here, and can be withdrawn.",
-        ),
-  );
-}
-
-/** @param {NonNullable<Review["pair"]>} pair */
-function pairComparison(pair) {
-  const values = pair.map(({ source }) => flatten(source));
-  const fields = [...new Set(values.flatMap((record) => [...record.keys()]))].filter(
-    (field) => values[0].get(field) !== pair[0]._id,
-  );
-  return comparison(
-    fields,
-    words,
-    pair.map(({ _id, system, master }, index) => ({
-      name: _id,
-      head: [
-        h("div", "title", _id),
-        h("small", "", dotted(system, h("a", { href: `#/masters/${master}` }, `Master ${master}`))),
-      ],
-      cell(field) {
-        const [own, other] = [values[index].get(field), values[1 - index].get(field)];
-        return own && other && own !== other ? h("mark", "", own) : own;
-      },
-    })),
-  );
-}
-
-/** @param {Review} review */
-function recordsCard(review) {
-  return card(
-    "Records",
-    null,
-    scroller(
-      "Records side by side",
-      review.pair ? pairComparison(review.pair) : personComparison(review, {}),
-    ),
-  );
+/** @param {ReviewFilter} filter */
+function nothingToReview({ state, kind }) {
+  if (kind) {
+    const all = linkButton("Show all kinds", listAddress({ state, kind: null }));
+    return empty("check", "None of this kind", "There may be others.", all);
+  }
+  return state === "held"
+    ? empty(
+        "check",
+        "Nothing is waiting",
+        "Groups that a sweep doubts appear here. To find persons whose number is missing or mistyped, " +
+          "choose “Find look-alikes”.",
+      )
+    : empty("review", `Nothing was ${state} yet`, "Decisions are listed here, the latest first.");
 }
 
 /**
- * @param {Review} review
- * @param {ReviewQueue} queue
+ * Says why this is not the review that was asked for.
+ * @param {string} id
+ * @param {Review | undefined} found
+ * @param {boolean} isSkipped
  */
-async function openReview(review, queue) {
-  const place = queue.reviews.findIndex(({ id }) => id === review.id);
-  const [previous, next] = [place - 1, place + 1].map((index) => queue.reviews[index]);
-  const onward = next ? queue.addressOf(next) : queue.more;
-  const isHeld = review.state === "held";
-  const choices = isHeld && !review.pair ? new GroupChoices(review) : undefined;
-  return h(
-    "div",
-    "stack",
-    h(
-      "div",
-      "subheading",
-      h(
-        "div",
-        "title",
-        h("h2", "", queue.nameOf(review)),
-        !isHeld && badge(words(review.state), review.state === "accepted" ? "good" : "plain"),
-        review.probability !== undefined && likelihood(review.probability),
-      ),
-      h(
-        "p",
-        "muted",
-        dotted(
-          counted(review.members.length, "record"),
-          review.pair && (review.together ? "now in one master" : "now in separate masters"),
-          isHeld
-            ? `held ${moment(review.created)}`
-            : `decided ${moment(review.decided ?? review.created)}`,
-        ),
-      ),
-    ),
-    notice(isHeld ? "warn" : "plain", reasonLabel(review.reason ?? ""), review.message),
-    choices ? await choices.render() : recordsCard(review),
-    review.evidence && card("Evidence", evidenceLegend(), evidenceBars(review.evidence)),
-    h(
-      "div",
-      "action-bar",
-      h(
-        "div",
-        "actions",
-        linkButton("Previous", previous && queue.addressOf(previous), { kind: "quiet", key: "K" }),
-        linkButton("Next", onward, { kind: "quiet", key: "J" }),
-      ),
-      h(
-        "div",
-        "actions",
-        isHeld ? decisionButtons(review, choices, onward || queue.first) : withdrawButtons(review),
-      ),
-    ),
+function overtakenNotice(id, found, isSkipped) {
+  if (!found) return notice("warn", `Review ${id} is no longer there`, "Its records have changed.");
+  if (isSkipped) {
+    return notice(
+      "warn",
+      `${found.pair ? `Review ${id}` : groupName(found)} has been ${found.state} already`,
+      byline(found, found.decided),
+      linkButton("See that decision", `#/reviews/${found.id}`),
+    );
+  }
+  return (
+    found.id !== id &&
+    notice(
+      "warn",
+      "These records have changed",
+      "Nothing was decided. Here they are as they are now.",
+    )
   );
 }
 
 /**
- * One review at a time: the one with this id, or else the first.
+ * The page of the list that has this review.
+ * @param {ReviewFilter} filter
+ * @param {string | null} after
+ * @param {Review | undefined} review
+ */
+async function queueWith(filter, after, review) {
+  const queue = await readQueue(filter, after);
+  if (!review) return queue.reviews.length || !after ? queue : readQueue(filter, null);
+  if (queue.reviews.some(({ id }) => id === review.id)) return queue;
+  return readQueue(filter, String(Number(review.id) - Number(filter.state === "held")), review);
+}
+
+/**
+ * One review at a time: the one with this id, or else the first. One that was opened as waiting,
+ * and has been decided meanwhile, gives way to the next.
  * @type {View}
  */
-export async function reviewView({ ids: [id], query }) {
-  /** @type {Review | undefined} */
-  const asked = id ? withNumbersNoted(await get(`reviews/${id}`)) : undefined;
-  const state = asked?.state ?? query.get("state") ?? "held";
-  let queue = await readQueue(state, query.get("after"));
-  const isListed = queue.reviews.some((review) => !asked || review.id === asked.id);
-  if (!isListed && queue.total > 0)
-    queue = await readQueue(state, asked ? String(Number(id) - 1) : null);
-
-  const review = asked ?? queue.reviews.at(0);
+export async function reviewView({ ids: [id], query, signal }) {
+  const found = id ? await findReview(id) : undefined;
+  const isSkipped = query.get("state") === "held" && found?.state !== "held";
+  const asked = found && !isSkipped ? await opened(found) : undefined;
+  const filter = { state: asked?.state ?? query.get("state") ?? "held", kind: query.get("kind") };
+  const queue = await queueWith(filter, query.get("after"), asked);
+  const next = queue.reviews.find((other) => Number(other.id) > Number(id)) ?? queue.reviews.at(0);
+  const review = asked ?? (next && (await opened(next)));
+  if (review && !signal.aborted) history.replaceState(null, "", queue.addressOf(review));
   return [
-    reviewHeading(state, queue.total),
+    reviewHeading(filter, queue),
+    id && overtakenNotice(id, found, isSkipped),
     review
-      ? h("div", "split", await openReview(review, queue), queueList(queue, review))
-      : nothingToReview(state),
+      ? h("div", "split", await reviewDetails(review, queue), queueList(queue, review))
+      : h("div", "card", nothingToReview(filter)),
   ];
 }

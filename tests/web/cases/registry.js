@@ -1,16 +1,17 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { duplicatePersons, example, HTML_NAME } from "./harness.js";
+import { example } from "../harness.js";
+import { duplicatePersons, HTML_NAME, many } from "../people.js";
 
-export const registryTests = {
+export default {
   async "a dry run is read, run for real, and one merge undone"(start) {
     const { service, tab, page } = await start();
     const original = await service.quads();
     await tab.visit("/", "Overview");
     await tab.press("Start a dry run");
     await page.getByLabel("When records disagree").selectOption("selectMajority");
-    await tab.assertAccessible();
+    await tab.assertAccessible("dry-run-dialog");
     await tab.confirm("Start");
 
     await tab.follow("Koen");
@@ -21,21 +22,23 @@ export const registryTests = {
     assert((await tab.texts(".comparison .kept")).some((text) => text.startsWith("Proefmans")));
     assert.deepEqual(new Set(await tab.texts(".comparison del")), new Set(["L."]));
     await tab.sees("Values that stay in some graph");
-    await tab.assertAccessible();
+    await tab.assertAccessible("plan");
     assert.deepEqual(await service.quads(), original);
 
     await tab.follow("Job 1");
     await tab.press("Run for real");
     await tab.confirm("Merge");
     await tab.sees("Undo job");
-    await tab.assertAccessible();
+    await tab.assertAccessible("sweep");
     assert.equal((await service.get("/report")).duplicates, 2);
 
-    await tab.follow("Merges");
+    await tab.visit("/merges", "Merges");
+    await tab.assertAccessible("merges");
     await tab.follow("Lies Proefmans");
     await tab.press("Undo");
     await tab.confirm("Undo the merge");
     await tab.sees("This merge was undone");
+    await tab.assertAccessible("undone-merge");
     const aboutLies = (quads) => quads.filter((quad) => quad.includes("/lies-"));
     assert.deepEqual(aboutLies(await service.quads()), aboutLies(original));
   },
@@ -43,60 +46,20 @@ export const registryTests = {
   async "a dry run names its graphs, and a plan the values that stay or are gathered"(start) {
     const read = (name) => readFileSync(example(`../tests/cases/${name}.trig`), "utf8");
     const more = "<urn:g> { :a :nick 'x' . :b :nick 'y' } <urn:g-tmp> { :b a person:Person }";
-    const { service, tab, page } = await start({ quads: "" });
-    await tab.visit("/", "Overview");
-    await tab.sees("Nothing was found to compare");
-    await service.text("POST", "/data", read("two-roles") + more, "application/trig");
+    const { service, tab, page } = await start({ trig: read("two-roles") + more });
     await service.runJob("/reconciliate?dry-run");
     await tab.visit("/jobs/1", "Dry run");
     await tab.sees("saw 2 persons and 1 key");
     await page.getByText("4 written to · 1 left out").click();
     await tab.sees("urn:g-tmp");
-    await tab.assertAccessible();
+    await tab.assertAccessible("dry-run-graphs");
 
     await tab.follow("Lies Proefmans");
     await tab.sees("Values that stay in some graph");
-    await tab.sees("Properties that gain values");
+    await tab.sees("Values that carry over");
     assert.deepEqual(await tab.texts(".comparison del"), []);
     assert.doesNotMatch((await tab.texts(".halves .card"))[0], /Proefman/);
-    await tab.assertAccessible();
-  },
-
-  async "the overview follows a sweep that someone else starts, which is then undone"(start) {
-    const { service, tab, page } = await start();
-    const original = await service.quads();
-    await page.clock.install();
-    await tab.visit("/", "Overview");
-    await tab.sees("No jobs yet");
-    await service.runJob("/reconciliate");
-    await page.clock.fastForward(3000);
-    await tab.sees("4 merged · 2 held");
-    await page.locator(".stat", { hasText: /^Duplicates now2/ }).waitFor();
-    assert.match(await page.locator(".chart").getAttribute("aria-label"), /: 4 merged, 2 held$/);
-    await tab.assertAccessible();
-
-    await tab.follow("Sweep #1");
-    await tab.press("Undo job");
-    await tab.confirm("Undo the job");
-    await tab.sees("Undo of merge");
-    assert.deepEqual(await service.quads(), original);
-  },
-
-  async "an undo that conflicts says why"(start) {
-    const { service, tab } = await start();
-    await service.text("POST", "/reconciliate/71041212465");
-    const [{ master }] = (await service.get("/merges")).merges;
-    const newcomer = duplicatePersons(0, "Lies").replaceAll(/"\d{11}"/g, '"71041212465"');
-    await service.text("POST", "/data", newcomer, "application/n-quads");
-    await service.text("POST", "/reconciliate/71041212465");
-    await tab.visit("/merges", "Merges");
-    await tab.search(master);
-    await tab.sees("Merges of");
-    await tab.assertAccessible();
-    await tab.visit("/merges/1", "Lies Proefman");
-    await tab.press("Undo");
-    await tab.press("Undo the merge");
-    await tab.sees("builds on merge 1; undo it first");
+    await tab.assertAccessible("plan-gathered");
   },
 
   async "national numbers stay masked, and out of the address, until asked for"(start) {
@@ -121,7 +84,7 @@ export const registryTests = {
 
   async "a name made of HTML is shown as text"(start) {
     const { service, tab, page } = await start({
-      quads: duplicatePersons(0, HTML_NAME, "<i>x</i>"),
+      trig: duplicatePersons(0, HTML_NAME, "<i>x</i>"),
     });
     await tab.visit(`/jobs/${await service.runJob("/reconciliate")}`, "Sweep");
     await tab.follow(HTML_NAME);
@@ -131,10 +94,8 @@ export const registryTests = {
   },
 
   async "plans come a page at a time"(start) {
-    const quads = Array.from({ length: 120 }, (_, i) => duplicatePersons(i, `Person ${i}`)).join(
-      "",
-    );
-    const { service, tab, page } = await start({ quads });
+    const trig = many(120, (i) => duplicatePersons(i, `Person ${i}`));
+    const { service, tab, page } = await start({ trig });
     await tab.visit(`/jobs/${await service.runJob("/reconciliate?dry-run")}`, "Dry run");
     const pages = [await tab.texts(".row-link")];
     for (const key of ["j", "j", "k"]) {

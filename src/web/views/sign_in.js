@@ -1,11 +1,11 @@
-import { hasToken, setToken } from "../lib/api.js";
+import { hasToken, signIn } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { field, form, submitButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { notice } from "../parts/layout.js";
 
 /** Stands in for any view that the service refuses. */
-export function tokenView() {
+export function signInView() {
   const token = h("input", {
     type: "password",
     required: true,
@@ -16,9 +16,9 @@ export function tokenView() {
   });
   return form(
     "card gate stack",
-    () => setToken(token.value.trim()),
+    () => signIn(token.value.trim()),
     icon("lock"),
-    h("h1", "", "Enter the token"),
+    h("h1", "", "Sign in"),
     h(
       "p",
       "muted",
@@ -28,6 +28,6 @@ export function tokenView() {
     ),
     hasToken() && notice("bad", "The service did not accept that token"),
     field("Token", token),
-    submitButton("Continue", { kind: "primary" }),
+    submitButton("Sign in", { kind: "primary" }),
   );
 }

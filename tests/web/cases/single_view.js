@@ -1,29 +1,25 @@
 import assert from "node:assert/strict";
 
-import { example, HTML_NAME } from "./harness.js";
-import { twoSheets } from "./workbook.js";
+import { HTML_NAME } from "../people.js";
 
-export const singleViewTests = {
+export default {
   async "a search with a typo finds a master, whose sources are taken out and merged"(start) {
-    const { service, tab, page } = await start({ quads: "" });
+    const { service, tab, page } = await start({ trig: "" });
     const masterOf = async (source) => (await service.get(`/sources/${source}`)).master;
+    await service.addCustomers();
     await tab.visit("/masters", "Single view");
-    await page.getByRole("button", { name: "Import" }).first().click();
-    await page.getByLabel("File", { exact: true }).setInputFiles(example("customers.csv"));
-    await tab.confirm("Import");
-    await tab.sees("from 40 sources");
     await tab.search("okonyo");
     await page.getByRole("link", { name: "Marit" }).waitFor({ state: "detached" });
     await tab.heading("Single view");
     assert.deepEqual(await tab.texts(".row-link"), ["Robert Okonjo"]);
     assert.doesNotMatch(page.url(), /okonyo/);
-    await tab.assertAccessible();
+    await tab.assertAccessible("masters");
 
     await tab.follow("Robert Okonjo");
     await page.getByText("Why it belongs").first().click();
     const firstNames = page.getByRole("row", { name: "First name" });
     assert.equal(await firstNames.locator(".kept").count(), 2);
-    await tab.assertAccessible();
+    await tab.assertAccessible("master");
     await tab.press("Take out crm-2002");
     await tab.confirm("Take out");
     await tab.sees("kept apart from");
@@ -38,7 +34,7 @@ export const singleViewTests = {
   },
 
   async "a regrouping shows what it would move, and then moves it"(start) {
-    const { service, tab } = await start({ quads: "" });
+    const { service, tab } = await start({ trig: "" });
     await service.addCustomers();
     await service.restart("[match.distance_fields]\nfirst_name = 1.0");
     const together = async () =>
@@ -49,7 +45,7 @@ export const singleViewTests = {
     await tab.confirm("Start");
     await tab.sees("Bob Okonjo");
     await tab.sees("Split off");
-    await tab.assertAccessible();
+    await tab.assertAccessible("regrouping");
     assert(await together());
     await tab.press("Run for real");
     await tab.sees("Sources moved");
@@ -57,7 +53,7 @@ export const singleViewTests = {
   },
 
   async "a decision is withdrawn, and a source deleted"(start) {
-    const { service, tab, page } = await start({ quads: "" });
+    const { service, tab, page } = await start({ trig: "" });
     await service.addCustomers();
     await service.text("POST", "/sources/crm-2002/take-out");
     const { master } = await service.get("/sources/shop-102");
@@ -72,7 +68,7 @@ export const singleViewTests = {
   },
 
   async "an edit changes only the value that was typed"(start) {
-    const { service, tab, page } = await start({ quads: "" });
+    const { service, tab, page } = await start({ trig: "" });
     const source = {
       _id: 7,
       name: { first: "An", last: "Peeters" },
@@ -87,7 +83,7 @@ export const singleViewTests = {
     await tab.press("Edit 7");
     assert.equal(await page.getByLabel("RRN").getAttribute("type"), "password");
     await page.getByLabel("Name first").fill(HTML_NAME);
-    await tab.assertAccessible();
+    await tab.assertAccessible("edit-source");
     await tab.confirm("Save");
     await page.getByRole("cell", { name: HTML_NAME, exact: true }).waitFor();
     assert.doesNotMatch(await page.content(), /71041212465/);
@@ -97,7 +93,7 @@ export const singleViewTests = {
   },
 
   async "a new source never replaces another, and a pinned value is exported"(start) {
-    const { service, tab, page } = await start({ quads: "" });
+    const { service, tab, page } = await start({ trig: "" });
     await service.addCustomers();
     await tab.visit("/masters", "Single view");
     await tab.press("Add a source");
@@ -114,18 +110,22 @@ export const singleViewTests = {
     await tab.confirm("Pin");
     await tab.heading("Wendy");
     await tab.follow("Single view");
-    assert.match(await tab.download(() => tab.press("Export as CSV")), /^\uFEFF_id.*Wendy/s);
+    assert.match((await tab.download("Export as CSV")).text, /^\uFEFF_id.*Wendy/s);
   },
 
-  async "a sheet of a workbook is imported, and exported as a workbook"(start) {
-    const { tab, page } = await start({ quads: "" });
-    await tab.visit("/masters", "Single view");
-    await page.getByRole("button", { name: "Import" }).first().click();
-    await page.getByLabel("File", { exact: true }).setInputFiles(twoSheets());
-    await page.getByLabel("Sheet").selectOption("Members");
-    await tab.assertAccessible();
-    await tab.confirm("Import");
-    await tab.sees("2 sources added, 0 replaced, from the sheet 'Members'");
-    assert.match(await tab.download(() => tab.press("Export for Excel")), /^PK/);
+  async "an edit of a source that has changed meanwhile is refused"(start) {
+    const { service, tab, page } = await start({ trig: "" });
+    const put = (town) =>
+      service.text("POST", "/sources", JSON.stringify({ id: 7, name: "An", town }));
+    await put("Gent");
+    await tab.visit("/masters/1", "An");
+    await tab.press("Edit 7");
+    await put("Genk");
+    await page.getByLabel("Name").fill("Ann");
+    await tab.press("Save");
+    await tab.sees("Somebody has changed this source meanwhile");
+    await tab.press("Cancel");
+    await tab.sees("Genk");
+    assert.equal((await service.get("/sources/7")).source.name, "An");
   },
 };

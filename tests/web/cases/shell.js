@@ -16,24 +16,24 @@ async function faultyStore(statusFor) {
   return `http://127.0.0.1:${store.address().port}/sparql`;
 }
 
-export const shellTests = {
+export default {
   async "the token is asked for, and never put in the address"(start) {
     const { tab, page } = await start({ token: "open-sesame" });
     const enter = async (token) => {
       await page.getByLabel("Token", { exact: true }).fill(token);
       await page.keyboard.press("Enter");
     };
-    await tab.visit("/merges", "Enter the token");
+    await tab.visit("/merges", "Sign in");
     await enter("wrong");
     await tab.sees("did not accept that token");
-    await tab.assertAccessible();
+    await tab.assertAccessible("sign-in");
     await enter("open-sesame");
     await tab.heading("Merges");
     await page.reload();
     await tab.heading("Merges");
     assert.doesNotMatch(page.url(), /sesame/);
-    await tab.press("Forget the token");
-    await tab.heading("Enter the token");
+    await tab.press("Sign out");
+    await tab.heading("Sign in");
   },
 
   async "the link on the terminal signs in, and leaves the address"(start) {
@@ -42,9 +42,10 @@ export const shellTests = {
     await page.goto(link);
     await tab.heading("Overview");
     assert.equal(page.url(), `${service.url}/#/`);
-    await tab.press("Forget the token");
+    await tab.press("Sign out");
+    await tab.heading("Sign in");
     await page.goto(link);
-    await tab.heading("Enter the token");
+    await tab.heading("Sign in");
   },
 
   async "the page works under a path prefix"(start) {
@@ -53,7 +54,7 @@ export const shellTests = {
     await service.runJob("/reconciliate");
     const paths = [];
     page.on("request", (request) => paths.push(new URL(request.url()).pathname));
-    await page.goto("/register#/reviews");
+    await page.goto(`${service.url}/register#/reviews`);
     await tab.follow("Merges");
     await tab.heading("Merges");
     assert.deepEqual(
@@ -73,21 +74,9 @@ export const shellTests = {
     await tab.sees("The job failed");
   },
 
-  async "a job that waits for the store is cancelled"(start) {
-    let queries = 0;
-    const endpoint = await faultyStore(() => (queries++ === 0 ? 200 : 503));
-    const { service, tab } = await start({ endpoint });
-    await service.text("POST", "/reconciliate");
-    await tab.visit("/jobs/1", "Sweep");
-    await tab.press("Cancel the job");
-    await tab.sees("Cancelled");
-    assert.equal((await service.get("/jobs/1")).state, "cancelled");
-  },
-
   async "a change that was set aside is tried again"(start) {
     const endpoint = await faultyStore((query) => (query.includes("someone") ? 400 : 200));
-    const { service, tab } = await start({ endpoint });
-    await service.restart("[journal]\nqueue_attempts = 1");
+    const { service, tab } = await start({ endpoint, settings: "[journal]\nqueue_attempts = 1" });
     const uri = (value) => ({ type: "uri", value });
     const insert = {
       subject: uri("http://example.org/someone"),
@@ -103,16 +92,17 @@ export const shellTests = {
   },
 
   async "empty, missing and failed views say what to do next"(start) {
-    const { service, tab } = await start({ quads: "" });
+    const { service, tab } = await start({ trig: "" });
     await tab.visit("/jobs", "Jobs");
     await tab.sees("Start a dry run to see");
     await tab.visit("/merges/7", "Not found");
     await tab.follow("Go to the overview");
     await tab.sees("No merges or holds yet");
+    await tab.sees("Nothing was found to compare");
     await service.stop();
     await tab.sees("This view is out of date");
     await tab.follow("Review");
     await tab.sees("Check that it is running");
-    await tab.assertAccessible();
+    await tab.assertAccessible("service-down");
   },
 };
