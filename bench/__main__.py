@@ -18,13 +18,13 @@ from dataclasses import replace
 from datetime import datetime, timezone
 from pathlib import Path
 
-from bench import customers, page, registry, results, tables
+from bench import customers, page, registry, results, soak, tables
 from bench.harness import Trial, table_line
 from bench.stores import STORES
 from tests.tools.program import ROOT, find_binary
 
 AREAS = {"registry": registry.AREA, "tables": tables.AREA, "matching": customers.MATCHING,
-         "view": customers.SINGLE_VIEW, "page": page.AREA}
+         "view": customers.SINGLE_VIEW, "page": page.AREA, "endurance": soak.AREA}
 
 
 def parse_arguments() -> argparse.Namespace:

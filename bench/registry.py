@@ -12,7 +12,7 @@ from bench.harness import (COMMAND_LINE, HTTP, Area, Benchmark, Measurement, Row
                            repeat, require, time_call, time_command, time_writing, timed)
 from bench.persons import LINKS_PER_HUMAN, fingerprint, mistyped_pairs, persons
 from bench.stores import PATIENCE, STORES, Site, fresh_site, loaded_embedded, loaded_virtuoso
-from bench.sweeps import PEER, peer_sweep, poll, swept, time_job, time_report
+from bench.sweeps import PEER, peer_sweep, poll, replay, swept, time_job, time_report
 from tests.tools.program import Server, find_binary
 from tests.tools.proxy import Proxy
 from tests.tools.vocabulary import bare
@@ -85,6 +85,11 @@ def sweep(trial: Trial, shape: str = "usual", work: str = "Sweep") -> Iterator[R
                 peer_sweep(trial, shape), PEER, 0.8)
     if (trial.store, shape, trial.size) == ("virtuoso", "usual", MEMORY_TARGETS_AT):
         yield Row("Sweep, memory", ours.peak_mb or 0, target=200, unit="MB")
+
+
+def floor(trial: Trial) -> Iterator[Row]:
+    yield timed("Sweep, its requests replayed", replay(trial), HTTP, peer_sweep(trial, "usual"),
+                PEER)
 
 
 def idle(trial: Trial) -> Iterator[Row]:
@@ -265,6 +270,7 @@ AREA = Area("Registry", {
     "inspection": Benchmark(inspection, SIZES, EVERY_STORE),
     "load": Benchmark(load, SIZES, ["embedded"]),
     "sweep": Benchmark(sweep, SIZES, EVERY_STORE),
+    "floor": Benchmark(floor, FEW, ["virtuoso"]),
     "named": Benchmark(named, SIZES, EVERY_STORE),
     "idle": Benchmark(idle, SIZES, EVERY_STORE),
     "audit": Benchmark(audit, SIZES, EVERY_STORE),

@@ -1,17 +1,22 @@
 """Our sweep and the peer's, each measured once for all the benchmarks that need it."""
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, nullcontext
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
+from urllib.parse import urlencode
 
 from bench.harness import Measurement, Trial, repeat, require, time_call
 from bench.persons import persons
 from bench.stores import PATIENCE, Site, fresh_site, fresh_virtuoso
-from tests.tools.program import ROOT, Server
+from tests.tools.program import ROOT, Server, request
+from tests.tools.proxy import Proxy
+from tests.tools.store import FORM, checked
 from tests.tools.vocabulary import PERSON
 
 PEER = "batched rename"
@@ -97,3 +102,29 @@ def peer_sweep(trial: Trial, shape: str) -> Measurement | None:
         return Measurement(float(seconds))
 
     return repeat(once, _runs(shape))
+
+
+def replay(trial: Trial) -> Measurement:
+    """The store's own share of our sweep: its requests on two connections, with no wait between
+    them but that insertions go one at a time."""
+    with fresh_site(trial) as site:
+        assert site.virtuoso
+        with Proxy(site.virtuoso) as proxy, replace(site, endpoint=proxy.endpoint).serve() as ours:
+            time_job(ours, "/reconciliate")
+    calls = [(urlencode({"update" if sent.is_update else "query": sent.text}),
+              {"Content-Type": FORM, "Accept": sent.headers["Accept"] or "*/*"},
+              sent.text.startswith("INSERT")) for sent in proxy.requests]
+    inserting = threading.Lock()
+
+    def send(endpoint: str, call: tuple[str, dict[str, str], bool]) -> None:
+        body, headers, inserts = call
+        with inserting if inserts else nullcontext():
+            checked(request("POST", endpoint, body, headers))
+
+    def once() -> Measurement:
+        with fresh_virtuoso(trial, "usual") as store, ThreadPoolExecutor(2) as senders:
+            taken = time_call(lambda: list(senders.map(partial(send, store.endpoint), calls)))
+            require(store.fingerprint() == persons(trial).after, "the replay left other quads")
+        return taken
+
+    return repeat(once)
