@@ -136,7 +136,7 @@ Clock parse_clock(std::string_view text) {
   double seconds = 0;
   std::sscanf(clock.c_str(), "%2d:%2d:%lf", &hours, &minutes, &seconds);
   if (!(seconds >= 0 && seconds < 100)) seconds = 0;
-  const auto says = [&](std::string half) {
+  const auto says = [&](const std::string& half) {
     return clock.ends_with(half) || clock.find(half + ' ') != std::string::npos;
   };
   if (says("am")) hours %= 12;
