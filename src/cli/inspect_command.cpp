@@ -89,7 +89,8 @@ void inspect(const MergeFlags& flags) {
         output.write(flags.json ? service::json_line(service::describe_finding(finding))
                                 : readable(finding));
       } else if (finding.note.reason == flags.repairs) {
-        output.write(list_line(*service::repair_of(finding)) + '\n');
+        const auto repair = service::repair_of(finding);
+        output.write(repair ? list_line(*repair) + '\n' : "# " + finding.note.message + '\n');
       }
     }
   });

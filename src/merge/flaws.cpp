@@ -42,6 +42,22 @@ rdf::Quad proposed_among(const Snapshot& snapshot, const rdf::Quads& rivals) {
   return *std::ranges::find(rivals, best.front(), &rdf::Quad::object);
 }
 
+/// From the living successor back to the alias; or the alias alone, since merges by hand also leave
+/// forks, rings and dead ends.
+rdf::Terms line_of_succession(const Snapshot& snapshot, const rdf::Term& alias) {
+  rdf::Terms line = {alias};
+  while (!is_described(snapshot, line.front())) {
+    rdf::Terms next;
+    for (const rdf::Quad& quad : with_predicates(snapshot.about(line.front()), {rdf::kSameAs}))
+      next.push_back(quad.object);
+    sort_unique(next);
+    if (next.size() != 1 || contains(line, next.front()) || !snapshot.knows(next.front()))
+      return {alias};
+    line.insert(line.begin(), next.front());
+  }
+  return is_tombstoned(snapshot, line.front()) ? rdf::Terms{alias} : line;
+}
+
 }  // namespace
 
 rdf::Terms expected_once(const Profile& profile) {
@@ -81,19 +97,16 @@ void find_retired_links(const Snapshot& snapshot, const rdf::Term& alias, Flaws&
   rdf::Quads links = snapshot.toward(alias);
   std::erase_if(links, [](const rdf::Quad& link) { return link.predicate == rdf::kSameAs; });
   if (successions.empty() || links.empty() || is_described(snapshot, alias)) return;
-  // Merges by hand leave chains, and may leave a ring.
-  rdf::Terms members = {alias};
-  for (rdf::Quads next = successions; !next.empty() && !contains(members, next.front().object);) {
-    members.insert(members.begin(), next.front().object);
-    if (!snapshot.knows(members.front()) || is_described(snapshot, members.front())) break;
-    next = with_predicates(snapshot.about(members.front()), {rdf::kSameAs});
-  }
-  if (members.size() < 2 || members.front().is_literal()) return;
+  rdf::Terms members = line_of_succession(snapshot, alias);
+  std::string message =
+      fmt::format("{} has only owl:sameAs, but is still linked to.", rdf::text_of(alias));
   std::ranges::sort(links);
-  flaws.push_back(
-      {{std::string(kRetiredLink),
-        fmt::format("{} has only owl:sameAs, but is still linked to.", rdf::text_of(alias))},
-       {.members = std::move(members), .records = std::move(links)}});
+  if (members.size() == 1) {
+    message += " That leads to several resources, or to none that is here.";
+    links.insert(links.end(), successions.begin(), successions.end());
+  }
+  flaws.push_back({{std::string(kRetiredLink), std::move(message)},
+                   {.members = std::move(members), .records = std::move(links)}});
 }
 
 void find_twins(const Snapshot& snapshot, const Dependent& kind, const rdf::Terms& candidates,

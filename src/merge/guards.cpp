@@ -89,11 +89,15 @@ Comparison compare(const Traits& a, const Traits& b) {
 rdf::Terms other_traits(const Snapshot& snapshot, const rdf::Terms& members) {
   const Profile& profile = snapshot.profile();
   if (is_described_by_profile(snapshot, members)) return profile.guards.others;
-  const rdf::Terms unrevealing = {rdf::kType, rdf::kSameAs, profile.identity, profile.modified};
+  rdf::Terms unrevealing = {rdf::kType, rdf::kSameAs, profile.identity, profile.modified};
+  // Keys are compared by their scheme, but in another class this is a property like any other.
+  const bool are_keyed = snapshot.has_type(members.front());
+  std::ranges::copy_if(profile.key_path, std::back_inserter(unrevealing),
+                       [&](const auto& step) { return are_keyed || profile.links_node(step); });
   rdf::Terms predicates;
   for (const rdf::Term& member : members) {
     for (const rdf::Quad& quad : snapshot.about(member)) {
-      if (!contains(unrevealing, quad.predicate) && !contains(profile.key_path, quad.predicate) &&
+      if (!contains(unrevealing, quad.predicate) &&
           !contains(profile.single_valued, quad.predicate)) {
         predicates.push_back(quad.predicate);
       }
@@ -146,6 +150,26 @@ std::optional<Hold> reason_to_doubt(const Snapshot& snapshot, const rdf::Terms& 
   return std::nullopt;
 }
 
+/// Without a class, it takes an `owl:sameAs` or a property in common to belong with the others.
+std::optional<Hold> reason_to_doubt_classless(const Snapshot& snapshot, const rdf::Term& member,
+                                              const rdf::Terms& members) {
+  if (member == members.front() || !snapshot.types_of(member).empty()) return std::nullopt;
+  const rdf::Quads& masters = snapshot.about(members.front());
+  bool belongs = false;
+  for (const rdf::Quad& quad : snapshot.about(member)) {
+    if (quad.predicate == rdf::kSameAs && !contains(members, quad.object)) {
+      return Hold{"several-successors",
+                  fmt::format("{} is also said to be the same as {}.", rdf::text_of(member),
+                              rdf::text_of(quad.object))};
+    }
+    belongs |= quad.predicate == rdf::kSameAs ||
+               std::ranges::count(masters, quad.predicate, &rdf::Quad::predicate) > 0;
+  }
+  if (belongs) return std::nullopt;
+  return Hold{"undescribed", fmt::format("Nothing is said about {} that compares with the master.",
+                                         rdf::text_of(member))};
+}
+
 }  // namespace
 
 bool is_described_by_profile(const Snapshot& snapshot, const rdf::Terms& members) {
@@ -185,12 +209,7 @@ std::optional<Hold> reason_to_confirm_named(const Snapshot& snapshot, const rdf:
   }
   const rdf::Terms types = snapshot.types_of(members.front());
   for (const rdf::Term& member : members) {
-    if (snapshot.about(member).empty()) {
-      return Hold{"undescribed",
-                  fmt::format("{} is linked to, but nothing is said about it, so it cannot be "
-                              "compared with the master.",
-                              rdf::text_of(member))};
-    }
+    if (auto doubt = reason_to_doubt_classless(snapshot, member, members)) return doubt;
     const rdf::Terms own = snapshot.types_of(member);
     if (own.empty() || std::ranges::find_first_of(own, types) != own.end()) continue;
     return Hold{"different-classes", fmt::format("{} is a {}, and the master is not.",

@@ -121,6 +121,21 @@ def test_an_inspection_is_a_job_whose_findings_can_be_posted(serve, tmp_path):
     assert server.wait_for_job(server.post("/inspections").headers["Location"])["findings"] == 1
 
 
+@in_a_file
+def test_only_a_link_with_one_living_successor_is_repaired(place, tmp_path):
+    same = [("chain", "step"), ("step", "a0"), ("fork", "a0"), ("fork", "a1"), ("ring", "back"),
+            ("back", "ring"), ("end", "elsewhere")]
+    data = place(pairs(2) + [(iri(a), SAME_AS, iri(b), iri("gent")) for a, b in same] + [
+        (iri("deed"), iri("names"), iri(it), iri("gent"))
+        for it in ("chain", "fork", "ring", "end")])
+    (tmp_path / "list").write_text(data.command("inspect", "--repairs", "retired-link").stdout)
+    data.command("merge", "--same-list", "list")
+    assert {o for s, _, o, _ in data.dump() if s == iri("deed")} == set(
+        map(iri, ["a0", "fork", "ring", "end"]))
+    refused = data.command("merge", "--same", f"{BASE}a0,{BASE}fork", code=1)
+    assert "several-successors" in refused.stderr
+
+
 def test_a_stranger_needs_confirming(place):
     data = place(person("a") + person("jan", given="Jan", family="Anders"))
     named = ["--same", f"{BASE}jan,{BASE}a"]
@@ -160,7 +175,9 @@ def test_a_list_may_be_saved_in_any_way(place, tmp_path, saved):
     (LIST.replace("master,other", "old,new"), "line 1: name the one column that is kept"),
     (LIST + f",{BASE}a2,{BASE}b2", "line 4: it has no master"),
     (LIST.replace("other", "other\na2,b2"), 'line 2: "a2" is no whole IRI'),
-    (LIST + f"{BASE}a2,{bare(PERSON)}", "nothing is said about it"),
+    (LIST + f"{BASE}a2,{bare(PERSON)}", "that compares with the master"),
+    (LIST + f"{BASE}a2,{BASE}a2-id", "that compares with the master"),
+    (LIST + f"{BASE}a2-id,{BASE}b1-id", "differ in: notation"),
     ("", "names no merge")])
 def test_a_list_with_a_fault_changes_nothing(place, tmp_path, text, problem):
     data = place(pairs(3))

@@ -113,7 +113,7 @@ size_t inspect(store::QuadIndex& store, const std::vector<const merge::Profile*>
 }
 
 std::optional<NamedMerge> repair_of(const state::Entry& finding) {
-  if (finding.note.reason == merge::kInvalidKey) return std::nullopt;
+  if (finding.plan.members.size() < 2 && finding.plan.chosen.empty()) return std::nullopt;
   NamedMerge repair{finding.plan.members};
   for (const rdf::Quad& proposed : finding.plan.chosen)
     repair.values[proposed.predicate] = proposed.object.name();
