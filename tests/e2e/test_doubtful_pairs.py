@@ -94,3 +94,18 @@ def test_a_rejection_is_asked_again_when_both_have_the_same_number(serve):
     view.server.post(f"/reviews/{review['id']}/reject")
     view.sweep()
     assert about(view, first) == []
+
+
+def test_a_decision_that_a_crash_kept_from_its_review_is_replayed_once(view):
+    review = view.doubts()[0]
+    view.server.post(f"/reviews/{review['id']}/accept", json={"note": "Moved house"})
+    view.server.kill()
+    with contextlib.closing(sqlite3.connect(view.server.data / "state.db")) as state:
+        state.executescript(f"""UPDATE reviews SET status = 'held' WHERE id = {review['id']};
+                                DELETE FROM events WHERE action = 'accept';
+                                UPDATE delivered SET token = ''""")
+    view.server.start()
+    view.server.restart()
+    assert view.server.get(f"/reviews/{review['id']}").json["state"] == "accepted"
+    events = view.server.get("/history?action=accept").json["events"]
+    assert [event["note"] for event in events] == ["Moved house"]

@@ -1,9 +1,12 @@
 """A decision on a group means what the clerk saw."""
 import contextlib
+import itertools
+import random
 
 import pytest
 
-from tests.e2e.safety.deployment import deletes, inserts, ok, on_embedded, on_virtuoso, refusal
+from tests.e2e.safety.deployment import (ROUNDS, SEED, deletes, inserts, ok, on_embedded,
+                                         on_virtuoso, refusal)
 from tests.e2e.safety.people import (AALST, GENK, GENT, KEY, PUBLIC, iri, number, person, persons,
                                      strangers, url, values)
 from tests.tools.faults import Faults, once
@@ -209,6 +212,44 @@ def test_a_mistyped_number_gives_way_in_a_graph_that_has_the_right_one(deploy, m
     assert numbers_of(site.dump(), master, GENT) == {KEY, "1042"}
     assert MISTYPED not in str(site.dump())
     ok(site.delete(path(review)), 204)
+    assert site.dump() == site.before
+
+
+@on_embedded
+@pytest.mark.parametrize("seed", range(SEED, SEED + 2 * ROUNDS))
+def test_whatever_is_decided_every_review_can_be_answered_and_all_is_taken_back(deploy, seed):
+    dice = random.Random(seed)
+    everyone = "abcdefgh"
+    site = deploy(OTHERS.union(*(
+        alike(name, dice.choice([GENT, AALST]), dice.choice([KEY, KEY, KEY, MISTYPED, None]))
+        for name in everyone)), config="[merge]\nhold_all = true")
+
+    def living(member):
+        return ok(site.get(f"/resolve?iri={member}"))["iri"]
+
+    site.sweep()
+    suggested(site)
+    decided, apart = [], []
+    while (reviews := site.reviews()) and len(decided) < 12:
+        review = dice.choice(reviews)
+        # Only a decision that is named on the review may be overruled by answering it.
+        named = {it["review"] for it in review["apart"]}
+        members = dice.sample(review["members"], len(review["members"]))
+        cut = dice.randrange(len(members))
+        parts = [part for part in (members[:cut], members[cut:]) if part]
+        is_rejection = len(parts) == len(members)
+        reply = (site.post(f"{path(review)}/reject") if is_rejection
+                 else site.post(f"{path(review)}/accept", json={"parts": parts}))
+        ok(reply)
+        decided.append(review)
+        apart = [it for it in apart if it[0] not in named]
+        if len(parts) == 2:
+            apart += [(review["id"], *pair) for pair in itertools.product(*parts)]
+        assert [it for it in apart if living(it[1]) == living(it[2])] == []
+        site.sweep()
+    assert decided
+    for review in reversed(decided):
+        ok(site.delete(path(review)), 204)
     assert site.dump() == site.before
 
 

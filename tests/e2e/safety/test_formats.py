@@ -11,15 +11,21 @@ from tests.tools import quads
 
 # registry.nq after a sweep that merged a and b, a rejection of c and d, and a delta set aside.
 VERSION_1 = Path(__file__).parent / "version-1"
+# Review 1 merged p0 and p1 without p2, 2 and 6 were rejected, and the others are held.
+WITH_REVIEWS = Path(__file__).parent / "version-1-reviews"
 REGISTRY = quads.read(VERSION_1 / "registry.nq")
+
+
+def restored(dumps, folder):
+    for dump in dumps.glob("*.sql"):
+        with contextlib.closing(sqlite3.connect(folder / f"{dump.stem}.db")) as database:
+            database.executescript(dump.read_text())
+    return folder
 
 
 @pytest.fixture
 def old_folder(tmp_path):
-    for name in "state", "store":
-        with contextlib.closing(sqlite3.connect(tmp_path / f"{name}.db")) as database:
-            database.executescript((VERSION_1 / f"{name}.sql").read_text())
-    return tmp_path
+    return restored(VERSION_1, tmp_path)
 
 
 def test_its_history_decisions_and_queue_are_read(serve, old_folder):
@@ -37,3 +43,21 @@ def test_its_store_remembers_what_was_removed(serve, old_folder):
     longer.write_bytes(quads.as_nquads(REGISTRY | {mandate("new-seat", "a")}))
     after = Deployment(serve("--load", longer, data=old_folder), None).dump()
     assert persons(after) == {"a", "c", "d"} and mandate("new-seat", "a") in after
+
+
+def test_its_reviews_of_every_kind_can_be_decided_and_withdrawn(serve, tmp_path):
+    site = Deployment(serve(data=restored(WITH_REVIEWS, tmp_path)), None)
+    assert {it["actor"] for it in ok(site.get("/history"))["events"]} == {None}
+    assert ok(site.get("/reviews/1"))["left_out"] == [url("p2")]
+    assert site.sweep("?dry-run")["rejected"] == 1
+    held = site.reviews()
+    assert [(it["reason"], [apart["review"] for apart in it["apart"]]) for it in held] == [
+        ("strangers", []), ("decided-before", ["2"]), ("missing-key", []), ("doubtful", []),
+        ("doubtful", [])]
+    for review in held:
+        ok(site.post(f"/reviews/{review['id']}/accept"))
+    for review in [*(it["id"] for it in held), "6"]:
+        ok(site.delete(f"/reviews/{review}"), 204)
+    assert site.dump() == site.before
+    ok(site.delete("/reviews/1"), 204)
+    assert sorted(len(it["members"]) for it in site.reviews()) == [2, 2, 2, 2, 2, 3, 3]
