@@ -35,6 +35,7 @@ const REASONS = new Map([
   ["tombstoned", "Every record is marked as deleted"],
   ["doubtful", "A doubtful pair in the single view"],
   ["different-classes", "They are of different classes"],
+  ["undescribed", "One of them is only linked to"],
   ["retired-link", "A link to a merged record"],
   ["several-values", "Several values where one is expected"],
   ["twins", "The same thing twice"],

@@ -113,9 +113,7 @@ function memberColumn(member, records, contests, { plan, leftOut, wrap = (values
     });
 
   return {
-    name: [graphs.length === 1 && graphLabel(graphs[0]), shortName(member)]
-      .filter(Boolean)
-      .join(" · "),
+    name: [...graphs.slice(0, 1).map((it) => graphLabel(it)), shortName(member)].join(" · "),
     look: leftOut?.includes(member) && "left-out",
     head: [
       h(
@@ -175,7 +173,7 @@ export function personComparison(group, marking) {
       h(
         "p",
         "card-note",
-        "An unmarked value that differs stays: a graph without the number gets no values from other organisations.",
+        "An unmarked value that differs stays where it is. A graph without the number gets no values from other organisations.",
       ),
   ];
 }

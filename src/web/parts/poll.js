@@ -11,7 +11,9 @@ const PAUSE_AFTER_FAILURE = 3000;
  * @param {() => Promise<number | undefined>} step
  */
 export async function poll(signal, pause, step) {
+  /** @type {(() => void) | undefined} */
   let dismiss;
+  signal.addEventListener("abort", () => dismiss?.());
   while (pause) {
     await new Promise((wake) => setTimeout(wake, pause));
     if (signal.aborted) break;
@@ -21,11 +23,11 @@ export async function poll(signal, pause, step) {
       dismiss?.();
       dismiss = undefined;
     } catch (error) {
+      if (signal.aborted) break;
       dismiss ??= toast(`This view is out of date. ${messageOf(error)}`, "bad");
       pause = PAUSE_AFTER_FAILURE;
     }
   }
-  dismiss?.();
 }
 
 /**

@@ -1,6 +1,6 @@
 import { get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { number } from "../lib/format.js";
+import { counted, number } from "../lib/format.js";
 import { refresh } from "../lib/navigation.js";
 import { inProfile, may } from "../lib/session.js";
 import { activityChart, activityLegend, activityOn } from "../parts/chart.js";
@@ -13,6 +13,7 @@ import { namedResource } from "../parts/person_records.js";
 import { poll } from "../parts/poll.js";
 import { registrySearch } from "../parts/registry_search.js";
 import { showWaiting } from "../parts/shell.js";
+import { toast } from "../parts/toast.js";
 
 /** @typedef {{jobs: Job[], queue: Queue, held: number, days: Day[]}} Activity */
 
@@ -61,10 +62,16 @@ function jobsCard(jobs) {
   );
 }
 
+async function retryAll() {
+  const { retried } = await post("queue/retry");
+  toast(`${counted(retried, "change")} went back into the queue.`);
+  refresh();
+}
+
 /** @param {Queue} queue */
 function setAsideCard(queue) {
   if (queue.set_aside === 0) return null;
-  const retry = may("admin") && button("Retry all", () => post("queue/retry").then(refresh));
+  const retry = may("admin") && button("Retry all", retryAll);
   return card(
     "Changes set aside",
     retry,

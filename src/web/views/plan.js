@@ -1,6 +1,8 @@
 import { ApiError, getLines, withQuery } from "../lib/api.js";
 import { opened } from "../lib/groups.js";
-import { linkButton } from "../parts/controls.js";
+import { goSearching } from "../lib/navigation.js";
+import { may } from "../lib/session.js";
+import { button, linkButton } from "../parts/controls.js";
 import { entryBadge, entryDetails, entryFacts, entryTitle } from "../parts/entry.js";
 import { heading } from "../parts/layout.js";
 import { undoButton } from "../parts/undo_merge.js";
@@ -10,6 +12,17 @@ import { undoButton } from "../parts/undo_merge.js";
  * @type {Map<string, string>}
  */
 const planBefore = new Map();
+
+/**
+ * A dry run and a list hold a group without a review, so it is decided elsewhere.
+ * @param {Entry} plan
+ */
+function decideButton({ state, review, trigger, key, members }) {
+  if (state !== "held" || review || !may("clerk")) return null;
+  if (trigger === "named")
+    return button("Decide it", () => goSearching("#/merges/new", members.join("\n")));
+  return key && button("Decide it", () => goSearching("#/lookup", key));
+}
 
 /**
  * One of a job's plans.
@@ -41,6 +54,7 @@ export async function planView({ ids: [job, id], query }) {
       about: entryFacts(plan),
       actions: [
         undoButton(plan),
+        decideButton(plan),
         linkButton("Previous", previous, { key: "K" }),
         linkButton("Next", next && addressOf(next.id), { key: "J" }),
       ],

@@ -43,6 +43,19 @@ export default {
     await tab.sees("Undo of merge");
   },
 
+  async "what a list holds can be decided"(start) {
+    const { service, tab } = await start({
+      trig: duplicatePersons(1, "An") + duplicatePersons(2, "An"),
+    });
+    await service.text("POST", "/merges/list", `${EX}2-1,${EX}1-0\n`);
+    await tab.visit("/jobs/1", "Groups");
+    await tab.follow(/^An$/);
+    await tab.press("Decide it");
+    await tab.press("Merge anyway");
+    await tab.confirm("Merge");
+    assert.equal((await service.get("/merges")).merges[0].master, `${EX}2-1`);
+  },
+
   async "each profile has its own counts, sweep and words"(start) {
     const settings = `[profiles.companies]
       class = "${EX}Company"

@@ -52,9 +52,11 @@ export default {
   },
 
   async "a held number leads to its review, and a rejected one to its decision"(start) {
-    const { tab } = await start();
-    await tab.visit("/", "Overview");
-    await tab.search("58113006242");
+    const { service, tab } = await start();
+    await tab.visit(`/jobs/${await service.runJob("/reconciliate?dry-run")}`, "Dry run");
+    await tab.follow("Hilde");
+    await tab.press("Decide it");
+    await tab.sees("Review it");
     await tab.sees(/Hilde Schetsmans \(hilde\) and Piet Schetsmans \(piet\) differ in/);
     await tab.assertAccessible("held-lookup");
     await tab.press("Review it");

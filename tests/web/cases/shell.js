@@ -86,9 +86,8 @@ export default {
     const delta = JSON.stringify([{ inserts: [insert], deletes: [] }]);
     await service.text("POST", "/delta", delta, "application/json");
     await tab.visit("/", "Changes set aside");
-    const retried = tab.page.waitForResponse(/queue\/retry/);
     await tab.press("Retry all");
-    assert((await (await retried).json()).retried > 0);
+    await tab.sees(/[1-9] changes? went back into the queue/);
   },
 
   async "empty, missing and failed views say what to do next"(start) {
