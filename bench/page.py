@@ -1,5 +1,5 @@
 """Times the page in Chromium, each row beside the same work over HTTP on a twin of its server."""
-import filecmp
+import codecs
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -201,7 +201,8 @@ def single_view(trial: Trial) -> Iterator[Row]:
                      twins.curl("/sources", answer, file))
         yield beside("Export masters", twins.do_long("press", "Export as CSV", saves=saved),
                      twins.curl("/export/masters?format=csv", answer))
-        require(filecmp.cmp(saved, answer, False), "the page exported other masters")
+        require(saved.read_bytes() == codecs.BOM_UTF8 + answer.read_bytes(),
+                "the page exported other masters")
         # A source's own name may be a typo that no master shows.
         masters = twins.called.get("/masters").json["masters"]
         names = dict.fromkeys(master["master"].get("last_name", "") for master in masters)

@@ -116,9 +116,9 @@ async function show(isNew) {
   main.inert = true;
   const slow = setTimeout(() => signal.aborted || fill(main, loading()), 250);
   const content = await currentView(signal).catch(failureView);
-  await showSession();
   clearTimeout(slow);
   if (signal.aborted) return;
+  showSession(signal);
   main.inert = false;
   fill(main, content);
   // A view that was kept has missed the switch.

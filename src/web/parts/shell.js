@@ -109,14 +109,17 @@ function accountOf({ name, role }) {
   ];
 }
 
-/** Brings all that surrounds the view up to date. */
-export async function showSession() {
+/**
+ * Brings all that surrounds the view up to date.
+ * @param {AbortSignal} signal
+ */
+export async function showSession(signal) {
   const { user } = session;
-  const page = user && (await get(inProfile("reviews", { limit: 1 })).catch(() => null));
-  showWaiting(page?.total ?? 0);
   fill(account, user && accountOf(user));
   fill(profiles, user && session.profiles.length > 1 && profileChoice());
   for (const link of links) link.hidden = link.hash === "#/files" && Boolean(user) && !may("clerk");
+  const page = user && (await get(inProfile("reviews", { limit: 1 })).catch(() => null));
+  if (!signal.aborted) showWaiting(page?.total ?? 0);
 }
 
 /** @param {string} section The title names no person, since browsers keep it in their history. */

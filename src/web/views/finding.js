@@ -47,12 +47,12 @@ export async function findingView({ ids: [job, id] }) {
   const { reason, message, statements, repair } = finding;
   chooseProfile(finding.profile);
   await learnGraphNames(statements.map(({ graph }) => graph));
-  if (!repair) for (const { value } of statements) noteNumber(value);
+  if (reason === "invalid-key") for (const { value } of statements) noteNumber(value);
   const rows = statements.map(({ subject, predicate, value, graph }) => [
     namedResource(subject),
     namedField(predicate),
     value.includes("://") ? shortName(value) : value,
-    repair && namedGraph(graph),
+    reason !== "invalid-key" && namedGraph(graph),
   ]);
   return [
     heading(reasonLabel(reason), {
@@ -62,6 +62,6 @@ export async function findingView({ ids: [job, id] }) {
     card("What was found", null, table(["About", "Field", "Value", "Graph"], rows)),
     repair
       ? may("clerk") && (await repairParts(repair, statements))
-      : notice("plain", "Correct it where it was entered", "Only its owner knows the right one."),
+      : notice("plain", "Correct it where it was entered", "Only its owner knows what is right."),
   ];
 }
