@@ -2,12 +2,38 @@
 #include <rapidcheck.h>
 
 #include "../../src/service/search/hash_index.hpp"
+#include "../../src/service/search/text_query.hpp"
 #include "../../src/service/view/constraints.hpp"
 
 namespace reconciler::service::view {
 namespace {
 
 using search::HashIndex;
+
+TEST(TextQuery, FindsEveryWordThatBeginsSo) {
+  EXPECT_TRUE(rc::check([] {
+    const auto word =
+        rc::gen::map(rc::gen::container<std::string>(rc::gen::element('a', 'b')),
+                     [](const std::string& end) { return "aaa" + end.substr(0, 16); });
+    const auto cells = *rc::gen::container<std::vector<std::string>>(word);
+    search::TextIndex index;
+    const size_t appended = cells.size() / 2;
+    for (size_t first = 0; first < cells.size(); first += 4) {
+      search::Findable portion;
+      for (size_t at = first; at < std::min(first + 4, cells.size()); ++at)
+        portion.add("", cells[at], at);
+      first < appended ? index.append(portion) : index.insert(portion);
+      index.sort();
+    }
+    const std::string start = *word;
+    std::set<size_t> found;
+    search::TextQuery(index, start, {}, {}).each(-1, [&](uint32_t hit, int64_t /*place*/) {
+      return found.insert(hit).second;
+    });
+    for (size_t at = 0; at < cells.size(); ++at)
+      RC_ASSERT(found.contains(at) || !cells[at].starts_with(start));
+  }));
+}
 
 TEST(HashIndex, FindsWhatAMapWould) {
   EXPECT_TRUE(rc::check([](const std::vector<std::pair<uint8_t, uint8_t>>& appended,

@@ -26,11 +26,21 @@ void Findable::add(std::string_view field, std::string_view cell, uint32_t recor
   for (const std::string_view word : all) {
     const uint32_t term = word_term(word);
     terms.push_back({term, record});
-    const bool is_repeat = std::exchange(recent_[term % recent_.size()], term) == term;
-    if (!is_repeat && !has_digit(word)) words.emplace_back(word);
+    if (!has_digit(word)) add_word(word, term, record);
   }
   const std::string digits = digits_of_number(cell);
   if (!digits.empty()) numbers.push_back({number_term(digits), record});
+}
+
+void Findable::add_word(std::string_view word, uint32_t term, uint32_t record) {
+  auto& [recent_term, place] = recent_[term % recent_.size()];
+  if (recent_term == term && word.size() < WordList::kKeptBytes && !words.empty()) {
+    words[place].record = WordList::kSeveral;
+    return;
+  }
+  recent_term = term;
+  place = words.size();
+  words.emplace_back(word, record);
 }
 
 void TextIndex::append(const Findable& findable) {

@@ -15,10 +15,13 @@ class Findable {
 
   std::vector<HashIndex::Entry> terms;
   std::vector<HashIndex::Entry> numbers;
-  std::vector<std::string> words;
+  std::vector<WordList::Entry> words;
 
  private:
-  std::array<uint32_t, 4096> recent_{};  ///< Spares most repeats of common words.
+  void add_word(std::string_view word, uint32_t term, uint32_t record);
+
+  /// The term of a word and its place in `words`, to spare most repeats of common ones.
+  std::array<std::pair<uint32_t, uint32_t>, 4096> recent_{};
 };
 
 /// Nothing is ever removed. Safe to share between threads.

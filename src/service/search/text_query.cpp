@@ -122,10 +122,13 @@ void TextQuery::Condition::find(const TextIndex& index, std::span<const uint32_t
   if (kind == Kind::Number) index.numbers.find(number_term(text), records);
   kind == Kind::Filter ? index.terms.find(value_term(field, text), records) : find_word(text);
   exact = with_records({});
+  const auto find_other = [&](std::string_view word) {
+    if (word != text) find_word(word);
+  };
   std::ranges::for_each(nicknames, find_word);
-  if (may_be_beginning) index.words.each_starting_with(text, find_word);
+  if (may_be_beginning) index.words.find(text, records, find_other);
   akin = with_records(exact);
-  if (is_word && may_have_typo(text)) std::ranges::for_each(typos_of(text), find_word);
+  if (is_word && may_have_typo(text)) std::ranges::for_each(typos_of(text), find_other);
   near = with_records(akin);
 }
 
