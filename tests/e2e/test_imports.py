@@ -1,6 +1,8 @@
 """An import is a unit: whose ids are, one field for kindred columns, and a steward's work."""
 import concurrent.futures
+import contextlib
 import json
+import sqlite3
 from typing import Any
 from urllib.parse import quote
 
@@ -72,6 +74,15 @@ def test_a_housemate_or_a_namesake_is_someone_else(view: View, row: str, status:
     assert view.server.post("/sources", f"{CRM.splitlines()[0]}\n2,{row}\n").status == status
 
 
+def test_a_stranger_under_a_known_id_is_told_of_and_gets_no_pin(view: View) -> None:
+    old = view.master_of("2")
+    view.server.post(f"/masters/{view.master_of('1')}/pin", json={"field": "City", "value": "Mol"})
+    assert view.server.post("/sources?system=crm", SHOP.encode()).status == 409
+    header, _, stranger, _ = SHOP.splitlines()
+    assert "replaced 2." in view.send(f"{header}\n{stranger}\n", system="crm")["warnings"][0]
+    assert view.master_of("2") != old
+
+
 def test_a_file_without_ids_goes_in_once(view: View) -> None:
     bare = "".join(line.split(",", 1)[1] for line in SHOP.splitlines(keepends=True))
     assert view.send(bare, system="shop")["added"] == 3
@@ -101,6 +112,19 @@ def test_a_mapping_is_corrected_and_remembered(view: View) -> None:
     view.server.restart()
     assert change | {"by": "person"} in view.send(SHOP, system="shop")["mapping"]
     assert view.masters(Shop="namur")[0]["master"]["Last name"] == "Diallo"
+
+
+def test_pairs_that_a_crash_kept_from_review_are_held_at_the_next_start(serve: Any) -> None:
+    view = View(serve())
+    view.post_example()
+    held = sorted(review["members"] for review in view.doubts())
+    view.server.stop()
+    for file, undone in (("state.db", "DELETE FROM reviews"),
+                         ("single-view.db", "UPDATE tally SET owes_reviews = 1")):
+        with contextlib.closing(sqlite3.connect(view.server.data / file)) as database, database:
+            database.execute(undone)
+    view.server.start()
+    assert sorted(review["members"] for review in view.doubts()) == held != []
 
 
 def test_a_cancelled_import_changes_nothing(view: View) -> None:
@@ -161,12 +185,14 @@ def test_an_import_is_taken_back_under_later_decisions(view: View) -> None:
     shop = view.send(SHOP.replace("Town", "Basket"), system="shop",
                      mapping=json.dumps({"Basket": "Basket"}))["import"]
     view.server.post(f"/masters/{view.master_of('2')}/pin", json={"field": "City", "value": "Mol"})
+    view.server.post(f"/masters/{view.master_of('1')}/pin", json={"field": "Basket", "value": "7"})
     view.undo(shop)
     assert view.server.get("/single-view").json["fields"] == FIELDS
+    assert list(view.masters()[0]["master"]) == FIELDS
     assert [master["master"]["City"] for master in view.masters()] == ["Liège", "Mol", "Brugge"]
     assert view.server.post(f"/imports/{shop}/undo").status == 409
     actions = [event["action"] for event in view.server.get("/history").json["events"]]
-    assert actions == ["undo-import", "pin", "import", "import"]
+    assert actions == ["undo-import", "pin", "pin", "import", "import"]
 
 
 @pytest.mark.parametrize("words, found", [

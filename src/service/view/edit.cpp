@@ -113,10 +113,11 @@ void Edit::regroup_all() {
   Regrouping result = regroup(file, view_.settings, pause, progress);
   progress("indexing", 0);
   adopt(result, std::move(result.groups), nullptr);
+  doubts = result.doubts;
+  if (is_dry_run) return;
   result.members = std::vector<Batch::Member>();
   return_freed_memory(file.tally().sources);
   catalog_ = std::make_shared<Catalog>(result.model, view_.settings.master, file, pause);
-  doubts = result.doubts;
   afterwards([this, found = std::move(result.doubts)] {
     end_sweep();
     Doubts(view_, file).renew_all(found);

@@ -20,6 +20,7 @@ class Edit {
   /// Called now and then during long work. It cancels the edit by throwing.
   std::function<void()> pause = [] {};
   StageProgress progress = [](std::string_view /*stage*/, double /*share*/) {};
+  bool is_dry_run = false;    ///< It will be rolled back, and so needs no new catalog.
   Serials removed;            ///< Sources whose reviews must go.
   Serials left_behind;        ///< Those that they shared a master with.
   std::vector<Doubt> doubts;  ///< The pairs that this edit has found doubtful.

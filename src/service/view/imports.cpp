@@ -90,11 +90,13 @@ Receipt put_sources(SingleView& view, Upload upload) {
   std::optional<Posted> posted(std::in_place, upload);
   Progress progress(view.running_imports, upload.ticket, upload.system);
   Receipt receipt{.warnings = posted->warnings()};
-  for (const char* change : {"added", "replaced", "unchanged"}) receipt.counts[change] = 0;
+  for (const char* change : {"added", "replaced", "unchanged", "erased"})
+    receipt.counts[change] = 0;
   state::Import import{.system = upload.system, .columns = nlohmann::json(posted->fields()).dump()};
   try {
     progress.start("waiting");
     Edit::run(view, [&](Edit& edit) {
+      edit.is_dry_run = upload.dry_run;
       edit.pause = [&] { progress.advance(0); };
       edit.progress = [&](std::string_view stage, double share) { progress.show(stage, share); };
       edit.as_import(import, [&] { store_and_group(edit, posted, import, progress, receipt); });

@@ -34,6 +34,7 @@ void Intake::take(state::Source source, size_t row) {
   source.renaming = renaming_;
   const Change change = store(source, row);
   ++receipt_.counts[std::string(kChanges(change))];
+  if (change == Change::Erased) left_out_.push_back(source.id);
   if (row < kMostListed) receipt_.records.push_back({std::move(source.id), change});
 }
 
@@ -140,6 +141,7 @@ void Intake::make_way(const state::Source& old, size_t row) {
                 "has decisions or pins. Delete that source first, or overwrite if it is the same",
                 row + 1, posted_.line(row), old.id);
   }
+  taken_over_.push_back(old.id);
   remove_source(edit_, old);
 }
 
@@ -159,8 +161,11 @@ Serials Intake::finish() {
   auto& warnings = receipt_.warnings;
   if (!kept_.empty()) warnings.push_back("Corrections were kept in " + some_of(kept_));
   if (!lost_.empty()) warnings.push_back("Corrections were replaced in " + some_of(lost_));
-  if (const int64_t erased = receipt_.counts["erased"]; erased > 0) {
-    warnings.push_back(fmt::format("Left out, since erased before: {} of the records", erased));
+  if (!left_out_.empty())
+    warnings.push_back("Left out, since erased before: " + some_of(left_out_));
+  if (!taken_over_.empty()) {
+    warnings.push_back("Someone else seems to have replaced " + some_of(taken_over_) +
+                       ". If these records are numbered anew, import them as another system");
   }
   return std::move(changed_);
 }

@@ -40,8 +40,10 @@ class Intake {
   int64_t added_ = 0;
   Serials changed_;
   Serials replaced_;
-  std::vector<std::string> kept_;  ///< The ids of those with corrections that stay.
-  std::vector<std::string> lost_;  ///< And of those with corrections that give way.
+  std::vector<std::string> taken_over_;  ///< The ids that someone else has now.
+  std::vector<std::string> left_out_;    ///< Those of the records that were erased.
+  std::vector<std::string> kept_;        ///< The ids of those with corrections that stay.
+  std::vector<std::string> lost_;        ///< And of those with corrections that give way.
 };
 
 }  // namespace reconciler::service::view

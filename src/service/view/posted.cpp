@@ -149,6 +149,9 @@ void Posted::check_records() const {
   if (!is_utf8(table_.layout().header) || !is_utf8(upload_.system)) {
     throw Error(Fault::BadInput, "The header or the system's name is not UTF-8");
   }
+  if (upload_.system.size() > kMaxIdBytes) {
+    throw Error(Fault::TooLarge, "The system's name is over {} bytes", kMaxIdBytes);
+  }
   std::pmr::monotonic_buffer_resource memory;
   std::pmr::unordered_map<std::string_view, size_t> rows(size(), &memory);
   for (size_t row = 0; row < size(); ++row) {

@@ -76,6 +76,14 @@ void restore_exactly(Edit& edit, const state::Import& import) {
   for (const Serials& sources : surroundings) edit.renew_doubts_around(sources);
 }
 
+void drop_pins_outside(state::ViewFile& file, const std::vector<std::string>& fields) {
+  for (const state::Decision& pin : file.decisions.list()) {
+    if (pin.kind == state::DecisionKind::Pin && std::ranges::count(fields, pin.field) == 0) {
+      file.decisions.remove(pin.id);
+    }
+  }
+}
+
 /// The sources as they were, grouped with all that has been written and decided since.
 void restore_sources(Edit& edit, const state::Import& import) {
   state::ViewFile& file = edit.file;
@@ -97,7 +105,9 @@ void restore_sources(Edit& edit, const state::Import& import) {
   const size_t fields = file.sources.fields().size();
   file.history.drop_columns(import);
   file.columns.publish();
-  settle(edit, changed, /*has_new_fields=*/file.sources.fields().size() != fields);
+  const std::vector<std::string> left = file.sources.fields();
+  if (left.size() != fields) drop_pins_outside(file, left);
+  settle(edit, changed, /*has_new_fields=*/left.size() != fields);
 }
 
 }  // namespace
