@@ -104,6 +104,7 @@ Change Intake::replace(const state::Source& old, state::Source& source, size_t r
                 "Name the system that these records come from, or overwrite",
                 row + 1, posted_.line(row), old.id);
   }
+  if (likeness != Likeness::Same) taken_over_.push_back(old.id);
   if (likeness == Likeness::Stranger) {
     make_way(old, row);
     put(source);
@@ -141,7 +142,6 @@ void Intake::make_way(const state::Source& old, size_t row) {
                 "has decisions or pins. Delete that source first, or overwrite if it is the same",
                 row + 1, posted_.line(row), old.id);
   }
-  taken_over_.push_back(old.id);
   remove_source(edit_, old);
 }
 

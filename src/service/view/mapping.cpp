@@ -88,7 +88,7 @@ class Mapper {
     }
   }
 
-  /// A named system's own fields are no candidates, nor are any for one record of no system.
+  /// One record is too little to show that a system has renamed a column, or to map one of no system.
   void infer() {
     std::vector<std::string> open, free = fields_;
     for (const Column& column : columns_) {
@@ -98,7 +98,7 @@ class Mapper {
       }
     }
     for (const Column& column : stored_) {
-      if (!system_.empty() && column.system == system_) std::erase(free, column.field);
+      if (posted_.is_one_object() && column.system == system_) std::erase(free, column.field);
     }
     if (open.empty() || free.empty() || (system_.empty() && posted_.is_one_object())) return;
     const auto kin = find_kindred_columns(edit_.file, edit_.settings(), posted_, open, free);
