@@ -15,6 +15,20 @@ void make_room(std::vector<uint64_t>& shard) {
   if (shard.size() == shard.capacity()) shard.reserve(shard.size() + shard.size() / 8 + 8);
 }
 
+/// The place of the first entry that is at least `wanted`, sought in growing steps from a guess.
+size_t first_from(const std::vector<uint64_t>& shard, size_t guess, uint64_t wanted) {
+  size_t low = guess, high = guess;
+  for (size_t step = 8; low > 0 && shard[low - 1] >= wanted; step *= 2) {
+    high = low;
+    low -= std::min(low, step);
+  }
+  for (size_t step = 8; high < shard.size() && shard[high] < wanted; step *= 2) {
+    low = high;
+    high = std::min(high + step, shard.size());
+  }
+  return std::lower_bound(shard.data() + low, shard.data() + high, wanted) - shard.data();
+}
+
 }  // namespace
 
 void HashIndex::append(std::span<const Entry> entries) {
@@ -46,8 +60,11 @@ void HashIndex::insert(std::span<const Entry> entries) {
 
 std::span<const uint64_t> HashIndex::range_of(uint32_t key) const {
   const auto& shard = shards_[key % kShards];
-  return {std::ranges::lower_bound(shard, packed({key, 0})),
-          std::ranges::upper_bound(shard, packed({key, UINT32_MAX}))};
+  // Keys are hashes, so a guess is near, and each step of a search from the ends would miss the
+  // cache.
+  const size_t first = first_from(shard, shard.size() * key >> 32, packed({key, 0}));
+  return std::span(shard).subspan(first,
+                                  first_from(shard, first, packed({key, UINT32_MAX})) - first);
 }
 
 size_t HashIndex::count(uint32_t key) const {

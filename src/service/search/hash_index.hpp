@@ -22,6 +22,10 @@ class HashIndex {
 
   void insert(std::span<const Entry> entries);
   size_t count(uint32_t key) const;
+  void each(uint32_t key, const auto& visit) const {
+    const std::shared_lock lock(mutex_);
+    for (const uint64_t entry : range_of(key)) visit(static_cast<uint32_t>(entry));
+  }
   /// Adds the `most` highest records with this key to `records`, ascending.
   void find(uint32_t key, std::vector<int64_t>& records, size_t most = SIZE_MAX) const;
   /// Adds the `most` lowest records that have all of these keys, if there are any keys.

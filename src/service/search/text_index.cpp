@@ -33,14 +33,11 @@ void Findable::add(std::string_view field, std::string_view cell, uint32_t recor
 }
 
 void Findable::add_word(std::string_view word, uint32_t term, uint32_t record) {
-  auto& [recent_term, place] = recent_[term % recent_.size()];
-  if (recent_term == term && word.size() < WordList::kKeptBytes && !words.empty()) {
-    words[place].record = WordList::kSeveral;
-    return;
-  }
-  recent_term = term;
-  place = words.size();
-  words.emplace_back(word, record);
+  auto& [recent_term, count] = recent_[term % recent_.size()];
+  count = std::exchange(recent_term, term) == term && word.size() < WordList::kKeptBytes ? count + 1
+                                                                                         : 1;
+  if (count > WordList::kRareUpTo + 1) return;
+  words.emplace_back(word, count > WordList::kRareUpTo ? WordList::kCommon : record);
 }
 
 void TextIndex::append(const Findable& findable) {

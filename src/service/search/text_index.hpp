@@ -20,7 +20,7 @@ class Findable {
  private:
   void add_word(std::string_view word, uint32_t term, uint32_t record);
 
-  /// The term of a word and its place in `words`, to spare most repeats of common ones.
+  /// The term of a word and how often it has come, to spare most repeats of common ones.
   std::array<std::pair<uint32_t, uint32_t>, 4096> recent_{};
 };
 

@@ -106,30 +106,22 @@ void TextQuery::add_words(std::string text, const TextIndex& index) {
 }
 
 void TextQuery::Condition::find(const TextIndex& index, std::span<const uint32_t> owners) {
-  std::vector<int64_t> records;
-  const auto find_word = [&](std::string_view word) { index.terms.find(word_term(word), records); };
-  const auto with_records = [&](Hits hits) {
-    for (const size_t record : records) {
-      const size_t hit = owners.empty() ? record : record < owners.size() ? owners[record] : 0;
-      if (hit == 0 && !owners.empty()) continue;
-      if (hit / 64 >= hits.size()) hits.resize(hit / 64 + 1);
-      hits[hit / 64] |= uint64_t{1} << hit % 64;
-    }
-    records.clear();
-    return hits;
+  const auto add = [&](size_t record) {
+    const size_t hit = owners.empty() ? record : record < owners.size() ? owners[record] : 0;
+    if (hit == 0 && !owners.empty()) return;
+    if (hit / 64 >= near.size()) near.resize(hit / 64 + 1);
+    near[hit / 64] |= uint64_t{1} << hit % 64;
   };
-  const bool is_word = kind == Kind::Word;
-  if (kind == Kind::Number) index.numbers.find(number_term(text), records);
-  kind == Kind::Filter ? index.terms.find(value_term(field, text), records) : find_word(text);
-  exact = with_records({});
-  const auto find_other = [&](std::string_view word) {
-    if (word != text) find_word(word);
+  const auto add_other = [&](std::string_view word) {
+    if (word != text) index.terms.each(word_term(word), add);
   };
-  std::ranges::for_each(nicknames, find_word);
-  if (may_be_beginning) index.words.find(text, records, find_other);
-  akin = with_records(exact);
-  if (is_word && may_have_typo(text)) std::ranges::for_each(typos_of(text), find_other);
-  near = with_records(akin);
+  if (kind == Kind::Number) index.numbers.each(number_term(text), add);
+  index.terms.each(kind == Kind::Filter ? value_term(field, text) : word_term(text), add);
+  exact = near;
+  std::ranges::for_each(nicknames, add_other);
+  if (may_be_beginning) std::ranges::for_each(index.words.find(text, add_other), add);
+  akin = near;
+  if (kind == Kind::Word && may_have_typo(text)) std::ranges::for_each(typos_of(text), add_other);
 }
 
 void TextQuery::each(int64_t after, const std::function<bool(uint32_t, int64_t)>& visit) const {

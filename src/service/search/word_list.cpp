@@ -29,12 +29,12 @@ void WordList::sort() {
   std::sort(middle, entries_.end());
   std::inplace_merge(entries_.begin(), middle, entries_.end());
   sorted_ = 0;
-  for (const Entry& entry : entries_) {
-    if (sorted_ > 0 && entry.bytes.back() == 0 && entries_[sorted_ - 1].bytes == entry.bytes) {
-      entries_[sorted_ - 1].record = kSeveral;
-    } else {
-      entries_[sorted_++] = entry;
-    }
+  for (size_t first = 0, end = 0; first < entries_.size(); first = end) {
+    while (end < entries_.size() && entries_[end].bytes == entries_[first].bytes) ++end;
+    const bool is_common = entries_[first].bytes.back() == 0 &&
+                           (end - first > kRareUpTo || entries_[end - 1].record == kCommon);
+    if (is_common) entries_[first = end - 1].record = kCommon;
+    while (first < end) entries_[sorted_++] = entries_[first++];
   }
   entries_.erase(entries_.begin() + static_cast<ptrdiff_t>(sorted_), entries_.end());
 }
@@ -42,23 +42,25 @@ void WordList::sort() {
 void WordList::insert(std::span<const Entry> entries) {
   const std::unique_lock lock(mutex_);
   for (const Entry& entry : entries) {
-    const Entry several(entry.word(), kSeveral);
-    if (!std::binary_search(entries_.begin(), entries_.end(), several)) inserted_.insert(entry);
+    const Entry common(entry.word(), kCommon);
+    if (!std::binary_search(entries_.begin(), entries_.end(), common)) inserted_.insert(entry);
   }
 }
 
-void WordList::find(std::string_view start, std::vector<int64_t>& records,
-                    const std::function<void(std::string_view)>& visit) const {
+std::vector<uint32_t> WordList::find(std::string_view start,
+                                     const std::function<void(std::string_view)>& visit) const {
+  std::vector<uint32_t> records;
   const std::shared_lock lock(mutex_);
   const Entry first(start, 0);
   start = first.word();
   const auto walk = [&](auto entry, auto end) {
     for (; entry != end && entry->word().starts_with(start); ++entry) {
-      entry->record == kSeveral ? visit(entry->word()) : records.push_back(entry->record);
+      entry->record == kCommon ? visit(entry->word()) : records.push_back(entry->record);
     }
   };
   walk(std::lower_bound(entries_.begin(), entries_.end(), first), entries_.end());
   walk(inserted_.lower_bound(first), inserted_.end());
+  return records;
 }
 
 }  // namespace reconciler::service::search

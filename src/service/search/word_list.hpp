@@ -11,14 +11,15 @@
 
 namespace reconciler::service::search {
 
-/// Words, to be found by their beginning. Most are in one record, which the list then has itself.
+/// Words, to be found by their beginning. Most are rare, and the list has their records itself.
 /// None is ever removed. Safe to share between threads.
 class WordList {
  public:
   /// Of a longer word or beginning only so many bytes count.
   static constexpr size_t kKeptBytes = 16;
-  /// For a word shorter than that, in place of its records.
-  static constexpr uint32_t kSeveral = UINT32_MAX;
+  static constexpr size_t kRareUpTo = 8;
+  /// For a common word shorter than `kKeptBytes`, in place of its records.
+  static constexpr uint32_t kCommon = UINT32_MAX;
 
   struct Entry {
     Entry(std::string_view word, uint32_t its_record);
@@ -34,9 +35,9 @@ class WordList {
   void sort();
 
   void insert(std::span<const Entry> entries);
-  /// Adds the records with a word that starts so, but gives words that several have to `visit`.
-  void find(std::string_view start, std::vector<int64_t>& records,
-            const std::function<void(std::string_view)>& visit) const;
+  /// The records with a rare word that starts so. The common words go to `visit`.
+  std::vector<uint32_t> find(std::string_view start,
+                             const std::function<void(std::string_view)>& visit) const;
 
  private:
   mutable std::shared_mutex mutex_;

@@ -102,6 +102,7 @@ SingleView::SingleView(Workspace& shared, match::Settings rules)
         model->is_outdated() ? relearned(*model, reader, settings) : *model, settings.master,
         reader, [] {});
     catalog_->is_stand_in = model->is_outdated();
+    return_freed_memory(reader.tally().sources);
   }
   Edit::run(*this, [&](Edit& edit) {
     edit.afterwards([&] { Doubts(*this, edit.file).catch_up(); });
