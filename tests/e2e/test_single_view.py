@@ -176,7 +176,8 @@ def test_a_merge_lasts_redirects_and_can_be_withdrawn(customers):
     assert customers.server.delete(f"/decisions/{merged['decisions'][0]['id']}").status == 204
     assert customers.master_of("web-42") != customers.master_of("shop-101")
     customers.sweep()  # The last one learned from the decision.
-    assert sorted(map(sorted, customers.partition().values())) == sorted(map(sorted, before.values()))
+    assert sorted(map(sorted, customers.partition().values())) == \
+        sorted(map(sorted, before.values()))
 
 
 def test_a_source_taken_out_stays_out_until_that_is_withdrawn(view):
