@@ -236,6 +236,17 @@ Entries Journal::mentioning(const rdf::Term& resource, int64_t after) {
   return entries;
 }
 
+std::vector<Mention> Journal::mentions_in_effect(const rdf::Term& resource, int64_t after) {
+  std::vector<Mention> mentions;
+  database_.each(
+      "SELECT id, job, kind FROM mentions CROSS JOIN entries ON id = entry "
+      "WHERE hash = ? AND entry > ? AND status IN ('done', 'incomplete')",
+      {static_cast<int64_t>(resource.hash()), after}, [&](const sqlite::Row& row) {
+        mentions.push_back({row.number(0), row.number(1), kKinds.find(row.bytes(2)).value()});
+      });
+  return mentions;
+}
+
 Entries Journal::with_key(std::string_view key) { return select("key = ?", {key}); }
 
 bool Journal::has_merges() {

@@ -69,6 +69,12 @@ struct Search {
   std::optional<std::string> profile;
 };
 
+struct Mention {
+  int64_t id;
+  int64_t job;
+  Kind kind;
+};
+
 /// Some of a job's entries, oldest first.
 struct Slice {
   int64_t after = 0;  ///< An id.
@@ -108,6 +114,8 @@ class Journal {
   rdf::Terms perhaps_retired(rdf::Terms resources);
   /// Oldest first: those in which this is a member, or a retired or succeeding node.
   Entries mentioning(const rdf::Term& resource, int64_t after = 0);
+  /// Those that are in effect, without reading their plans. A few may be of another resource.
+  std::vector<Mention> mentions_in_effect(const rdf::Term& resource, int64_t after);
   Entries with_key(std::string_view key);
   bool has_merges();
   int64_t last_id();

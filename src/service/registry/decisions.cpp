@@ -25,12 +25,13 @@ std::string_view review_kind_of(const Entry& entry) {
 
 /// A later merge that builds on this one, and stays in effect.
 std::optional<int64_t> find_later_merge(state::Journal& journal, const Task& undo) {
-  for (const Entry& later : entries_built_on(journal, *undo.undoes)) {
-    const bool goes_too = (undo.job != 0 && later.job == undo.undoes->job) ||
-                          (undo.force && later.kind != Kind::Merge);
-    if (!goes_too || !undo.stuck || undo.stuck->contains(later.id)) return later.id;
-  }
-  return std::nullopt;
+  const state::Entries staying =
+      entries_built_on(journal, *undo.undoes, [&](const state::Mention& later) {
+        const bool goes_too = (undo.job != 0 && later.job == undo.undoes->job) ||
+                              (undo.force && later.kind != Kind::Merge);
+        return !goes_too || !undo.stuck || undo.stuck->contains(later.id);
+      });
+  return staying.empty() ? std::nullopt : std::optional(staying.front().id);
 }
 
 void overrule(Entry& entry, Status status, merge::Hold note) {
@@ -77,16 +78,19 @@ void record_undo(state::State& state, const merge::Profile& profile, const Entry
 
 }  // namespace
 
-state::Entries entries_built_on(state::Journal& journal, const Entry& merged) {
-  std::map<int64_t, Entry, std::greater<>> found;
+state::Entries entries_built_on(state::Journal& journal, const Entry& merged,
+                                const std::function<bool(const state::Mention&)>& matters) {
+  std::set<int64_t, std::greater<>> ids;
   for (const rdf::Term& resource : merge::footprint_of(merged.plan)) {
-    for (Entry& later : journal.mentioning(resource, merged.id)) {
-      if (later.is_in_effect() && merge::builds_on(later.plan, merged.plan))
-        found.emplace(later.id, std::move(later));
+    for (const state::Mention& later : journal.mentions_in_effect(resource, merged.id)) {
+      if (matters(later)) ids.insert(later.id);
     }
   }
   state::Entries entries;
-  for (auto& [id, later] : found) entries.push_back(std::move(later));
+  for (const int64_t id : ids) {
+    std::optional<Entry> later = journal.find(id);
+    if (later && merge::builds_on(later->plan, merged.plan)) entries.push_back(std::move(*later));
+  }
   return entries;
 }
 

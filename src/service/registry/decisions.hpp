@@ -17,6 +17,8 @@ state::Review review_of(const state::Entry& entry);
 void record_effects(state::State& state, const merge::Profile& profile, const state::Entry& entry);
 
 /// The entries in effect that build on this one, newest first.
-state::Entries entries_built_on(state::Journal& journal, const state::Entry& merged);
+/// Only those are read for which `matters` holds, since a whole sweep may mention one shared node.
+state::Entries entries_built_on(state::Journal& journal, const state::Entry& merged,
+                                const std::function<bool(const state::Mention&)>& matters);
 
 }  // namespace reconciler::service

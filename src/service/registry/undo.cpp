@@ -25,8 +25,9 @@ class UndoTasks {
   void append(state::Entry merged, Tasks& tasks) {
     if (!taken_.insert(merged.id).second) return;
     if (pattern_.force) {
-      for (state::Entry& later : entries_built_on(journal_, merged)) {
-        if (later.kind == state::Kind::Merge || !taken_.insert(later.id).second) continue;
+      const auto is_late = [](const state::Mention& it) { return it.kind != state::Kind::Merge; };
+      for (state::Entry& later : entries_built_on(journal_, merged, is_late)) {
+        if (!taken_.insert(later.id).second) continue;
         tasks.push_back(undo_task(std::move(later), pattern_));
         tasks.back().afterwards = AfterUndo::Nothing;
       }
