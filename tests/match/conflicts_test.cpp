@@ -108,6 +108,37 @@ TEST(Conflicts, BooksAreNotTheirAuthor) {
             (Labels{0, 1, 2, 0}));
 }
 
+TEST(Conflicts, TwinsHaveNearNames) {
+  for (const auto& [one, other] : {std::pair("Christian", "Christina"),
+                                   {"Alexander", "Alexandra"},
+                                   {"Jayden", "Kayden"},
+                                   {"Baby A", "Baby B"}}) {
+    const std::string rest = ",Varnam,2016-04-09,3 Elm Row\n";
+    EXPECT_EQ(clusters_of({"first_name,last_name,dob,street\n" + (one + rest) + (other + rest)}),
+              (Labels{0, 1}))
+        << one;
+  }
+  expect_left_for_review(
+      "name,dob,street\nMaria Luisa Varnam,2016-04-09,3 Elm Row\nMaria Elena Varnam,2016-04-09,3 "
+      "Elm Row\n");
+}
+
+TEST(Conflicts, NamesakesHaveOtherMothers) {
+  expect_left_for_review(
+      "name,mother_name,city\nRahul Sharma,Sunita Sharma,Pune\nRahul Sharma,Kavita Sharma,Pune\n");
+}
+
+TEST(Conflicts, VariantsAndFlatsAreOtherThings) {
+  EXPECT_EQ(clusters_of({"product,size\nNorvik Oxford Shirt,S\nNorvik Oxford Shirt,M\n"}),
+            (Labels{0, 1}));
+  EXPECT_EQ(clusters_of({"title\nNorvik Camcorder HF10\nNorvik Camcorder HF100\n"}),
+            (Labels{0, 1}));
+  EXPECT_EQ(
+      clusters_of(
+          {"street,number,unit,postcode\nLarch Road,12,A,LS1 4AB\nLarch Road,12,B,LS1 4AB\n"}),
+      (Labels{0, 1}));
+}
+
 TEST(Conflicts, SignsAreNotTidiedAway) {
   EXPECT_EQ(clusters_of({"account,day,balance\nAlpha,Monday,-500\nAlpha,Monday,500\n"}),
             (Labels{0, 1}));

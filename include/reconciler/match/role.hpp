@@ -30,10 +30,12 @@ enum class Role {
   Identifier,  ///< A number or code that belongs to one entity, such as a national number.
   Number,      ///< A quantity, for which near is alike.
   Text,        ///< Anything else.
-  OtherName,   ///< Not the record's own: a father's, a contact's, an employer's.
+  OtherName,   ///< Not the record's own: a spouse's, a contact's, an employer's.
   Coordinates,
   Latitude,
   Longitude,
+  Variant,     ///< The colour or size of a product.
+  ParentName,  ///< A father's or mother's.
 };
 
 /// "id", "given_name", "birth_date" and so on, in the order of `Role`.

@@ -16,7 +16,7 @@ constexpr size_t kMostBroadRules = 48;
 constexpr size_t kMostRules = 24;
 
 /// The share of the matches that a rule must add for one comparison a record, or for a million.
-constexpr double kLeastYield = 0.002;
+constexpr double kLeastYield = 0.001;
 /// Of making and sorting a record's key, in comparisons.
 constexpr double kCostOfKey = 0.25;
 
@@ -40,6 +40,7 @@ std::vector<KeyPart> possible_parts(const Encoded& records, std::span<const Fiel
     const auto half = std::clamp<uint32_t>((bytes / filled + 1) / 2, 3, 12);
     parts.push_back({field, KeyPart::kHead, half});
     if (fields[field].role != Role::Email) parts.push_back({field, KeyPart::kTail, half});
+
     if (wordy * 2 >= filled) parts.push_back({field, KeyPart::kRarestWord});
   }
   return parts;

@@ -18,6 +18,8 @@ inline constexpr double kImaginedMatches = 10, kImaginedPairs = 1250;
 inline constexpr double kImaginedRecords = 100;
 /// A value or word that fewer hold is not kept in the model, and counts as unique.
 inline constexpr uint32_t kLeastCounted = 4;
+/// `Field::coincidence` at least.
+inline constexpr double kLeastCoincidence = 0.05;
 /// The share of records that have an exact copy. It is not learned, so that copies change nothing.
 inline constexpr double kShareCopied = 0.25;
 
@@ -42,6 +44,7 @@ constexpr LevelPrior prior_of(Level level) {
     case kCode:
     case kInitial:
     case kContained:
+    case kMoved:
     case kTypos:
       return {0.025, 4};
     default:
@@ -54,6 +57,9 @@ constexpr LevelPrior prior_of(Level level) {
 inline constexpr LevelPrior kTopRung = {0.02, 8};
 inline constexpr double kRungGrowth = 3;
 
+/// For each pair of names that differ as a series does, this many of the series show no sign of it.
+inline constexpr double kHiddenInSeries = 0.01;
+
 // Relatives, in the order of `Kin`.
 
 /// Pairs of relatives for each imagined match.
@@ -61,14 +67,16 @@ inline constexpr KinRates kImaginedKin = {0.5, 0.03, 0.04, 0.04};
 /// And at least, for each real one: relatives that leave no trace are still there.
 inline constexpr KinRates kLeastKin = {0.03, 0.001, 0.003, 0.03};
 /// Without birth dates or identifiers, nothing shows how many namesakes there are.
-inline constexpr double kUnseenNamesakes = 0.05;
+inline constexpr double kUnseenNamesakes = 0.07;
 /// How often a branch has a name that is merely alike, beside how often a match has.
 inline constexpr double kBranchesRenamed = 0.3;
 /// They agree in a circumstance as often as matches do, and where they differ, this often by a
 /// slip.
 inline constexpr KinRates kCircumstancesShared = {0.5, 0.8, 0.5, 0};
 /// How often they show each near miss that is usual for relatives.
-inline constexpr KinRates kUsualForKin = {0.01, 0.04, 0.01, 0.01};
+inline constexpr KinRates kUsualForKin = {0.02, 0.04, 0.01, 0.01};
+/// How often namesakes have the same mailbox with another provider, as it is made from the name.
+inline constexpr double kMailboxOfNamesakes = 0.1;
 /// The share of twins among housemates, and how many more there may be for each record. Without a
 /// bound, every match with a wrong given name would pass for twins.
 inline constexpr double kFewestTwins = 0.01, kMostTwins = 0.05, kTwinsAmongAll = 0.01;
@@ -78,7 +86,7 @@ inline constexpr double kFewestTwins = 0.01, kMostTwins = 0.05, kTwinsAmongAll =
 /// The odds of an objected pair at most: doubtful, and apart.
 inline constexpr double kObjectedOdds = 0.3;
 /// They rise by one for each such share of the matches that shows the same difference.
-inline constexpr double kShareThatLifts = 0.001;
+inline constexpr double kShareThatLifts = 0.0003;
 /// A few twins must not teach, all by themselves, that given names often differ.
 inline constexpr double kUnprovenPairs = 3;
 
@@ -111,9 +119,11 @@ inline constexpr double kMostLoneGain = 4;
 
 /// Assumed between two parts of a location or two columns of one role, and between circumstances.
 inline constexpr double kTiedClosely = 0.8, kTiedLoosely = 0.5;
-/// That counts for this many pairs, and this share of the pairs that are no strangers, since what
-/// little doubt remains about those would otherwise pass for strangers that agree in everything.
-inline constexpr double kImaginedTies = 5, kShareInDoubt = 0.1;
+/// That counts for this many pairs.
+inline constexpr double kImaginedTies = 5;
+/// It is learned from pairs that are less likely than this to be matches or relatives. Doubtful
+/// matches would pass for strangers that agree in everything, and so grow ever more doubtful.
+inline constexpr double kClearlyStrangers = 0.2;
 /// That other fields are independent counts for this many.
 inline constexpr double kImaginedUntied = 200;
 /// A weaker dependence is not worth its time.

@@ -30,6 +30,7 @@ Priors priors_of(const RoleTraits& role) {
     const bool has = role.levels.has(level);
     priors.match[level] = has ? prior.match : kUnforeseen;
     priors.chance[level] = has ? std::min(prior.chance * near_miss, kTopRung.match) : kUnforeseen;
+    if (level == kOtherScript) priors.chance[level] = priors.match[level];
   }
   priors.match[kDifferent] = role.differs;
   priors.match[kSame] = 1 - sum_of(priors.match);
@@ -55,8 +56,9 @@ double drop_implausible(LevelRates& matches, Role role, LevelSet conflicts) {
   double plain = 0, agreeing = 0;
   for (size_t level = 0; level < kLevels; ++level) {
     if (conflicts_at(level)) continue;
-    if (level < kInitial) plain += matches[level];
-    if (level >= kInitial && is_identity)
+    if (level < kInitial || level == kSwapped)
+      plain += matches[level];
+    else if (is_identity)
       matches[level] = std::min(matches[level], kMostLooseForPlain * plain);
     agreeing += matches[level];
   }
@@ -85,17 +87,23 @@ double estimate_field(std::span<Field> fields, size_t index, const Tally& all,
     for (size_t level = 0; level < kLevels; ++level)
       strangers[level] = std::min(strangers[level], expected.guess.most_strangers[level]);
   }
+
   const double dropped = drop_implausible(matches, field.role, lasting_conflicts_of(field, fields));
+
+  field.coincidence = std::max(kLeastCoincidence,
+                               1 - matches[kSame] / (all.levels[index][kSame] + kImaginedMatches));
   const Priors priors = priors_of(role);
   field.match = smoothed(matches, priors.match, kImaginedMatches);
   field.chance = smoothed(strangers, priors.chance, kImaginedPairs);
   for (size_t level = 0; level < kLevels; ++level)
     field.proven[level] =
         std::max(0.0, matches[level] - kUnprovenPairs) / (sum_of(matches) + kImaginedMatches);
+  const auto alike = [](const LevelRates& rates) {
+    return std::accumulate(rates.begin(), rates.begin() + kOtherScript, 0.0);
+  };
   const bool is_constant = field.role == Role::Text && field.variety == 1;
   field.is_idle = role.nature == Nature::Circumstance &&
-                  (is_constant || share_kept(1 - field.match[kDifferent],
-                                             1 - field.chance[kDifferent]) < kLeastKept);
+                  (is_constant || share_kept(alike(field.match), alike(field.chance)) < kLeastKept);
   return dropped;
 }
 
@@ -110,6 +118,8 @@ bool can_tell(Kin kind, std::span<const Field> fields) {
 
 double tie_between(const Field& parent, const Field& child) {
   const Nature first = traits_of(parent.role).nature, second = traits_of(child.role).nature;
+  // Things with like names are of one kind, and have like descriptions.
+  if (parent.role == Role::Name && child.role == Role::Text) return kTiedLoosely;
   if (first != second) return 0;
   if (first == Nature::Circumstance) return kTiedLoosely;
   return first == Nature::Location || parent.role == child.role ? kTiedClosely : 0;
@@ -137,8 +147,7 @@ Dependence dependence_of(std::span<const Field> fields, uint32_t parent, uint32_
     const auto &any = all.table(parent, child)[given],
                &related = expected.related.table(parent, child)[given];
     const double strangers = std::max(0.0, filled(any) - filled(related));
-    const double imagined =
-        (tie > 0 ? kImaginedTies : kImaginedUntied) + kShareInDoubt * filled(related);
+    const double imagined = (tie > 0 ? kImaginedTies : kImaginedUntied);
     for (const Nearness own : {kClose, kLoose}) {
       const double chance = rate_of(fields[child].chance, own);
       const double beyond_chance =
@@ -172,6 +181,7 @@ void estimate(Parameters& parameters, const Tally& all, const Expectation& expec
   parameters.copy_odds = std::max(parameters.match_odds, 2 * kShareCopied / (records + 1));
   for (size_t kind = 0; kind < kKinds; ++kind) {
     double found = expected.kin[kind] * scale;
+    if (kind == kHousemates) found = std::max(found, expected.guess.in_series * scale);
     if (kind == kTwins) {
       const double housemates = expected.kin[kHousemates] * scale;
       found = std::clamp(found, kFewestTwins * housemates,
@@ -181,7 +191,7 @@ void estimate(Parameters& parameters, const Tally& all, const Expectation& expec
                            !has_role(parameters.fields, Role::Identifier);
     const double count =
         std::max(found, (is_unseen ? kUnseenNamesakes : kLeastKin[kind]) * matches) +
-        kImaginedKin[kind] * kImaginedMatches;
+        (is_unseen ? kUnseenNamesakes : kImaginedKin[kind]) * kImaginedMatches;
     parameters.kin_odds[kind] =
         can_tell(static_cast<Kin>(kind), parameters.fields) ? count / pairs : 0;
   }

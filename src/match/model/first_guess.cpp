@@ -29,17 +29,23 @@ std::vector<LevelSet> refutations(std::span<const Field> fields) {
 }
 
 /// For each level, the share of its pairs that strangers do not account for.
-LevelRates shares_beyond_strangers(const LevelRates& pairs) {
+LevelRates shares_beyond_strangers(const LevelRates& pairs, double in_series) {
   LevelRates shares = {};
   double strangers = pairs[kWords30];
   const auto beyond = [&](size_t level) {
-    return std::max(0.0, pairs[level] - strangers) / std::max(pairs[level], 1.0);
+    const double hidden = level > kTypo ? kHiddenInSeries * in_series : 0;
+    return std::max(0.0, pairs[level] - strangers - hidden) / std::max(pairs[level], 1.0);
   };
   for (size_t level = kWords40; level >= kWords90; --level) {
     strangers = std::min(pairs[level], strangers / kRungGrowth);
     shares[level] = beyond(level);
   }
+  // Names of one word have no rungs, but there the looser misspellings show how near strangers get.
+  strangers = std::max(strangers, (pairs[kLookalike] + pairs[kTypos]) / kRungGrowth);
   for (size_t level = kTypo; level < kWords90; ++level) shares[level] = beyond(level);
+  const double plain = pairs[kVariant] + shares[kTypo] * pairs[kTypo];
+  for (const Level level : {kContained, kLookalike, kTypos})
+    shares[level] = std::min(shares[level], plain / kRungGrowth / std::max(pairs[level], 1.0));
   shares[kSame] = shares[kVariant] = 1;
   return shares;
 }
@@ -61,15 +67,17 @@ Guess guess_matches(std::span<const Field> fields, PairSample& sample) {
     return Level{seen[lead].level};
   };
   LevelRates pairs = {};
+  double in_series = 0;
   for (size_t pair = 0; pair < sample.candidates; ++pair) {
+    in_series += sample.of(pair)[lead].level == kOtherDigit ? 1 : 0;
     if (const Level level = level_of(pair); level != kMissing) ++pairs[level];
   }
-  const LevelRates shares = shares_beyond_strangers(pairs);
+  const LevelRates shares = shares_beyond_strangers(pairs, in_series);
   for (size_t pair = 0; pair < sample.candidates; ++pair) {
     if (const Level level = level_of(pair); level != kMissing)
       sample.pairs[pair].match = static_cast<float>(shares[level]);
   }
-  Guess guess{lead};
+  Guess guess{lead, {}, in_series};
   for (size_t pair = 0; pair < sample.candidates; ++pair) {
     if (const Level level = sample.of(pair)[lead].level; level != kMissing)
       guess.most_strangers[level] += 1 - sample.pairs[pair].match;

@@ -44,7 +44,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reading, columns, piece, date_order)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependence, parent, implied, follows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeyPart, field, kind, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, role, readings, siblings, counts, word_counts,
-                                   filled, variety, match, chance, proven, dependences, is_idle)
+                                   filled, variety, match, chance, proven, coincidence, dependences,
+                                   is_idle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameters, roles, records, fields, key_rules, match_odds,
                                    kin_odds, copy_odds, lone_gain, exclusive_gain)
 
@@ -94,7 +95,7 @@ bool is_sound(const Parameters& parameters) {
     return traits_of(field.role).compare != nullptr &&
            std::ranges::all_of(field.siblings, exists) &&
            std::ranges::all_of(field.dependences, exists, &Dependence::parent) &&
-           are_rates(field.match) && are_rates(field.chance) &&
+           are_rates(field.match) && are_rates(field.chance) && is_count(field.coincidence) &&
            std::ranges::all_of(field.proven, is_count);
   };
   const auto is_sound_rule = [&](const KeyRule& rule) {

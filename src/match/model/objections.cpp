@@ -4,25 +4,40 @@
 
 namespace reconciler::match {
 
+namespace {
+
+/// Whether records have a name and somewhere to reach it, which is enough to say what they are.
+bool are_anchored(std::span<const Field> fields) {
+  const auto locates = [](const Field& any) {
+    const Nature nature = traits_of(any.role).nature;
+    return nature == Nature::Contact || (nature == Nature::Location && any.role != Role::Place);
+  };
+  return has_role(fields, Role::Name) && std::ranges::any_of(fields, locates);
+}
+
+double most_odds_at(const Field& field, size_t level) {
+  return kObjectedOdds + (is_name_affix(field) ? 0 : field.proven[level] / kShareThatLifts);
+}
+
+}  // namespace
+
 LevelSet conflicts_of(const Field& field, std::span<const Field> fields) {
   const RoleTraits& role = traits_of(field.role);
   if (is_name_affix(field)) return {kDifferent};
-  if (are_about_people(fields)) return role.conflicts;
+  // Another author makes another book, but another contact no other firm.
+  if (are_about_people(fields) || (field.role == Role::OtherName && are_anchored(fields)))
+    return role.conflicts;
   // With nothing else to go by, the next phone of a series cannot be told from a slip.
   const auto tells = [](const Field& any) {
     return traits_of(any.role).nature != Nature::Circumstance;
   };
   const bool alone = role.nature == Nature::Contact && std::ranges::count_if(fields, tells) == 1;
-  return role.conflicts | role.conflicts_for_things | (alone ? role.usual_for_kin : LevelSet());
+  return role.conflicts | role.conflicts_for_things |
+         (alone ? role.usual_for_kin | LevelSet{kTypo} : LevelSet());
 }
 
 LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields) {
-  const auto locates = [](const Field& any) {
-    const Nature nature = traits_of(any.role).nature;
-    return nature == Nature::Contact || (nature == Nature::Location && any.role != Role::Place);
-  };
-  const bool is_settled = has_role(fields, Role::Name) && std::ranges::any_of(fields, locates);
-  return is_settled && traits_of(field.role).nature == Nature::Circumstance
+  return traits_of(field.role).nature == Nature::Circumstance && are_anchored(fields)
              ? LevelSet()
              : conflicts_of(field, fields);
 }
@@ -34,7 +49,7 @@ uint8_t Objections::signs_of(Role role, Level level) {
     case Role::Gender:
       return when(level == kDifferent, kOtherGender);
     case Role::GivenName:
-      return when(level > kVariant && level != kSounds && level != kSwapped, kInexactGivenName);
+      return when(level > kInitial && level != kSwapped && level != kMoved, kInexactGivenName);
     case Role::FamilyName:
       return when(level == kDifferent, kOtherFamilyName);
     case Role::Identifier:
@@ -57,15 +72,16 @@ Objections::Objections(std::span<const Field> fields) : effects_(fields.size()) 
                        !are_about_people(fields));
     if (field.is_idle) continue;
     if (field.role == Role::BirthDate) birth_date_ = index;
-    if (field.role == Role::FamilyName) family_name_ = index;
+    if (field.role == Role::FamilyName) {
+      family_name_ = index;
+      of_other_family_ = most_odds_at(field, kDifferent);
+    }
     if (field.role == Role::Gender && !is_name_affix(field)) gender_ = index;
     const LevelSet conflicts = conflicts_of(field, fields);
     for (size_t level = 0; level < kLevels; ++level) {
       Effect& effect = effects_[index][level];
       effect.signs = signs_of(field.role, static_cast<Level>(level));
-      if (conflicts.has(level))
-        effect.most_odds =
-            kObjectedOdds + (is_name_affix(field) ? 0 : field.proven[level] / kShareThatLifts);
+      if (conflicts.has(level)) effect.most_odds = most_odds_at(field, level);
     }
   }
 }
@@ -77,22 +93,24 @@ Objection Objections::against(const Observation* seen) const {
   for (uint32_t field = 0; field < effects_.size(); ++field) {
     const Effect& effect = effects_[field][seen[field].level];
     signs |= effect.signs;
-    if (field == birth_date_) {
+    if (field == birth_date_ && seen[field].level != kDifferent) {
       of_birth = effect.most_odds;
       continue;
     }
     if (effect.most_odds < strongest.most_odds) strongest = {effect.most_odds, field};
   }
   const auto has = [&](unsigned all) { return (signs & all) == all; };
-  // A father and son have mailboxes of their own.
+  // Namesakes of one generation do not share a mailbox, as a father and son may.
   if (!has(kSameOwnCode) && of_birth < strongest.most_odds) strongest = {of_birth, birth_date_};
   // No two people share an identifier.
   if (has(kSameIdentifier) && !is_firm_[strongest.field]) return {};
   // A near name and another gender are a twin's.
   if (has(kOtherGender | kInexactGivenName)) return {kObjectedOdds, gender_};
   // Colleagues share a given name and an office, and strangers a given name and a birth date.
-  if (has(kOtherFamilyName) && !has(kSameOwnCode) && !has(kSameBirth | kSameHome))
-    return {kObjectedOdds, family_name_};
+  if (has(kOtherFamilyName) && !has(kSameOwnCode) && !has(kSameBirth | kSameHome)) {
+    const double most_odds = has(kSameBirth) ? of_other_family_ : kObjectedOdds;
+    if (most_odds <= strongest.most_odds) return {most_odds, family_name_};
+  }
   return strongest;
 }
 

@@ -8,12 +8,13 @@ namespace reconciler::match {
 namespace {
 
 /// Agreements that cannot hide a difference, as an initial or a nickname can.
-constexpr LevelSet kDefinite = {kSame, kTypo, kSounds, kSwapped};
+constexpr LevelSet kDefinite = {kSame, kTypo, kSounds, kSwapped, kMoved};
 
 /// The level for values that are found in each other's sibling field. A blank there cannot object.
 Level crossing(bool one_way, bool other_way, bool has_blank) {
   if (!one_way && !other_way) return kDifferent;
-  return (one_way && other_way) || has_blank ? kSwapped : kStrayed;
+  if (one_way && other_way) return kSwapped;
+  return has_blank ? kMoved : kStrayed;
 }
 
 }  // namespace

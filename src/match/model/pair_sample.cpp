@@ -14,6 +14,8 @@ namespace {
 constexpr size_t kLeastSampled = 40'000, kDrawnPairs = 50'000;
 /// What all rules together may bring, counting a pair for each rule that finds it.
 constexpr size_t kSampledPairs = 700'000, kPairsOfWholeFile = 4'000'000;
+/// With more fields there are fewer pairs, for the same work.
+constexpr size_t kUsualFields = 12;
 
 /// Neighbours in the order are as good as drawn at random, and stay so when a row is added.
 void draw_others(PairSample& sample, std::span<const RowPair> candidates) {
@@ -44,8 +46,8 @@ PairSample sample_pairs(const Parameters& parameters, const Encoded& records, si
                         std::span<const KeyRule> rules, const Run& run, const Workers& workers) {
   const Candidates candidates(
       records, parameters.fields, count, rules,
-      {.pairs = std::max(kSampledPairs, kPairsOfWholeFile * count / (records.size() + 1)) /
-                (rules.size() + 1)},
+      {.pairs = std::max(kSampledPairs, kPairsOfWholeFile * count / (records.size() + 1)) *
+                kUsualFields / std::max(kUsualFields, records.field_count()) / (rules.size() + 1)},
       workers);
   std::vector<std::vector<RowPair>> batches(candidates.batch_count());
   workers.each("sampling", batches.size(), [&](size_t i) { batches[i] = candidates.batch(i); });

@@ -41,6 +41,10 @@ struct Field {
   LevelRates chance = {};  ///< And in those of unrelated entities.
   /// As `match`, without the first few pairs. It decides when an objection is lifted.
   LevelRates proven = {};
+  /// Of the pairs that share a value, the share that are no matches. A value is not common for
+  /// being
+  /// held by the many records of one entity.
+  double coincidence = 1;
   std::vector<Dependence> dependences;
   bool is_idle = false;  ///< Matches agree in it no more than strangers do, so it has no weight.
 };

@@ -64,12 +64,12 @@ Scorer::Weight Scorer::weight_of(const Field& field, const LevelRates& match, Le
     const double kept = std::max(share_kept(match[kSame], field.chance[kSame]), 1 / kGreatestRatio);
     weight.least = std::min(1 - kept, match[kSame] / field.chance[kSame]);
     weight.base = unseen / kept;
-    weight.per_other = per_record / kept;
+    weight.per_other = field.coincidence * per_record / kept;
   } else {
     // A near miss of a common value is at most as telling as that value itself.
     const double like_same = nearness == kFar ? 0 : std::min(1.0, match[level] / match[kSame]);
     weight.base = (field.chance[level] + like_same * unseen) / match[level];
-    weight.per_other = like_same * per_record / match[level];
+    weight.per_other = like_same * field.coincidence * per_record / match[level];
   }
   weight.base = std::max(weight.base, 1 / kGreatestRatio);
 
@@ -81,8 +81,10 @@ Scorer::Weight Scorer::weight_of(const Field& field, const LevelRates& match, Le
     const bool usual = role.usual_for_kin.has(level) && shared < 1;
     weight.shared[kind] = shared + (usual ? kUsualForKin[kind] / match[level] : 0);
     weight.unshared[kind] = 1 - shared;
+    if (kind == kNamesakes && field.role == Role::Email && level == kContained)
+      weight.shared[kind] += kMailboxOfNamesakes / match[level];
     // A name that is merely alike is a housemate's, or a match's.
-    if (kind == kBranches && field.role == Role::Name && level > kCode)
+    if (kind == kBranches && field.role == Role::Name && level >= kCode)
       weight.shared[kind] *= kBranchesRenamed;
   }
   return weight;
@@ -100,6 +102,8 @@ Weighing Scorer::weigh(const Observation* seen, const Weights& weights, double p
           weight.least + 1 / (weight.base + weight.per_other * seen[field].others),
           weight.near_rate, nearness_of(level), parameters_.fields[field].dependences, seen);
       total.match *= ratio;
+      total.differs |= ratio < 1;
+
       for (size_t kind = 0; kind < kKinds; ++kind)
         total.kin[kind] *= weight.shared[kind] * ratio + weight.unshared[kind];
     }

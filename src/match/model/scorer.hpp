@@ -12,6 +12,7 @@ struct Weighing {
   double match = 0;
   KinRates kin = {};
   Objection objection;
+  bool differs = false;  ///< Whether any field speaks against a match.
 
   double others() const { return 1 + kin[0] + kin[1] + kin[2] + kin[3]; }
   bool is_objected() const { return match / others() > objection.most_odds; }

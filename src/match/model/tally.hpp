@@ -16,13 +16,20 @@ struct Tally {
 
   /// Counts the joint tables only where the first field's nearness is from `first` to `last`.
   void add(const Observation* seen, double weight, Nearness first, Nearness last) {
+    add_levels(seen, weight);
+    add_joint(seen, weight, first, last);
+  }
+
+  void add_levels(const Observation* seen, double weight) {
+    pairs += weight;
+    for (size_t field = 0; field < levels.size(); ++field)
+      levels[field][seen[field].level] += weight;
+  }
+
+  void add_joint(const Observation* seen, double weight, Nearness first, Nearness last) {
     const size_t fields = levels.size();
     std::array<Nearness, kMaxFields> near;
-    pairs += weight;
-    for (size_t field = 0; field < fields; ++field) {
-      levels[field][seen[field].level] += weight;
-      near[field] = nearness_of(seen[field].level);
-    }
+    for (size_t field = 0; field < fields; ++field) near[field] = nearness_of(seen[field].level);
     for (size_t parent = 0; parent < fields; ++parent) {
       if (near[parent] < first || near[parent] > last) continue;
       for (size_t child = 0; child < fields; ++child)
@@ -58,6 +65,7 @@ struct Tally {
 struct Guess {
   size_t field = kMaxFields;
   LevelRates most_strangers = {};
+  double in_series = 0;  ///< The pairs that differ as a series does. They are relatives.
 };
 
 /// What a model expects the sampled pairs to be.

@@ -25,7 +25,8 @@ class Trainer {
         workers_(workers),
         all_(sample.fields),
         live_(sample.pairs.size()),
-        kin_(sample.pairs.size()) {
+        kin_(sample.pairs.size()),
+        differs_(sample.pairs.size()) {
     std::iota(live_.begin(), live_.end(), 0);
   }
 
@@ -103,9 +104,13 @@ class Trainer {
       for (size_t i = begin; i < end; ++i) {
         const uint32_t pair = live_[i];
         const Weighing weighing = scorer.weigh(sample_.of(pair));
-        odds[i] = is_barred(pair) ? 0 : weighing.odds();
+        // An objected pair teaches too, or no file could show that its matches have that
+        // difference.
+        odds[i] = is_barred(pair) ? 0 : weighing.match / weighing.others();
         for (size_t kind = 0; kind < kKinds; ++kind)
           kin_[pair][kind] = static_cast<float>(weighing.kin[kind] / weighing.others());
+
+        differs_[pair] = weighing.differs ? 1 : 0;
         has_hope[pair] =
             weighing.match + weighing.others() > 1 + kHopeless || sample_.is_label(pair);
       }
@@ -128,9 +133,15 @@ class Trainer {
       const uint32_t pair = live_[i];
       const double weight = sample_.weights[pair], match = sample_.pairs[pair].match;
       if (related(pair) == 0) return;
-      sum.related.add(sample_.of(pair), weight * related(pair), kClose, kLoose);
+      sum.related.add_levels(sample_.of(pair), weight * related(pair));
+      sum.related.add_joint(sample_.of(pair),
+                            weight * std::min(1.0, related(pair) / kClearlyStrangers), kClose,
+                            kLoose);
       if (match > 0) sum.matches.add(sample_.of(pair), weight * match, kFar, kFar);
-      for (size_t kind = 0; kind < kKinds; ++kind) sum.kin[kind] += weight * kin_[pair][kind];
+      for (size_t kind = 0; kind < kKinds; ++kind) {
+        // Branches that show no difference cannot be told from matches, and would take them over.
+        if (kind != kBranches || differs_[pair] != 0) sum.kin[kind] += weight * kin_[pair][kind];
+      }
     });
     expected.guess = guess_;
     return expected;
@@ -145,6 +156,7 @@ class Trainer {
   Guess guess_;
   std::vector<uint32_t> live_;  ///< The pairs that may still be matches or relatives.
   std::vector<std::array<float, kKinds>> kin_;  ///< For each pair, the probability of each kind.
+  std::vector<uint8_t> differs_;
 };
 
 }  // namespace

@@ -25,14 +25,6 @@ std::string tidy_address(std::string_view cell, const Reading& /*reading*/) {
   return result;
 }
 
-/// Whether all that differs is a word of one letter: "Flat A" and "Flat B", or north and south.
-bool differ_in_a_letter(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  const size_t at = std::ranges::mismatch(a, b).in1 - a.begin();
-  return (at == 0 || a[at - 1] == ' ') &&
-         (at + 1 == a.size() || (a[at + 1] == ' ' && b[at + 1] == ' '));
-}
-
 Level compare_addresses(const Value& a, const Value& b, const Nicknames& /*nicknames*/) {
   const Level level = minding_numbers(compare_spellings(a, b), a, b);
   return (level == kTypo || level == kLookalike) && differ_in_a_letter(a.text(), b.text())
@@ -73,8 +65,8 @@ constinit const RoleTraits kAddressRole = {
     .is_written = true,
     .may_stray = true,
     .nature = Nature::Location,
-    .levels =
-        kSpellingLevels | kScriptLevels | LevelSet{kSwapped, kStrayed, kOtherDigit, kOtherNumber},
+    .levels = kSpellingLevels | kScriptLevels |
+              LevelSet{kSwapped, kMoved, kStrayed, kOtherDigit, kOtherNumber},
     .differs = 0.1,
     .collides = 0.00002,
     .shared = {0.8, 1, 0.7, 0},

@@ -49,7 +49,7 @@ constinit const RoleTraits kBirthDateRole = {
     .differs = 0.002,
     .collides = 0.0001,
     .shared = {0, 1, 0, 0},
-    .conflicts = {kDifferent},
+    .conflicts = {kOtherNumber, kDifferent},
 };
 
 /// With a month and a day it makes a birth date. On its own it is compared as a year.

@@ -18,11 +18,11 @@ constinit const RoleTraits kGivenNameRole = {
     .separators = ";|",
     .is_written = true,
     .nature = Nature::Identity,
-    .levels = kSpellingLevels | kScriptLevels | LevelSet{kSwapped, kStrayed},
+    .levels = kSpellingLevels | kScriptLevels | LevelSet{kSwapped, kMoved, kStrayed},
     .differs = 0.002,
     .collides = 0.005,
     .shared = {0, 0, 1, 0},
-    .usual_for_kin = {kLookalike, kSimilar, kFaint, kStrayed},
+    .usual_for_kin = {kContained, kLookalike, kSimilar, kFaint, kStrayed},
     .conflicts = {kLookalike, kSimilar, kFaint, kDifferent},
 };
 

@@ -17,10 +17,11 @@ constinit const RoleTraits kMiddleNameRole = {
     .compare = compare_given_names,
     .is_written = true,
     .nature = Nature::Identity,
-    .levels = kSpellingLevels | kScriptLevels | LevelSet{kSwapped, kStrayed},
+    .levels = kSpellingLevels | kScriptLevels | LevelSet{kSwapped, kMoved, kStrayed},
     .differs = 0.02,
     .collides = 0.02,
     .shared = {0.02, 0.1, 0.5, 0},
+    .conflicts = {kDifferent},
 };
 
 }  // namespace reconciler::match

@@ -26,12 +26,12 @@ constinit const RoleTraits kNameRole = {
     .is_worded = true,
     .is_written = true,
     .nature = Nature::Identity,
-    .levels = kWordingLevels | LevelSet{kSwapped, kStrayed},
+    .levels = kWordingLevels | LevelSet{kSwapped, kMoved, kStrayed},
     .differs = 0.005,
     .collides = 0.00002,
     .shared = {0, 0, 0, 1},
     .usual_for_kin =
-        kRungs | LevelSet{kLookalike, kCodeStart, kOtherForm, kOtherDigit, kOtherNumber},
+        kRungs | LevelSet{kLookalike, kSimilar, kCodeStart, kOtherForm, kOtherDigit, kOtherNumber},
     .conflicts = {kOtherDigit, kOtherNumber, kDifferent},
 };
 

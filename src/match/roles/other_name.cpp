@@ -5,7 +5,7 @@ namespace reconciler::match {
 
 constinit const RoleTraits kOtherNameRole = {
     .name = "other_name",
-    .header = {.whole = "father mother parent spouse husband wife partner guardian employer "
+    .header = {.whole = "parent spouse husband wife partner guardian employer "
                         "werkgever employeur arbeitgeber",
                .words =
                    "author authors artist artists composer writer auteur autor brand manufacturer"},
@@ -14,7 +14,7 @@ constinit const RoleTraits kOtherNameRole = {
     .separators = ";|",
     .is_worded = true,
     .is_written = true,
-    .levels = kWordingLevels | LevelSet{kSwapped, kStrayed},
+    .levels = kWordingLevels | LevelSet{kSwapped, kMoved, kStrayed},
     .differs = 0.05,
     .collides = 0.005,
     .conflicts_for_things = {kDifferent},

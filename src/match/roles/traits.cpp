@@ -14,7 +14,8 @@ constexpr std::array kTraits = {
     &kFullNameRole, &kNameRole,      &kBirthDateRole,   &kBirthYearRole,  &kBirthMonthRole,
     &kBirthDayRole, &kDateRole,      &kGenderRole,      &kAddressRole,    &kPlaceRole,
     &kPostcodeRole, &kPhoneRole,     &kEmailRole,       &kIdentifierRole, &kNumberRole,
-    &kTextRole,     &kOtherNameRole, &kCoordinatesRole, &kLatitudeRole,   &kLongitudeRole};
+    &kTextRole,     &kOtherNameRole, &kCoordinatesRole, &kLatitudeRole,   &kLongitudeRole,
+    &kVariantRole,  &kParentNameRole};
 
 /// What follows in a longer cell is not compared.
 constexpr size_t kLongestValue = 256;
@@ -35,9 +36,10 @@ const RoleTraits& traits_of(Role role) { return *kTraits[static_cast<size_t>(rol
 std::span<const Role> roles_by_precedence() {
   using enum Role;
   static constexpr std::array kOrder = {
-      Id,         Ignore,     Email,      Latitude,  Longitude,  Coordinates, Postcode, Place,
-      BirthYear,  BirthMonth, BirthDay,   BirthDate, Date,       Gender,      Number,   Phone,
-      Identifier, Address,    MiddleName, GivenName, FamilyName, OtherName,   Name,     FullName};
+      Id,         Ignore,    Email,      Latitude, Longitude,  Coordinates, Postcode,
+      Place,      BirthYear, BirthMonth, BirthDay, BirthDate,  Date,        Gender,
+      Number,     Phone,     Identifier, Address,  MiddleName, GivenName,   FamilyName,
+      ParentName, OtherName, Name,       Variant,  FullName};
   return kOrder;
 }
 

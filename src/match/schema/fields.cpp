@@ -139,13 +139,23 @@ class FieldPlanner {
     return !first.readings.empty() && !second.readings.empty();
   }
 
+  bool share_a_source(const Spellings& a, const Spellings& b) const {
+    std::vector<uint8_t> fills(records_.sources().size());
+    for (size_t row = 0; row < records_.size(); ++row)
+      fills[records_.source(row)] |= (a.of_row[row] != 0 ? 1 : 0) | (b.of_row[row] != 0 ? 2 : 0);
+    return std::ranges::count(fills, 3) > 0;
+  }
+
   /// How likely two fields are one under two names; below `kLeastOverlap` they are not.
   double kinship(const Field& a, const Field& b) const {
     const bool same_role =
         (a.role == b.role && !is_open(a.role)) || (is_date(a.role) && is_date(b.role));
     if ((!same_role && !is_open(a.role) && !is_open(b.role)) || !exclude_each_other(a, b)) return 0;
-    return overlap_of(column_of(a.readings[0]), column_of(b.readings[0])) +
-           (same_role ? kLeastOverlap : 0);
+    const Spellings &first = column_of(a.readings[0]), &second = column_of(b.readings[0]);
+    const double overlap = overlap_of(first, second);
+    // One source's passports and tax numbers are two things, though nobody has given both.
+    if (a.role == Role::Identifier && overlap == 0 && share_a_source(first, second)) return 0;
+    return overlap + (same_role ? kLeastOverlap : 0);
   }
 
   /// Makes one field of columns that different sources use for the same thing.

@@ -38,12 +38,13 @@ bool Header::suggests(const RoleTraits& role) const {
 }
 
 Owner Header::owner() const {
+  if (has_word_of(kParentNameRole.header.whole) ||
+      has_word_of("fathers mothers fathername mothername"))
+    return Owner::Parent;
   if (has_word_of(
-          "father fathers mother mothers parent parents spouse spouses husband wife partner "
-          "guardian "
-          "kin emergency employer vader moeder ouder echtgenoot pere mere conjoint vater mutter "
-          "ehepartner padre madre conyuge") ||
-      is_one_of("fathername mothername spousename parentname guardianname husbandname")) {
+          "parent parents spouse spouses husband wife partner guardian kin emergency employer "
+          "ouder echtgenoot conjoint ehepartner conyuge") ||
+      is_one_of("spousename parentname guardianname husbandname")) {
     return Owner::Relative;
   }
   return has_word_of(
@@ -61,7 +62,7 @@ bool Header::is_qualifier() const {
   const std::string_view last = std::string_view(words_).substr(words_.rfind(' ') + 1);
   return is_among(last,
                   "type kind status category class flag source format verified valid role count") ||
-         has_word_of("is has job file user") || is_one_of("username filename hostname");
+         has_word_of("is has job") || is_one_of("username filename hostname");
 }
 
 bool Header::names_a_person() const {

@@ -11,6 +11,7 @@ enum class Owner {
   Subject,    ///< The record itself.
   Associate,  ///< A contact, an author or an owner, who is the subject if nobody else is named.
   Relative,
+  Parent,  ///< A father or a mother.
 };
 
 /// What a column's header says.

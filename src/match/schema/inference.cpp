@@ -40,12 +40,12 @@ void read_role(Column& column) {
   if (!column.is_headed) column.role = role_from_values(column);
   const bool is_name =
       is_name_part(column.role) || column.role == Role::FullName || column.role == Role::Name;
-  if (column.header.owner() == Owner::Relative && column.role != Role::OtherName &&
-      column.role != Role::Text) {
-    // A parent's phone is as good as any other of the household.
-    if (traits_of(column.role).nature != Nature::Contact)
-      column.role = is_name ? Role::OtherName : Role::Text;
-  }
+  const Owner owner = column.header.owner();
+  if (owner < Owner::Relative) return;
+  if (is_name) column.role = owner == Owner::Parent ? Role::ParentName : Role::OtherName;
+  // A parent's phone is as good as any other of the household.
+  const Nature nature = traits_of(column.role).nature;
+  if (nature == Nature::Identity || nature == Nature::Location) column.role = Role::Text;
 }
 
 bool holds_unique_codes(const Column& column) {

@@ -89,6 +89,12 @@ void find_family_names(std::span<Column> columns) {
 /// beside "apellido", "nombre" is the given name.
 void complete_name_parts(std::span<Column> columns) {
   for (Column& column : columns) {
+    // Plants and products have a "family" too.
+    if (!column.is_fixed && column.header.is_one_of("family") &&
+        !has_role(columns, Role::GivenName))
+      column.role = Role::Text;
+  }
+  for (Column& column : columns) {
     if (column.is_fixed) continue;
     const auto has = [&](Role role) {
       return std::ranges::any_of(columns, [&](const Column& other) {
@@ -111,7 +117,7 @@ void settle_bare_names(std::span<Column> columns) {
   constexpr double kKnownNames = 0.15;
   const bool of_people = std::ranges::any_of(columns, [](const Column& column) {
     return column.role == Role::BirthDate || column.role == Role::Gender ||
-           is_name_part(column.role);
+           column.role == Role::ParentName || is_name_part(column.role);
   });
   for (Column& column : columns) {
     if (column.role != Role::FullName || column.is_fixed || !column.is_headed) continue;
@@ -161,6 +167,13 @@ void settle_subject(std::span<Column> columns) {
   for (const Role role :
        {Role::GivenName, Role::MiddleName, Role::FamilyName, Role::FullName, Role::Name})
     keep_one_own(columns, role, is_outranked);
+  // A thing is not born, however old its dates.
+  if (has_role(columns, Role::Name) && std::ranges::none_of(columns, is_personal)) {
+    for (Column& column : columns) {
+      if (column.role == Role::BirthDate && !column.is_headed && !column.is_fixed)
+        column.role = Role::Date;
+    }
+  }
   // Among people, a firm is their employer.
   keep_one_own(columns, Role::Name, [](const Column& column, const Column& other) {
     return is_personal(other) ||
@@ -186,7 +199,7 @@ void find_unheaded_name(std::span<Column> columns) {
   Column* best = nullptr;
   for (Column& column : columns) {
     const bool is_open = column.role == Role::Text || (column.role == Role::OtherName &&
-                                                       column.header.owner() != Owner::Relative);
+                                                       column.header.owner() < Owner::Relative);
     const bool fits = is_open && !column.is_fixed && !column.header.is_qualifier() &&
                       variety(column) * 2 > most_varied && column.sample.share(is_wordy) >= 0.5;
     if (fits && (best == nullptr || variety(column) > variety(*best))) best = &column;

@@ -52,6 +52,15 @@ export default {
     assert(!(await together()));
   },
 
+  async "an implausible grouping is warned of"(start) {
+    const { service, tab } = await start({ quads: "" });
+    const rows = Array.from({ length: 200 }, (_, id) => `${id},Test,User,test@shop.example\n`);
+    await service.text("POST", "/sources", "id,first_name,last_name,email\n" + rows.join(""));
+    await tab.visit("/masters", "Single view");
+    await tab.sees("holds 200 of the 200 records");
+    await tab.assertAccessible();
+  },
+
   async "a decision is withdrawn, and a source deleted"(start) {
     const { service, tab, page } = await start({ trig: "" });
     await service.addCustomers();

@@ -15,6 +15,7 @@ namespace reconciler::match {
 namespace {
 
 constexpr size_t kDateDigits = 8;
+constexpr int kGeneration = 15;  // In years.
 
 text::Date date_of(std::string_view digits) {
   const auto two = [&](size_t at) { return (digits[at] - '0') * 10 + digits[at + 1] - '0'; };
@@ -64,7 +65,8 @@ Level compare_dates(const Value& a, const Value& b) {
   // Each part off by a little, as when a date is remembered or worked out from an age.
   const int days = std::abs((x.month - y.month) * 61 / 2 + x.day - y.day);
   const bool near = std::min(days, 366 - days) <= 35 && std::abs(x.year - y.year) <= 1;
-  return near ? kFaint : kDifferent;
+  if (near) return kFaint;
+  return std::abs(x.year - y.year) < kGeneration ? kOtherNumber : kDifferent;
 }
 
 bool looks_like_date(std::string_view cell) {

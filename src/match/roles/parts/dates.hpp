@@ -13,7 +13,8 @@ std::string date_digits(text::Date date);
 /// The same, from a year, a month and a day in cells of their own.
 std::string tidy_split_date(std::string_view year, std::string_view month, std::string_view day);
 
-inline constexpr LevelSet kDateLevels = {kVariant, kTypo, kContained, kTypos, kSimilar, kFaint};
+inline constexpr LevelSet kDateLevels = {kVariant, kTypo,  kContained,  kTypos,
+                                         kSimilar, kFaint, kOtherNumber};
 
 /// Takes values that start with those digits. Any other is compared by its spelling.
 Level compare_dates(const Value& a, const Value& b);

@@ -32,7 +32,7 @@ constexpr std::string_view kBuiltInNames =
     "gerald gerry jerry,gregory greg,harold harry hal,helen nell nellie,howard howie,henry harry "
     "hank hal,"
     "herbert herb bert,isabella isabel isabelle bella izzy,jacob jake,jacqueline jackie,"
-    "james jim jimmy jamie,jane jenny janie,jason,jennifer jen jenny,jessica jess jessie,"
+    "james jim jimmy jamie,jane jenny janie,jason,jennifer jen jenny,jessica jess jessie,joan,"
     "john jack johnny jon,jonathan jon jonny,joseph joe joey,josephine jo josie,joshua josh,"
     "judith judy,karen,kathleen kathy kate katie,kenneth ken kenny,kevin kev,kimberly kim,laura,"
     "lawrence laurence larry laurie,leonard len lenny leo,linda,louis lewis luis lou,"

@@ -22,7 +22,7 @@ bool is_title(std::string_view word) {
 }
 
 bool is_suffix(std::string_view word) {
-  static const WordMap kSuffixes("jr,jnr,sr,snr,ii,iii,iv,phd,md,esq");
+  static const WordMap kSuffixes("jr,jnr,junior,sr,snr,senior,ii,iii,iv,phd,md,esq");
   return kSuffixes.has(word);
 }
 
@@ -104,10 +104,11 @@ std::string gender_of_title(std::string_view folded) {
 std::string generation_of(std::string_view folded) {
   const Words words(folded);
   for (size_t i = words.size() == 1 ? 0 : 1; i < words.size(); ++i) {
-    if (is_among(words[i], "jr jnr ii")) return "jr";
-    if (is_among(words[i], "sr snr") || (words[i] == "i" && i > 0 && i + 1 == words.size()))
+    if (is_among(words[i], "jr jnr junior ii")) return "jr";
+    if (is_among(words[i], "sr snr senior") || (words[i] == "i" && i > 0 && i + 1 == words.size()))
       return "sr";
-    if (is_among(words[i], "iii iv")) return std::string(words[i]);
+    if (is_among(words[i], "iii iv vi vii viii ix xii xiii xiv xv xvi"))
+      return std::string(words[i]);
   }
   return "";
 }
@@ -116,8 +117,25 @@ std::string generation_of(std::string_view folded) {
 bool differ_by_gender_ending(const Value& shorter, const Value& longer) {
   const std::string_view a = shorter.text(), b = longer.text();
   if (a.size() > b.size()) return differ_by_gender_ending(longer, shorter);
-  if (!b.starts_with(a.substr(0, b.size() - 1))) return false;
-  if (a.size() == b.size()) return std::minmax({a.back(), b.back()}) == std::pair('a', 'o');
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kEndings = {
+      {{"o", "a"},
+       {"er", "ra"},
+       {"ian", "ina"},
+       {"is", "es"},
+       {"us", "a"},
+       {"n", "nne"},
+       {"n", "nna"},
+       {"l", "lle"},
+       {"l", "lla"}}};
+  const auto are_couple = [&](std::string_view his, std::string_view hers) {
+    return std::ranges::any_of(kEndings, [&](const auto& endings) {
+      return his.ends_with(endings.first) && hers.ends_with(endings.second) &&
+             his.substr(0, his.size() - endings.first.size()) ==
+                 hers.substr(0, hers.size() - endings.second.size());
+    });
+  };
+  if (are_couple(a, b) || are_couple(b, a)) return true;
+  if (a != b.substr(0, b.size() - 1)) return false;
   // "Joshu" is only "Joshua" cut short.
   return (b.back() == 'a' || b.back() == 'e') && !longer.has_nicknames &&
          longer.count <= 10 * shorter.count;
@@ -187,8 +205,17 @@ Level compare_given_names(const Value& a, const Value& b, const Nicknames& nickn
   // rarer.
   const auto [fewer, more] = std::minmax(a.count, b.count);
   const bool is_slip = more > 10 * fewer;
-  const bool rhymes = a.size == b.size && a.text().substr(1) == b.text().substr(1);
-  if (level == kTypo && (both_known || differ_by_gender_ending(a, b) || (rhymes && !is_slip)))
+  const bool rhymes = level == kTypo && a.size == b.size &&
+                      (a.size <= 4 ? text::levenshtein(a.text(), b.text()) == 1
+                                   : a.text().substr(1) == b.text().substr(1));
+  if (level == kTypo &&
+      (both_known || (rhymes && !is_slip) || differ_in_a_letter(a.text(), b.text())))
+    return kLookalike;
+  if (level <= kTypos && differ_by_gender_ending(a, b)) return kLookalike;
+  const Value &shorter = a.size < b.size ? a : b, &longer = a.size < b.size ? b : a;
+  // Ann is a name of its own, unless the file shows it to be Annabel cut short.
+  if (level == kContained && !a.has_spaces && !b.has_spaces && shorter.has_nicknames &&
+      longer.count <= 10 * shorter.count)
     return kLookalike;
   if (level == kTypos && !is_slip && std::max(a.size, b.size) < kLongName) return kSimilar;
   // A slip in a nickname, or in the name that it stands for.

@@ -61,7 +61,9 @@ Level compare_syllables(std::string_view shorter, std::string_view longer) {
   if (longer.find(shorter) != std::string_view::npos && text::length(shorter) > 1)
     return kContained;
   const double alike = text::indel_similarity(shorter, longer);
-  if (alike < 0.6) return kDifferent;
+  // Korean is counted in letters, of which a given name has up to six.
+  if (alike < 0.6 || (text::length(longer) <= 6 && alike < 0.9 && text::length(shorter) > 3))
+    return kDifferent;
   return alike > 0.85 ? kLookalike : kSimilar;
 }
 
@@ -117,6 +119,13 @@ bool is_strayed(const Value& a, const Value& b) {
   if (a.hash == b.hash) return true;
   if (are_in_two_scripts(a, b)) return compare_across_scripts(a, b) == kSounds;
   return characters(a) >= 5 && characters(b) >= 5 && edits_within(a, b, 1) == 1;
+}
+
+bool differ_in_a_letter(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  const size_t at = std::ranges::mismatch(a, b).in1 - a.begin();
+  return (at == 0 || a[at - 1] == ' ') &&
+         (at + 1 == a.size() || (a[at + 1] == ' ' && b[at + 1] == ' '));
 }
 
 Level minding_numbers(Level level, const Value& a, const Value& b) {

@@ -22,4 +22,7 @@ bool is_strayed(const Value& a, const Value& b);
 /// lacks.
 Level minding_numbers(Level level, const Value& a, const Value& b);
 
+/// For values that are one edit apart, whether that is a word of one letter: "Flat A" and "Flat B".
+bool differ_in_a_letter(std::string_view a, std::string_view b);
+
 }  // namespace reconciler::match

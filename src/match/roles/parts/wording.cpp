@@ -17,7 +17,7 @@ constexpr double kWeightOfReplacements = 1.6, kWeightOfAdditions = 0.4;
 /// Long words with one start and this share of their letters in common are one word.
 constexpr double kLeastCognate = 0.72;
 /// Shorter words are one edit apart by chance.
-constexpr size_t kShortestWithTypo = 4, kShortestWithSureTypo = 7, kShortestWithTypos = 9;
+constexpr size_t kShortestWithTypo = 4, kShortestWithSureTypo = 7, kShortestWithTypos = 8;
 /// Long texts are compared by their equal words alone.
 constexpr size_t kMostWordPairs = 150;
 constexpr size_t kShortestAbbreviation = 3, kShortestStem = 6;
@@ -90,7 +90,8 @@ size_t spelled_by_initials(std::string_view word, const Side& side, size_t first
   if (word.size() < kShortestAbbreviation) return 0;
   for (size_t i = first; i < side.size(); ++i) {
     if (side[i].kind == Word::kFiller) continue;
-    if (!side.is_own(i) || side.text(i)[0] != word[0]) return 0;
+    if ((!side.is_own(i) && side[i].kind != Word::kLegalForm) || side.text(i)[0] != word[0])
+      return 0;
     word.remove_prefix(1);
     if (word.empty()) return i + 1 - first;
   }
@@ -135,12 +136,19 @@ bool are_alternatives(const Side& a, size_t i, const Side& b, size_t j, bool sha
   return !share_code && (!is_digit(x[0]) || unit(x) == unit(y) || x.size() == y.size());
 }
 
-/// Whether two whole values are two colours, or two sizes.
+/// Whether a model code is another with more around it. A further digit makes another number.
+bool goes_on(std::string_view longer, std::string_view code) {
+  const size_t at = longer.find(code), end = at + code.size();
+  return at != std::string_view::npos &&
+         (end == longer.size() || !is_digit(longer[end]) || !is_digit(code.back()));
+}
+
+/// Whether two whole values are two colours, two sizes or two letters.
 bool are_choices(std::string_view a, std::string_view b) {
   const auto set_of = [](std::string_view word) {
     return is_among(word, "s m l") ? "size" : set_of_choice(word);
   };
-  return !set_of(a).empty() && set_of(a) == set_of(b);
+  return (a.size() == 1 && b.size() == 1) || (!set_of(a).empty() && set_of(a) == set_of(b));
 }
 
 /// Pairs off the words of two names, the surest first.
@@ -152,11 +160,15 @@ class Alignment {
     pair_compounds(a_, b_);
     pair_compounds(b_, a_);
     pair_near_words();
+    pair_misspelled_forms(a_, b_);
+    pair_misspelled_forms(b_, a_);
   }
 
   Level level() const {
     const auto [less, more] = std::minmax({a_.own_weight(), b_.own_weight()});
     if (a_.own_count() + b_.own_count() == 0) return level_of_same_words();
+    // One word that is merely near, with no other to vouch for it, is another word.
+    if (paired_ == 1 && loosest_ > kInitial && code_ == kDifferent) return kDifferent;
     const double share =
         shared_ / (shared_ + kWeightOfReplacements * less + kWeightOfAdditions * (more - less));
     const int rung = kWords90 + std::max(0, 9 - static_cast<int>(share * 10));
@@ -165,7 +177,12 @@ class Alignment {
       if (rung <= kWords60 || code_ != kDifferent) return kOtherDigit;
       return rung > kWords30 ? kDifferent : kOtherNumber;
     }
-    return std::min(code_, rung > kWords30 ? kDifferent : static_cast<Level>(rung));
+    // Where each has a code of its own too, the shared one may be that of a family.
+    const auto has_code = [](const Side& side) {
+      return side.any_own([&](size_t i) { return side[i].kind == Word::kModelCode; });
+    };
+    const Level by_code = has_code(a_) && has_code(b_) ? std::max(code_, kCodeStart) : code_;
+    return std::min(by_code, rung > kWords30 ? kDifferent : static_cast<Level>(rung));
   }
 
  private:
@@ -174,6 +191,7 @@ class Alignment {
       code_ = std::min(code_, level == kVariant ? kCode : kCodeStart);
     // A slip makes a common word rare.
     shared_ += std::min(one.take(i), other.take(j, count));
+    ++paired_;
     if (level == kVariant) {
       ++exact_;
     } else {
@@ -216,11 +234,14 @@ class Alignment {
         const std::string_view x = a_.text(i), y = b_.text(j);
         Level level = kDifferent;
         if (a_[i].kind == Word::kModelCode && b_[j].kind == Word::kModelCode) {
-          if (x.find(y) != std::string_view::npos || y.find(x) != std::string_view::npos)
-            level = kCodeStart;
+          if (goes_on(x, y) || goes_on(y, x)) level = kCodeStart;
         } else if (is_spelled(a_[i]) && is_spelled(b_[j]) &&
                    (a_[i].kind == Word::kPlain || b_[j].kind == Word::kPlain)) {
           level = compare_plain_words(x, y);
+        } else if (std::min(x.size(), y.size()) == 1 && x[0] == y[0] &&
+                   std::max(x.size(), y.size()) >= kShortestAbbreviation &&
+                   count_digits(x) + count_digits(y) == 0) {
+          level = kInitial;
         }
         if (level != kDifferent) pair(a_, i, b_, j, 1, level);
         return level != kDifferent;
@@ -229,12 +250,25 @@ class Alignment {
     });
   }
 
+  /// "Ink" at the end of a name, where the other has "Inc".
+  void pair_misspelled_forms(Side& one, Side& other) {
+    const size_t i = one.size() - 1, j = other.size() - 1;
+    if (shared_ == 0 || !one.is_own(i) || other[j].kind != Word::kLegalForm || other[j].size < 3 ||
+        one[i].kind != Word::kPlain)
+      return;
+    if (text::typo_distance(one.text(i), other.text(j)) == 1) pair(one, i, other, j, 1, kTypo);
+  }
+
   static bool is_spelled(const Word& word) {
     return word.kind == Word::kPlain || word.kind == Word::kChoice;
   }
 
   Level level_of_same_words() const {
     if (a_.has_own_form() && b_.has_own_form()) return std::max(loosest_, kOtherForm);
+    // With another letter, a name of one word is as likely another name.
+    if (loosest_ == kTypo && exact_ == 0 && a_.size() == 1 && a_[0].size == b_[0].size &&
+        text::levenshtein(a_.text(0), b_.text(0)) == 1)
+      return kLookalike;
     // Beside two words that agree, even a short one is misspelled rather than another.
     return loosest_ == kLookalike && exact_ >= 2 ? kTypo : loosest_;
   }
@@ -258,6 +292,7 @@ class Alignment {
 
   Side a_, b_;
   double shared_ = 0;
+  size_t paired_ = 0;
   size_t exact_ = 0;
   Level loosest_ = kVariant;
   Level code_ = kDifferent;
