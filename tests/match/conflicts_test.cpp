@@ -139,6 +139,14 @@ TEST(Conflicts, VariantsAndFlatsAreOtherThings) {
       (Labels{0, 1}));
 }
 
+TEST(Conflicts, AnAddressInANameCountsOnlyAgainstIt) {
+  EXPECT_EQ(
+      clusters_of(
+          {"payee\n\"Kickfire Inc, Santa Clara, CA\"\n\"Norvik Inc, Santa Clara, CA\"\n\"Sales "
+           "Office, Norvik Inc, Santa Clara, CA, USA\"\n\"Norvik Inc, Bangalore, India\"\n"}),
+      (Labels{0, 1, 1, 2}));
+}
+
 TEST(Conflicts, SignsAreNotTidiedAway) {
   EXPECT_EQ(clusters_of({"account,day,balance\nAlpha,Monday,-500\nAlpha,Monday,500\n"}),
             (Labels{0, 1}));

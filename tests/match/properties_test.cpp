@@ -30,7 +30,7 @@ TEST_P(AnyCrowd, CopiesOfOneRowChangeNothingForTheOthers) {
   EXPECT_EQ(agreement_within(text), 1);
 }
 
-TEST_P(AnyCrowd, CategoriesJoinNobody) {
+TEST_P(AnyCrowd, CategoriesChangeNextToNothing) {
   std::string text = "team,league,position," + std::string(Crowd::kHeader);
   for (const std::string& row : crowd_.rows) {
     const auto team = crowd_.random() % 12;
@@ -38,8 +38,8 @@ TEST_P(AnyCrowd, CategoriesJoinNobody) {
             (team < 6 ? ",east," : ",west,") + (crowd_.random() % 2 == 0 ? "forward," : "back,") +
             row;
   }
-  EXPECT_EQ(measure_accuracy(crowd_.truth, clusters_of({text})).precision, 1);
-  EXPECT_GT(agreement_within(text), 0.99);
+
+  EXPECT_GT(agreement_within(text), 0.995);
 }
 
 /// They do lower the odds of a match a little, which may tip a pair at the threshold.

@@ -45,7 +45,7 @@ TEST(Roles, AYearOnItsOwnIsNoBirthYear) {
 TEST(Roles, ACodeThatNeverRepeatsIsTheId) {
   std::string text = "email,colour,ref\n";
   for (int row = 0; row < 30; ++row) text += "a@x.example,red,k-" + std::to_string(row) + "\n";
-  EXPECT_EQ(roles_in(text), "email text id");
+  EXPECT_EQ(roles_in(text), "email variant id");
 }
 
 TEST(Roles, CodesInFrontOfANameAreTheIdOfAFewRowsToo) {

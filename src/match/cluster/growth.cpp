@@ -111,12 +111,13 @@ Weighing Grower::weigh_wholes(Group a, Group b, size_t size_a, size_t size_b) co
   std::array<Observation, kMaxFields> seen;
   shared_.observer.observe(a, b, seen.data());
   Weighing weighing = shared_.scorer.weigh(seen.data());
-  // Between two groups it is the reverse, as a difference that both repeat is no slip.
+  // Between two groups it is the reverse, as a difference that both repeat is no slip. That holds
+  // less for the name of a thing, which may have several.
   const auto counted = [](size_t size) {
     return std::min(static_cast<double>(size), kLargestAttraction);
   };
   weighing.match *= (counted(std::max(size_a, size_b)) + 1) /
-                    (2 * std::pow(counted(std::min(size_a, size_b)), 2));
+                    (2 * std::pow(counted(std::min(size_a, size_b)), shared_.only_names ? 1 : 2));
   return weighing;
 }
 

@@ -28,6 +28,7 @@ class Grower {
     const Observer& observer;
     const Scorer& scorer;
     double threshold;
+    bool only_names;  ///< Whether no field but a thing's name says what a record is.
     std::span<Membership> members;
     std::span<Marks> marks;  ///< Of each cluster. Empty if nothing is barred.
   };

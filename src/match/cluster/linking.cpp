@@ -68,7 +68,11 @@ class Linker {
       members_.push_back({record, record});
       if (!bars.empty()) marks.push_back(bars.marks_of(records_.row_of(record)));
     }
-    const Grower::Shared shared{records_, observer_, scorer_, settings_.threshold, members_, marks};
+    const bool only_names = std::ranges::all_of(parameters_.fields, [](const Field& field) {
+      return field.role == Role::Name || traits_of(field.role).nature == Nature::Circumstance;
+    });
+    const Grower::Shared shared{records_,   observer_, scorer_, settings_.threshold,
+                                only_names, members_,  marks};
     std::vector<std::vector<ScoredPair>> links(Workers::chunk_count(records_.size())),
         doubtful(links.size());
     workers_.in_chunks("clustering", records_.size(), [&](size_t chunk, size_t begin, size_t end) {

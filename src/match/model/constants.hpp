@@ -23,6 +23,10 @@ inline constexpr double kLeastCoincidence = 0.05;
 /// The share of records that have an exact copy. It is not learned, so that copies change nothing.
 inline constexpr double kShareCopied = 0.25;
 
+/// A word weighs its rarity to this power, times this for the `Word::Part` that it stands in.
+inline constexpr double kPowerOfRarity = 1.5;
+inline constexpr std::array kWeightOfPart = {1.0, 0.3, 0.12, 0.05};
+
 struct LevelPrior {
   double match;
   double chance;  ///< As a multiple of the chance of a near miss.
@@ -74,7 +78,7 @@ inline constexpr double kBranchesRenamed = 0.3;
 /// slip.
 inline constexpr KinRates kCircumstancesShared = {0.5, 0.8, 0.5, 0};
 /// How often they show each near miss that is usual for relatives.
-inline constexpr KinRates kUsualForKin = {0.02, 0.04, 0.01, 0.01};
+inline constexpr KinRates kUsualForKin = {0.02, 0.02, 0.01, 0.01};
 /// How often namesakes have the same mailbox with another provider, as it is made from the name.
 inline constexpr double kMailboxOfNamesakes = 0.1;
 /// The share of twins among housemates, and how many more there may be for each record. Without a

@@ -147,7 +147,7 @@ Dependence dependence_of(std::span<const Field> fields, uint32_t parent, uint32_
     const auto &any = all.table(parent, child)[given],
                &related = expected.related.table(parent, child)[given];
     const double strangers = std::max(0.0, filled(any) - filled(related));
-    const double imagined = (tie > 0 ? kImaginedTies : kImaginedUntied);
+    const double imagined = tie > 0 ? kImaginedTies : kImaginedUntied;
     for (const Nearness own : {kClose, kLoose}) {
       const double chance = rate_of(fields[child].chance, own);
       const double beyond_chance =

@@ -108,7 +108,7 @@ Objection Objections::against(const Observation* seen) const {
   if (has(kOtherGender | kInexactGivenName)) return {kObjectedOdds, gender_};
   // Colleagues share a given name and an office, and strangers a given name and a birth date.
   if (has(kOtherFamilyName) && !has(kSameOwnCode) && !has(kSameBirth | kSameHome)) {
-    const double most_odds = has(kSameBirth) ? of_other_family_ : kObjectedOdds;
+    const double most_odds = has(kSameBirth) || has(kSameHome) ? of_other_family_ : kObjectedOdds;
     if (most_odds <= strongest.most_odds) return {most_odds, family_name_};
   }
   return strongest;

@@ -40,8 +40,9 @@ class Objections {
   static uint8_t signs_of(Role role, Level level);
 
   std::vector<std::array<Effect, kLevels + 1>> effects_;
-  std::vector<bool> is_firm_;   ///< Whether a field objects even to a shared identifier.
-  double of_other_family_ = 0;  ///< The odds at most for another family name with one birth date.
+  std::vector<bool> is_firm_;  ///< Whether a field objects even to a shared identifier.
+  double of_other_family_ =
+      0;  ///< The odds at most for another family name with one birth date or home.
   uint32_t gender_ = 0, family_name_ = 0, birth_date_ = kMaxFields;
 };
 

@@ -20,7 +20,7 @@ constinit const RoleTraits kNameRole = {
           return sample.often(
               [](auto cell) { return cell.size() > 5 || !tidy(cell, Role::GivenName).empty(); });
         },
-    .tidy = tidy_wording,
+    .tidy = tidy_name,
     .compare = compare_wording,
     .separators = "|",
     .is_worded = true,

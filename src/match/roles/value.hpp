@@ -18,11 +18,14 @@ struct Word {
     kModelCode,  ///< "scbt100".
     kChoice,     ///< One of a set that exclude each other: "east", "black".
   };
+  /// Where it stands in "Sales Office, Tarbuck Pumps Ltd, Ashby, UK".
+  enum Part : uint8_t { kMain, kUnit, kSeat, kRest };
   uint64_t hash;
   float weight;  ///< The rarer, the more.
   uint16_t start;
   uint8_t size;
-  Kind kind;
+  Kind kind : 4;
+  Part part : 4 = kMain;
 };
 
 struct Value;

@@ -3,35 +3,6 @@
 #include <algorithm>
 
 namespace reconciler::match {
-namespace {
-
-/// Puts "Smith, John" the right way round, where the model has seen enough of either name.
-void unswap_names(const Field& given, FieldValues& givens, const Field& family,
-                  FieldValues& families) {
-  constexpr float kClearly = 20;
-  const auto misplacement = [](const FieldValues& values, const Field& other) {
-    std::vector<float> odds;
-    for (const Value& value : values.values) {
-      odds.push_back(static_cast<float>(other.counts.at(value.hash) + 1) /
-                     static_cast<float>(value.count + 1));
-    }
-    return odds;
-  };
-  const auto move = [](const Value& value, const Field& field, FieldValues& into) -> uint32_t {
-    if (value.hash == 0) return 0;
-    into.values.emplace_back(value).count = field.counts.at(value.hash);
-    return into.values.size() - 1;
-  };
-  const auto given_odds = misplacement(givens, family), family_odds = misplacement(families, given);
-  for (size_t row = 0; row < givens.of_row.size(); ++row) {
-    const uint32_t first = givens.of_row[row], last = families.of_row[row];
-    if (given_odds[first] * family_odds[last] < kClearly) continue;
-    givens.of_row[row] = move(families.values[last], given, givens);
-    families.of_row[row] = move(givens.values[first], family, families);
-  }
-}
-
-}  // namespace
 
 Encoded::Encoded(const Records& records, std::vector<FieldValues> fields, Ordering order,
                  const Parameters& parameters, const Workers& workers)
@@ -43,11 +14,6 @@ Encoded::Encoded(const Records& records, std::vector<FieldValues> fields, Orderi
   const auto& model = parameters.fields;
   workers.each("weighing", fields_.size(),
                [&](size_t field) { weigh_values(model[field], fields_[field]); });
-  const auto given = std::ranges::find(model, Role::GivenName, &Field::role);
-  const auto family = std::ranges::find(model, Role::FamilyName, &Field::role);
-  if (given != model.end() && family != model.end()) {
-    unswap_names(*given, fields_[given - model.begin()], *family, fields_[family - model.begin()]);
-  }
   workers.each("weighing", fields_.size(), [&](size_t field) {
     const RoleTraits& role = traits_of(model[field].role);
     agreements_[field].resize(values(field).size());

@@ -149,7 +149,7 @@ void weigh_value(const Field& field, Value& value) {
     const double holders = std::max<double>(field.word_counts.at(word.hash), kLeastCounted / 2.0);
     const double rarity =
         std::log((static_cast<double>(field.variety) + kImaginedRecords) / holders);
-    word.weight = static_cast<float>(rarity * rarity);
+    word.weight = static_cast<float>(std::pow(rarity, kPowerOfRarity) * kWeightOfPart[word.part]);
   }
   for (Value& item : value.details().items) {
     weigh_value(field, item);

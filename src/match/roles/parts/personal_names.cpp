@@ -13,7 +13,7 @@
 namespace reconciler::match {
 namespace {
 
-constexpr size_t kLongName = 8;
+constexpr size_t kLongName = 7;
 
 bool is_title(std::string_view word) {
   static const WordMap kTitles(
@@ -204,7 +204,7 @@ Level compare_given_names(const Value& a, const Value& b, const Nicknames& nickn
   // Twins are given names that rhyme or start alike, so a near one is a slip only if it is far
   // rarer.
   const auto [fewer, more] = std::minmax(a.count, b.count);
-  const bool is_slip = more > 10 * fewer;
+  const bool is_slip = more > 10 * std::max(fewer, 1U);
   const bool rhymes = level == kTypo && a.size == b.size &&
                       (a.size <= 4 ? text::levenshtein(a.text(), b.text()) == 1
                                    : a.text().substr(1) == b.text().substr(1));
@@ -217,12 +217,14 @@ Level compare_given_names(const Value& a, const Value& b, const Nicknames& nickn
   if (level == kContained && !a.has_spaces && !b.has_spaces && shorter.has_nicknames &&
       longer.count <= 10 * shorter.count)
     return kLookalike;
-  if (level == kTypos && !is_slip && std::max(a.size, b.size) < kLongName) return kSimilar;
   // A slip in a nickname, or in the name that it stands for.
-  if (level > kSimilar && a.has_nicknames != b.has_nicknames) {
+  if (level >= kSimilar && a.has_nicknames != b.has_nicknames) {
     const Value &known = a.has_nicknames ? a : b, &other = a.has_nicknames ? b : a;
-    if (other.count == 0 && nicknames.has_variant_near(known.hash, other)) return kSimilar;
+    const bool is_rarer = is_slip && other.count < known.count;
+    if ((is_rarer || other.count == 0) && nicknames.has_variant_near(known.hash, other))
+      return is_rarer ? kTypos : kSimilar;
   }
+  if (level == kTypos && !is_slip && std::max(a.size, b.size) < kLongName) return kSimilar;
   return level;
 }
 

@@ -119,6 +119,40 @@ std::string fold_chunk(std::string_view chunk) {
   return folded;
 }
 
+/// Between the parts of a name. Spaces change neither its hash nor its words.
+constexpr std::string_view kPartMark = "  ";
+
+bool names_a_unit(std::string_view part) {
+  static const WordMap kUnits(
+      "department,division,faculty,school,office,unit,section,branch,chair,desk,team,afdeling,"
+      "faculteit,faculte,abteilung,fakultat,fachbereich,facultad");
+  return any_word(part, [](std::string_view word) { return kUnits.has(word); });
+}
+
+/// The main part of a name is the first that is surely a body, or else the first that is no unit of
+/// one.
+void mark_parts(std::string_view tidied, std::span<Word> words) {
+  std::vector<std::string_view> parts;
+  for (size_t start = 0; start < tidied.size(); start += parts.back().size() + kPartMark.size())
+    parts.push_back(tidied.substr(start, tidied.find(kPartMark, start) - start));
+  const auto is_body = [](std::string_view part) {
+    return any_word(
+               part,
+               [](std::string_view word) { return word == "university" || is_legal_form(word); }) &&
+           part.find(' ') != std::string_view::npos;
+  };
+  auto main = std::ranges::find_if(parts, is_body);
+  if (main == parts.end()) main = std::ranges::find_if_not(parts, names_a_unit);
+  // "Smith, Jones and Brown" is a list.
+  if (main == parts.end() || (parts.size() < 3 && !any_word(tidied, is_corporate_word))) return;
+  auto part = parts.begin();
+  for (Word& word : words) {
+    while (tidied.data() + word.start >= part->data() + part->size()) ++part;
+    constexpr std::array kInTurn = {Word::kUnit, Word::kMain, Word::kSeat, Word::kRest};
+    word.part = kInTurn[std::clamp<ptrdiff_t>(part - main, -1, 2) + 1];
+  }
+}
+
 }  // namespace
 
 std::string tidy_wording(std::string_view cell, const Reading& /*reading*/) {
@@ -137,6 +171,17 @@ std::string tidy_wording(std::string_view cell, const Reading& /*reading*/) {
     }
     return false;
   });
+  return tidied;
+}
+
+std::string tidy_name(std::string_view cell, const Reading& /*reading*/) {
+  std::string tidied;
+  for (size_t start = 0; start < cell.size();) {
+    const size_t end = std::min({cell.find(", ", start), cell.find("; ", start), cell.size()});
+    const std::string part = tidy_wording(cell.substr(start, end - start));
+    if (!part.empty()) (tidied.empty() ? tidied : tidied += kPartMark) += part;
+    start = end + 2;
+  }
   return tidied;
 }
 
@@ -159,6 +204,7 @@ std::vector<Word> words_of(std::string_view tidied) {
   if (std::ranges::all_of(words, says_little)) {
     for (Word& word : words) word.kind = Word::kPlain;
   }
+  if (tidied.find(kPartMark) != std::string_view::npos) mark_parts(tidied, words);
   return words;
 }
 

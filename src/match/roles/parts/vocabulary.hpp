@@ -12,6 +12,9 @@ namespace reconciler::match {
 /// one word, and the signs of "-500", "1.5" and "C++".
 std::string tidy_wording(std::string_view cell, const Reading& reading = {});
 
+/// The same, but it keeps the parts that commas set off.
+std::string tidy_name(std::string_view cell, const Reading& reading);
+
 /// The words of such a text, yet without their weights.
 std::vector<Word> words_of(std::string_view tidied);
 

@@ -14,6 +14,8 @@ namespace {
 /// Where both names have words of their own, one stands for the other, and the two count for this
 /// much. Any more may be a mere addition, and count for less.
 constexpr double kWeightOfReplacements = 1.6, kWeightOfAdditions = 0.4;
+/// A seat weighs little, but two that have nothing in common count for this much.
+constexpr double kWeightOfOtherSeat = 15;
 /// Long words with one start and this share of their letters in common are one word.
 constexpr double kLeastCognate = 0.72;
 /// Shorter words are one edit apart by chance.
@@ -57,6 +59,19 @@ class Side {
       if (test(std::countr_zero(rest))) return true;
     }
     return false;
+  }
+
+  /// The weight of its seat, if the other name has none of that.
+  double own_seat() const {
+    double weight = 0;
+    for (size_t i = 0; i < words_.size(); ++i) {
+      if (words_[i].part != Word::kSeat || words_[i].kind == Word::kFiller ||
+          words_[i].kind == Word::kLegalForm)
+        continue;
+      if (!is_own(i)) return 0;
+      weight += words_[i].weight;
+    }
+    return weight;
   }
 
   double own_weight() const {
@@ -122,7 +137,9 @@ Level compare_plain_words(std::string_view a, std::string_view b) {
 /// code that both names have, a mere number is a detail.
 bool are_alternatives(const Side& a, size_t i, const Side& b, size_t j, bool share_code) {
   const std::string_view x = a.text(i), y = b.text(j);
-  if (a[i].kind != b[j].kind || a[i].kind == Word::kPlain) return false;
+  if (a[i].kind != b[j].kind || a[i].kind == Word::kPlain ||
+      std::max(a[i].part, b[j].part) == Word::kRest)
+    return false;
   if (a[i].kind == Word::kChoice) return set_of_choice(x) == set_of_choice(y);
   if (a[i].kind == Word::kModelCode) {
     if (share_code) return common_start(x, y) >= kShortestStem;
@@ -169,8 +186,10 @@ class Alignment {
     if (a_.own_count() + b_.own_count() == 0) return level_of_same_words();
     // One word that is merely near, with no other to vouch for it, is another word.
     if (paired_ == 1 && loosest_ > kInitial && code_ == kDifferent) return kDifferent;
-    const double share =
-        shared_ / (shared_ + kWeightOfReplacements * less + kWeightOfAdditions * (more - less));
+
+    const double seats = kWeightOfOtherSeat * std::min(a_.own_seat(), b_.own_seat());
+    const double share = shared_ / (shared_ + seats + kWeightOfReplacements * less +
+                                    kWeightOfAdditions * (more - less));
     const int rung = kWords90 + std::max(0, 9 - static_cast<int>(share * 10));
     if (a_.size() + b_.size() == 2 && are_choices(a_.text(0), b_.text(0))) return kOtherNumber;
     if (shared_ > 0 && differ_as_a_series()) {
@@ -187,10 +206,12 @@ class Alignment {
 
  private:
   void pair(Side& one, size_t i, Side& other, size_t j, size_t count, Level level) {
-    if (one[i].kind == Word::kModelCode)
+    if (one[i].kind == Word::kModelCode && one[i].part != Word::kRest)
       code_ = std::min(code_, level == kVariant ? kCode : kCodeStart);
     // A slip makes a common word rare.
-    shared_ += std::min(one.take(i), other.take(j, count));
+    const double weight = std::min(one.take(i), other.take(j, count));
+    // An initial fits too many words to count.
+    if (level != kInitial || count > 1) shared_ += weight;
     ++paired_;
     if (level == kVariant) {
       ++exact_;
