@@ -55,9 +55,10 @@ def test_decisions_teach_and_hold_as_labels_do(run, serve, tmp_path, customers):
     view.post(customers)
     untaught = view.server.get("/single-view").json["model"]["report"]["weights"]
     alone = {name for group in view.partition().values() if len(group) == 1 for name in group}
-    for number, review in enumerate(view.doubts()):
-        # Accepting vouches for two whole masters, which only for single sources is one pair.
-        same = alone.issuperset(review["members"]) and number % 2 == 0
+    # A decision is about two whole masters, which only for single sources is one pair.
+    pairs = [review for review in view.doubts() if alone.issuperset(review["members"])]
+    for number, review in enumerate(pairs):
+        same = number % 2 == 0
         if decided.isdisjoint(review["members"]):
             path = f"/reviews/{review['id']}/{'accept' if same else 'reject'}"
             if view.server.post(path).status == 200:

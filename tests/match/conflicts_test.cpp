@@ -140,11 +140,16 @@ TEST(Conflicts, VariantsAndFlatsAreOtherThings) {
 }
 
 TEST(Conflicts, AnAddressInANameCountsOnlyAgainstIt) {
-  EXPECT_EQ(
-      clusters_of(
-          {"payee\n\"Kickfire Inc, Santa Clara, CA\"\n\"Norvik Inc, Santa Clara, CA\"\n\"Sales "
-           "Office, Norvik Inc, Santa Clara, CA, USA\"\n\"Norvik Inc, Bangalore, India\"\n"}),
-      (Labels{0, 1, 1, 2}));
+  const Clustering result = match(Sample({"payee\n"
+                                          "\"Kickfire Inc, Santa Clara, CA\"\n"
+                                          "\"Norvik Inc, Santa Clara, CA\"\n"
+                                          "\"Sales Office, Norvik Inc, Santa Clara, CA, USA\"\n"
+                                          "\"Norvik Inc, Bangalore, India\"\n"})
+                                      .records)
+                                .clustering;
+  EXPECT_EQ(result.cluster_count, 4);
+  ASSERT_EQ(result.doubtful.size(), 1);
+  EXPECT_EQ(RowPair(result.doubtful[0].first, result.doubtful[0].second), RowPair(1, 2));
 }
 
 TEST(Conflicts, SignsAreNotTidiedAway) {
