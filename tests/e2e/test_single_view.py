@@ -232,6 +232,7 @@ def test_a_decided_pair_outlives_sweeps_and_can_be_withdrawn(customers, answer, 
     assert customers.server.get(f"/reviews/{review['id']}").json["together"] == together
     assert review["members"] not in [held["members"] for held in customers.doubts()]
     assert customers.server.delete(f"/reviews/{review['id']}").status == 204
+    customers.sweep()  # Until then the model keeps what the decision taught it.
     assert customers.partition() == before
     assert review["members"] in [held["members"] for held in customers.doubts()]
 

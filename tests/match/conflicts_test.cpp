@@ -81,8 +81,9 @@ TEST(Conflicts, TitlesAndGenerationsTellNamesApart) {
   EXPECT_EQ(clusters_of({"first,last,suffix,address,phone\nJohn,Smith,Jr" + home +
                          "John,Smith,III" + home}),
             (Labels{0, 1}));
-  EXPECT_EQ(clusters_of({header + "Mr John Smith Jr" + home + "John Smith" + home}),
+  EXPECT_EQ(clusters_of({header + "Mr John Smith Sr" + home + "John Smith" + home}),
             (Labels{0, 0}));
+  expect_left_for_review(header + "John Smith Jr" + home + "John Smith" + home);
 }
 
 TEST(Conflicts, AGivenNameAndBirthDateAreTooLittle) {

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "match/sample.hpp"
 #include "reconciler/match/accuracy.hpp"
 #include "reconciler/match/report.hpp"
@@ -68,6 +70,14 @@ TEST_P(AnyCrowd, SureLinksHoldEachClusterTogether) {
     EXPECT_GE(comparer.explain(link.first, link.second).probability, 0.3);
   for (const auto& [first, second, probability] : result.doubtful)
     EXPECT_NE(result.cluster[first], result.cluster[second]);
+}
+
+TEST_P(AnyCrowd, ItsSlipsDoNotJoinTwinsOrAFatherAndSon) {
+  const Labels labels = clusters_of({crowd_.text() + "a,Christian,Varnam,20160409,Ashby,555410223\n"
+                                                     "b,Christina,Varnam,20160409,Ashby,555410223\n"
+                                                     "c,Orrin,Quill,,Norby,555871903\n"
+                                                     "d,Orrin,Quill Jr.,,Norby,555871903\n"});
+  EXPECT_EQ(std::set(labels.end() - 4, labels.end()).size(), 4);
 }
 
 TEST(RowCounts, SwitchNothing) {

@@ -16,7 +16,8 @@ bool are_anchored(std::span<const Field> fields) {
 }
 
 double most_odds_at(const Field& field, size_t level) {
-  return kObjectedOdds + (is_name_affix(field) ? 0 : field.proven[level] / kShareThatLifts);
+  const bool lasts = is_name_affix(field) || (field.role == Role::GivenName && level == kOtherForm);
+  return kObjectedOdds + (lasts ? 0 : field.proven[level] / kShareThatLifts);
 }
 
 }  // namespace
@@ -47,7 +48,7 @@ uint8_t Objections::signs_of(Role role, Level level) {
   const bool close = nearness_of(level) == kClose;
   switch (role) {
     case Role::Gender:
-      return when(level == kDifferent, kOtherGender);
+      return when(level == kDifferent, kOtherGender) | when(level == kFaint, kLoneJunior);
     case Role::GivenName:
       return when(level > kInitial && level != kSwapped && level != kMoved, kInexactGivenName);
     case Role::FamilyName:
@@ -77,6 +78,7 @@ Objections::Objections(std::span<const Field> fields) : effects_(fields.size()) 
       of_other_family_ = most_odds_at(field, kDifferent);
     }
     if (field.role == Role::Gender && !is_name_affix(field)) gender_ = index;
+    if (is_generation(field)) generation_ = index;
     const LevelSet conflicts = conflicts_of(field, fields);
     for (size_t level = 0; level < kLevels; ++level) {
       Effect& effect = effects_[index][level];
@@ -106,9 +108,12 @@ Objection Objections::against(const Observation* seen) const {
   if (has(kSameIdentifier) && !is_firm_[strongest.field]) return {};
   // A near name and another gender are a twin's.
   if (has(kOtherGender | kInexactGivenName)) return {kObjectedOdds, gender_};
+  // A father seldom writes "Sr".
+  if (has(kLoneJunior) && !has(kSameBirth) && !has(kSameOwnCode))
+    return {kObjectedOdds, generation_};
   // Colleagues share a given name and an office, and strangers a given name and a birth date.
   if (has(kOtherFamilyName) && !has(kSameOwnCode) && !has(kSameBirth | kSameHome)) {
-    const double most_odds = has(kSameBirth) || has(kSameHome) ? of_other_family_ : kObjectedOdds;
+    const double most_odds = has(kSameBirth) ? of_other_family_ : kObjectedOdds;
     if (most_odds <= strongest.most_odds) return {most_odds, family_name_};
   }
   return strongest;

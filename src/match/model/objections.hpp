@@ -31,6 +31,7 @@ class Objections {
     kSameBirth = 16,
     kSameHome = 32,
     kSameIdentifier = 64,
+    kLoneJunior = 128,
   };
   struct Effect {
     double most_odds = Objection::kNone;
@@ -40,10 +41,9 @@ class Objections {
   static uint8_t signs_of(Role role, Level level);
 
   std::vector<std::array<Effect, kLevels + 1>> effects_;
-  std::vector<bool> is_firm_;  ///< Whether a field objects even to a shared identifier.
-  double of_other_family_ =
-      0;  ///< The odds at most for another family name with one birth date or home.
-  uint32_t gender_ = 0, family_name_ = 0, birth_date_ = kMaxFields;
+  std::vector<bool> is_firm_;   ///< Whether a field objects even to a shared identifier.
+  double of_other_family_ = 0;  ///< The odds at most for another family name with one birth date.
+  uint32_t gender_ = 0, generation_ = 0, family_name_ = 0, birth_date_ = kMaxFields;
 };
 
 /// The levels at which a field objects, unless the file has shown them to be usual.

@@ -73,6 +73,13 @@ void Observer::observe_field(std::span<const RowPair> pairs, size_t field,
     }
   }
   for (const size_t i : rest) observation(i) = compare_cells(pairs[i], field);
+
+  // Beside "Jr", a blank says something.
+  for (size_t i = 0; is_generation(parameters_.fields[field]) && i < pairs.size(); ++i) {
+    const auto [blank, filled] = std::minmax({records_.value(pairs[i].first, field).text(),
+                                              records_.value(pairs[i].second, field).text()});
+    if (blank.empty() && !filled.empty() && filled != "sr") observation(i) = {kFaint};
+  }
 }
 
 void Observer::observe(std::span<const RowPair> pairs, Observation* observations) const {

@@ -54,6 +54,10 @@ inline bool is_name_affix(const Field& field) {
   return !field.readings.empty() && field.readings[0].piece >= Piece::Title;
 }
 
+inline bool is_generation(const Field& field) {
+  return !field.readings.empty() && field.readings[0].piece == Piece::Generation;
+}
+
 inline bool has_role(std::span<const Field> fields, Role role) {
   return std::ranges::count(fields, role, &Field::role) > 0;
 }

@@ -18,12 +18,12 @@ constinit const RoleTraits kGivenNameRole = {
     .separators = ";|",
     .is_written = true,
     .nature = Nature::Identity,
-    .levels = kSpellingLevels | kScriptLevels | LevelSet{kSwapped, kMoved, kStrayed},
+    .levels = kSpellingLevels | kScriptLevels | LevelSet{kOtherForm, kSwapped, kMoved, kStrayed},
     .differs = 0.002,
     .collides = 0.005,
     .shared = {0, 0, 1, 0},
-    .usual_for_kin = {kContained, kLookalike, kSimilar, kFaint, kStrayed},
-    .conflicts = {kLookalike, kSimilar, kFaint, kDifferent},
+    .usual_for_kin = {kContained, kLookalike, kOtherForm, kSimilar, kFaint, kStrayed},
+    .conflicts = {kLookalike, kOtherForm, kSimilar, kFaint, kDifferent},
 };
 
 }  // namespace reconciler::match

@@ -137,8 +137,8 @@ bool differ_by_gender_ending(const Value& shorter, const Value& longer) {
   if (are_couple(a, b) || are_couple(b, a)) return true;
   if (a != b.substr(0, b.size() - 1)) return false;
   // "Joshu" is only "Joshua" cut short.
-  return (b.back() == 'a' || b.back() == 'e') && !longer.has_nicknames &&
-         longer.count <= 10 * shorter.count;
+  return (b.back() == 'a' || b.back() == 'e') &&
+         (longer.has_nicknames ? shorter.has_nicknames : longer.count <= 10 * shorter.count);
 }
 
 /// One spelling for Anna and Ana, Sarah and Sara, Marc and Mark.
@@ -208,10 +208,11 @@ Level compare_given_names(const Value& a, const Value& b, const Nicknames& nickn
   const bool rhymes = level == kTypo && a.size == b.size &&
                       (a.size <= 4 ? text::levenshtein(a.text(), b.text()) == 1
                                    : a.text().substr(1) == b.text().substr(1));
+  if (level <= kTypos && differ_by_gender_ending(a, b)) return kOtherForm;
   if (level == kTypo &&
       (both_known || (rhymes && !is_slip) || differ_in_a_letter(a.text(), b.text())))
     return kLookalike;
-  if (level <= kTypos && differ_by_gender_ending(a, b)) return kLookalike;
+
   const Value &shorter = a.size < b.size ? a : b, &longer = a.size < b.size ? b : a;
   // Ann is a name of its own, unless the file shows it to be Annabel cut short.
   if (level == kContained && !a.has_spaces && !b.has_spaces && shorter.has_nicknames &&
