@@ -26,19 +26,32 @@ class Sought(NamedTuple):
     values: dict[str, str]
 
 
+def with_typo(name: str, dice: random.Random) -> str:
+    at = dice.randrange(1, max(len(name), 2))
+    return f"{name[:at]}x{name[at + 1:]}"
+
+
 def as_typed(someone: Sought, dice: random.Random) -> str:
     """The name whole, with a typo, begun, or only the family's."""
     given, family = someone.given, someone.family
-    at = dice.randrange(len(family))
-    return dice.choice([f"{given} {family}", f"{given} {family[:at]}x{family[at + 1:]}",
+    return dice.choice([f"{given} {family}", f"{given} {with_typo(family, dice)}",
                         f"{family} {given[:3]}", family])
 
 
-def throughput(server: Server, name: str, people: Sequence[Sought]) -> Iterator[Row]:
+def as_listed(people: Sequence[Sought]) -> list[Sought]:
+    """Half as they are, a quarter with a typo, and a quarter strangers, who have no id."""
+    dice = random.Random(1)
+    return [dice.choice([it, it, it._replace(family=with_typo(it.family, dice)),
+                         Sought("", it.given, dice.choice(people).family,
+                                dice.choice(people).values)]) for it in people]
+
+
+def throughput(server: Server, name: str, stored: Sequence[Sought]) -> Iterator[Row]:
     def send(share: Sequence[str]) -> list[bytes]:
         client = Client(server)
         return [client.call(f"/reconcile/{name}", body) for body in share]
 
+    people = as_listed(stored)
     queries = [{"query": f"{it.given} {it.family}",
                 "properties": [{"pid": pid, "v": value} for pid, value in it.values.items()]}
                for it in people]
@@ -53,10 +66,11 @@ def throughput(server: Server, name: str, people: Sequence[Sought]) -> Iterator[
                for at, answer in json.loads(body).items()]
     listed = sum(any(it["id"] == own for it in found) for own, found in results)
     matches = [it["id"] == own for own, found in results for it in found if it["match"]]
-    require(listed >= 0.97 * len(people), f"only {listed} of {len(people)} were listed")
+    known = sum(bool(it.id) for it in people)
+    require(listed >= 0.95 * known, f"only {listed} of {known} were listed")
     yield Row(f"Reconcile against {name}", len(people) / seconds, target=2000, unit="queries/s",
               at_least=True, peak_mb=peak_mb(server.pid))
-    yield Row(f"Reconcile against {name}, matched", sum(matches) / len(people), unit="")
+    yield Row(f"Reconcile against {name}, matched", sum(matches) / known, unit="")
     yield Row(f"Reconcile against {name}, matched to another",
               matches.count(False) / len(people), unit="")
 
@@ -73,7 +87,7 @@ def in_registry(trial: Trial) -> Iterator[Row]:
     """After a sweep, so that there are merges to find too."""
     server, dice = swept(trial, "usual").server, random.Random(trial.seed)
     reading = time_call(lambda: wait_until(
-        lambda: server.get("/search?q=a").json["index"]["state"] == "ready", 3600, 0.1))
+        lambda: b'"state":"ready"' in server.get("/search?q=a").body, 3600, 0.1))
     yield Row("Read the persons for searching", reading.seconds)
     client, people, keys = Client(server), [], persons(trial).keys[:QUERIES]
     for key in keys:

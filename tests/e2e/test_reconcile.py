@@ -10,6 +10,7 @@ import pytest
 from tests.e2e.safety.people import GENK, GENT, KEY, number, pair, person, url
 from tests.tools import quads
 from tests.tools.make_customers import write_customers
+from tests.tools.make_persons import new_human
 from tests.tools.program import ROOT, request
 
 CUSTOMERS = (ROOT / "examples" / "customers.csv").read_text()
@@ -89,6 +90,7 @@ def test_a_master_is_matched_with_a_feature_for_each_field(masters):
                                             "phone": 5553409921})]:
         assert service.match(text, **values) == robert, text
     assert service.match("Robert Okonjo", dob="1942-02-03") is None
+    assert service.match("", dob="1971-11-30") is None
     assert service.ask("Xqzt Wvbnm") == [] == service.ask(" ")
     assert service.ask(robert)[0]["id"] == robert
     assert service.values(robert, "city", "last_name") == [["Northmere"], ["Okonjo"]]
@@ -135,6 +137,19 @@ def test_a_namesake_a_birth_date_or_another_number_prevents_a_match(persons):
     assert service.match("Jan Van den Broeck", key="64090320149", birth_date="1990-01-20") is None
     assert service.match("Jan Van den Broeck", key=number(203), birth_date="1971-04-12") is None
     assert service.ask("64090320149")[0]["id"] == url("jan2")
+
+
+def test_a_register_without_duplicates_still_gives_matches(serve, tmp_path):
+    dice, taken = random.Random(1), set()
+    humans = [new_human(dice, taken) for _ in range(5000)]
+    register = set().union(*(person(f"h{n}", GENT, it.number, it.given, it.family, it.born)
+                             for n, it in enumerate(humans[100:], 100)))
+    (tmp_path / "register.nq").write_text(quads.to_text(register))
+    results = Service(serve("--load", tmp_path / "register.nq"), "persons").batch(
+        [query_of(f"{it.given} {it.family}", {"birth_date": it.born}) for it in humans[:200]])
+    matches = [[it["id"] for it in found if it["match"]] for found in results]
+    assert matches == [[]] * 100 + [[url(f"h{n}")] for n in range(100, 200)]
+    assert results[100][0]["score"] > 99
 
 
 def test_persons_follow_a_merge_and_retired_iris_resolve(persons):

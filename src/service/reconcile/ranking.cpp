@@ -144,18 +144,25 @@ class Ranker {
     return weight > 0;
   }
 
-  bool differs_in_birth(const match::Explanation& explanation) const {
-    return std::ranges::any_of(explanation.fields, [&](const match::FieldEvidence& field) {
-      const auto& properties = collection_.properties();
+  /// The matcher lets an identifier outweigh another birth date, and among a few records a date or
+  /// a place alone may be rare enough. Nobody checks a match, so neither will do.
+  bool is_safe(const match::Explanation& explanation) const {
+    using enum match::Role;
+    constexpr std::array kShared = {BirthDate, Date, Gender, Place, Postcode};
+    const std::vector<Property>& properties = collection_.properties();
+    bool is_told_apart = false;
+    for (const match::FieldEvidence& field : explanation.fields) {
       const auto property = std::ranges::find(properties, field.field, &Property::id);
-      return field.agreement == "different" && property != properties.end() &&
-             property->role == match::Role::BirthDate;
-    });
+      const match::Role role = property == properties.end() ? Text : property->role;
+      if (role == BirthDate && field.agreement == "different") return false;
+      is_told_apart |= field.weight > 0 && std::ranges::count(kShared, role) == 0;
+    }
+    return is_told_apart || index_.model.is_distance_rule();
   }
 
   bool is_match(const Scored& best) const {
     const double threshold = collection_.matching.threshold;
-    if (best.explanation.probability < threshold || differs_in_birth(best.explanation) ||
+    if (best.explanation.probability < threshold || !is_safe(best.explanation) ||
         collection_.keeps_apart(readings_[best.reading], best.id)) {
       return false;
     }

@@ -4,6 +4,7 @@
 
 #include "../search/model_keys.hpp"
 #include "reconciler/match/matcher.hpp"
+#include "reconciler/match/outsiders.hpp"
 
 namespace reconciler::service {
 namespace {
@@ -96,8 +97,8 @@ void Directory::learn(match::Settings settings) {
   changes_since_learning_ = 0;
   if (living.empty()) return;
   settings.roles = columns.roles();
-  auto learned =
-      std::make_shared<Learned>(match::learn(records_of(living), settings, {.threads = 1}));
+  auto learned = std::make_shared<Learned>(
+      match::for_outsiders(match::learn(records_of(living), settings, {.threads = 1})));
   add_keys(living, *learned);
   const std::unique_lock lock(mutex_);
   learned_ = std::move(learned);

@@ -73,6 +73,7 @@ DirectoryKeeper::Opened DirectoryKeeper::open(std::chrono::milliseconds patience
     running_ = std::make_unique<Running>(profile, state_file_);
     thread_ = std::thread([this] { serve(); });
     is_started_ = true;
+    started_ = Clock::now();
   }
   state::State& state = running_->for_requests;
   const auto wake = [&] {
@@ -90,7 +91,7 @@ DirectoryKeeper::Opened DirectoryKeeper::open(std::chrono::milliseconds patience
   }
   const auto is_in_vain = [&] { return stopping_ || !progress_.error.empty(); };
   const auto is_ready = [&] { return progress_.is_whole && (!settings || has_learned_); };
-  const auto deadline = last_opened_ + patience;
+  const auto deadline = (settings ? last_opened_ : started_) + patience;
   while (!is_ready() && !is_in_vain() && Clock::now() < deadline) {
     last_opened_ = Clock::now();
     changed_.wait_until(lock, std::min(deadline, last_opened_ + kBetweenLooks));

@@ -37,8 +37,8 @@ class DirectoryKeeper {
       : profile(its), store_(store), state_file_(std::move(state_file)) {}
   ~DirectoryKeeper();
 
-  /// Waits at most that long for the first reading, and for a model if there are `settings`. It
-  /// also waits a moment for a few recent changes, but never while a job runs.
+  /// With `settings` it waits at most that long for everybody and a model; without, until the first
+  /// reading has gone on that long. It also waits a moment for a few changes, unless a job runs.
   Opened open(std::chrono::milliseconds patience, const match::Settings* settings = nullptr);
 
   void notice(std::string_view subject, std::string_view predicate, std::string_view object);
@@ -92,6 +92,7 @@ class DirectoryKeeper {
   int64_t in_step_with_ = 0;    ///< An entry of the journal.
   bool must_list_ = true;
   Clock::time_point fresh_until_ = Clock::time_point::max();
+  Clock::time_point started_;
   Clock::time_point last_opened_;
   uint64_t wakings_ = 0;
   uint64_t wakings_served_ = 0;
