@@ -11,7 +11,7 @@ from tests.e2e.safety.people import GENK, GENT, KEY, number, pair, person, url
 from tests.tools import quads
 from tests.tools.make_customers import write_customers
 from tests.tools.make_persons import new_human
-from tests.tools.program import ROOT, request
+from tests.tools.program import ROOT, request, wait_until
 
 CUSTOMERS = (ROOT / "examples" / "customers.csv").read_text()
 ZOE = number(401)
@@ -161,6 +161,24 @@ def test_persons_follow_a_merge_and_retired_iris_resolve(persons):
     assert service.values(url("b"), "birth_date") == [["1971-04-12"]]
     assert "Lies Proefmans" in service.get("/preview", id=url("b")).text
     assert service.get("/preview", id=url("nobody")).status == 404
+
+
+def test_each_profile_has_its_own_persons(serve):
+    examples = ROOT / "examples"
+    config = "".join((examples / f"{it}.toml").read_text()
+                     for it in ("lblod-organisations", "schema-org", "foaf"))
+    server = serve("--load", examples / "other-classes.trig", config=config)
+    zone = Service(server, "persons?profile=organisations")
+    assert {it["id"] for it in zone.ask("Hulpverleningzone Proefland")} == {
+        url("zone-1"), url("zone-2")}
+    assert server.post("/reconciliate/0123456749?profile=organisations").status == 204
+    assert zone.match("Hulpverleningszone Proefland", key="BE 0123.456.749") == url("zone-1")
+    assert zone.values(url("zone-2"), "key") == [["0123456749"]]
+    assert "profile=organisations" in server.get(zone.path).json["preview"]["url"]
+    assert Service(server, "persons").ask("Hulpverleningszone Proefland") == []
+    assert len(Service(server, "persons?profile=foaf").ask("Mies Drie")) == 2
+    for text in ("drie", "MIES@example.org"):
+        wait_until(lambda: len(server.get(f"/search?profile=foaf&q={text}").json["persons"]) == 2)
 
 
 def test_a_preview_escapes_its_text(persons):

@@ -57,7 +57,35 @@ TEST(HashIndex, FindsWhatAMapWould) {
       RC_ASSERT(found == Serials(serials.begin(), serials.end()));
     }
     RC_ASSERT(index.count(7) == 0U);
+
+    std::vector<uint32_t> keys = {7};
+    Serials of_each, found;
+    for (const auto& [key, serials] : twin) {
+      keys.push_back(key);
+      of_each.insert(of_each.end(), serials.begin(), serials.end());
+    }
+    index.find_each(keys, found);
+    RC_ASSERT(found == of_each);
   }));
+}
+
+TEST(HashIndex, FindsTheLowestRecordsThatHaveAllKeys) {
+  HashIndex index;
+  std::vector<HashIndex::Entry> entries;
+  for (uint32_t record = 1; record < 100; ++record) {
+    for (const uint32_t divisor : {2, 3, 5}) {
+      if (record % divisor == 0) entries.push_back({divisor, record});
+    }
+  }
+  index.insert(entries);
+  const auto common = [&](const std::vector<uint32_t>& keys, size_t most) {
+    Serials found;
+    index.find_common(keys, found, most);
+    return found;
+  };
+  EXPECT_EQ(common({2, 3, 5}, 9), (Serials{30, 60, 90}));
+  EXPECT_EQ(common({5, 2}, 2), (Serials{10, 20}));
+  EXPECT_EQ(common({2, 7}, 9), Serials());
 }
 
 TEST(Decisions, NeverContradictEachOtherAndTheLastHolds) {

@@ -97,6 +97,11 @@ void Directory::learn(match::Settings settings) {
   changes_since_learning_ = 0;
   if (living.empty()) return;
   settings.roles = columns.roles();
+  // A column for names, even an empty one, would have organisations matched as people are.
+  for (match::ColumnRole& it : settings.roles) {
+    const auto column = std::ranges::find(columns.all(), it.column, &PersonColumns::Column::name);
+    if (column != columns.all().end() && column->predicates.empty()) it.role = match::Role::Ignore;
+  }
   auto learned = std::make_shared<Learned>(
       match::for_outsiders(match::learn(records_of(living), settings, {.threads = 1})));
   add_keys(living, *learned);

@@ -159,15 +159,11 @@ class RegistrySearch {
   }
 
   Described describe_review(const state::Review& review) const {
-    return {{"id", id_or_null(review.id)},
-            {"kind", review.kind},
-            {"state", state::kReviewStatuses(review.status)},
-            {"key", review.plan.key},
-            {"reason", review.note.reason},
-            {"message", review.note.message},
-            {"created", time_or_null(review.created)},
-            {"members", describe_members(review.plan).at("members")},
-            {"names", names_in(review.plan)}};
+    Described described = describe_question(review);
+    for (const rdf::Term& member : review.plan.members)
+      described["members"].push_back(member.name());
+    described["names"] = names_in(review.plan);
+    return described;
   }
 
   void describe_into(Described& answer) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "reconciler/base/parallel.hpp"
 
@@ -77,6 +78,30 @@ void HashIndex::find(uint32_t key, std::vector<int64_t>& records, size_t most) c
   const auto range = range_of(key);
   for (const uint64_t entry : range.last(std::min(most, range.size()))) {
     records.push_back(static_cast<uint32_t>(entry));
+  }
+}
+
+void HashIndex::find_each(std::span<const uint32_t> keys, std::vector<int64_t>& records) const {
+  const std::shared_lock lock(mutex_);
+  std::vector<std::span<const uint64_t>> rests;
+  for (const uint32_t key : keys) rests.emplace_back(shards_[key % kShards]);
+  // The binary searches take each step together, so that they wait for memory together.
+  for (bool is_done = false; !std::exchange(is_done, true);) {
+    for (const auto& rest : rests) __builtin_prefetch(rest.data() + rest.size() / 2);
+    for (size_t at = 0; at < keys.size(); ++at) {
+      auto& rest = rests[at];
+      if (rest.empty()) continue;
+      const size_t half = rest.size() / 2;
+      rest = rest[half] < packed({keys[at], 0}) ? rest.subspan(half + 1) : rest.first(half);
+      is_done = false;
+    }
+  }
+  for (size_t at = 0; at < keys.size(); ++at) {
+    const auto& shard = shards_[keys[at] % kShards];
+    const uint64_t* const end = shard.data() + shard.size();
+    for (const uint64_t* entry = rests[at].data(); entry != end && *entry >> 32 == keys[at];
+         ++entry)
+      records.push_back(static_cast<uint32_t>(*entry));
   }
 }
 

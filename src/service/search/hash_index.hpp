@@ -28,6 +28,8 @@ class HashIndex {
   }
   /// Adds the `most` highest records with this key to `records`, ascending.
   void find(uint32_t key, std::vector<int64_t>& records, size_t most = SIZE_MAX) const;
+  /// Adds the records of all these keys. Many at once cost little more than one.
+  void find_each(std::span<const uint32_t> keys, std::vector<int64_t>& records) const;
   /// Adds the `most` lowest records that have all of these keys, if there are any keys.
   void find_common(std::span<const uint32_t> keys, std::vector<int64_t>& records,
                    size_t most) const;

@@ -121,7 +121,14 @@ void TextQuery::Condition::find(const TextIndex& index, std::span<const uint32_t
   std::ranges::for_each(nicknames, add_other);
   if (may_be_beginning) std::ranges::for_each(index.words.find(text, add_other), add);
   akin = near;
-  if (kind == Kind::Word && may_have_typo(text)) std::ranges::for_each(typos_of(text), add_other);
+  if (kind != Kind::Word || !may_have_typo(text)) return;
+  std::vector<uint32_t> terms;
+  for (const std::string& typo : typos_of(text)) {
+    if (typo != text) terms.push_back(word_term(typo));
+  }
+  std::vector<int64_t> records;
+  index.terms.find_each(terms, records);
+  std::ranges::for_each(records, add);
 }
 
 void TextQuery::each(int64_t after, const std::function<bool(uint32_t, int64_t)>& visit) const {

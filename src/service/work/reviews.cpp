@@ -45,18 +45,22 @@ state::Review Reviews::find_held(int64_t id) {
   return review;
 }
 
+Described describe_question(const state::Review& review) {
+  return {{"id", id_or_null(review.id)},
+          {"kind", review.kind},
+          {"state", state::kReviewStatuses(review.status)},
+          {"key", review.plan.key},
+          {"reason", review.note.reason},
+          {"message", review.note.message},
+          {"created", time_or_null(review.created)},
+          {"decided", time_or_null(review.decided)},
+          {"merge", id_or_null(review.merge)}};
+}
+
 Described Reviews::describe(const state::Review& review) {
-  Described described = {{"id", id_or_null(review.id)},
-                         {"kind", review.kind},
-                         {"state", state::kReviewStatuses(review.status)},
-                         {"key", review.plan.key},
-                         {"reason", review.note.reason},
-                         {"message", review.note.message},
-                         {"created", time_or_null(review.created)},
-                         {"decided", time_or_null(review.decided)},
-                         {"merge", id_or_null(review.merge)},
-                         {"members", Described::array()},
-                         {"records", Described::array()}};
+  Described described = describe_question(review);
+  described["members"] = Described::array();
+  described["records"] = Described::array();
   described.update(service::describe(review.by));
   if (!review.profile.empty()) described["profile"] = review.profile;
   if (!review.detail.empty()) described.update(Described::parse(review.detail));

@@ -1,12 +1,14 @@
 """Finding persons, merges and reviews by name, number or IRI."""
+import random
 import threading
 from urllib.parse import quote, urlencode
 
 import pytest
 
-from tests.e2e.safety.deployment import inserts, ok, on_embedded, on_virtuoso, refusal
+from tests.e2e.safety.deployment import (ROUNDS, SEED, inserts, ok, on_embedded, on_virtuoso,
+                                         refusal)
 from tests.e2e.safety.people import (AALST, GENK, GENT, KEY, OTHER_KEY, iri, number, pair, pairs,
-                                     person, strangers, url)
+                                     person, persons, strangers, url, values)
 from tests.tools.faults import Faults
 from tests.tools.program import wait_until
 from tests.tools.vocabulary import DATE, FAMILY, NOTATION, bare
@@ -145,6 +147,38 @@ def test_the_index_follows_deltas_and_erasures(deploy):
     site.edit(remove=ROBERT)
     ok(site.delete(f"/history?key={number(301)}"))
     await_found(site, "Robert", [])
+
+
+@on_virtuoso
+def test_after_random_changes_the_index_agrees_with_the_store(deploy):
+    site, dice = deploy(pairs(6)), random.Random(SEED)
+    search(site, "Lies")
+    for step in range(10 * ROUNDS):
+        stored, merges = site.dump(), [it for it in site.merges() if it["state"] == "done"]
+        someone = iri(dice.choice(sorted(persons(stored))))
+        own = [quad for quad in stored if quad[0] == someone]
+        action = dice.choice(["add", "rename", "delete", "merge", "undo"])
+        if action == "add":
+            announce(site, person(f"new{step}", GENK, number(dice.randint(1, 9))))
+        elif action == "rename":
+            announce(site, [(someone, FAMILY, f'"Naam{step}"', GENT)],
+                     [quad for quad in own if quad[1] == FAMILY])
+        elif action == "delete" and len(persons(stored)) > 3:
+            announce(site, removed=own)
+        elif action == "merge":
+            site.post(f"/reconciliate/{number(dice.randint(1, 6))}")
+        elif merges:
+            site.post(f"/merges/{dice.choice(merges)['id']}/undo?force")
+        site.settle()
+
+    def indexed():
+        return {it["iri"]: set(it["values"].get("family_name", []))
+                for it in search(site, "Lies", limit=200)["persons"]}
+
+    stored = site.dump()
+    expected = {url(name): {it.strip('"') for it in values(stored, name, FAMILY)}
+                for name in persons(stored)}
+    wait_until(lambda: indexed() == expected)
 
 
 @on_virtuoso

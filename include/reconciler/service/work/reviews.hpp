@@ -19,6 +19,9 @@ class ReviewKind {
   virtual void withdraw(int64_t id, bool force) = 0;
 };
 
+/// What reviews of every kind show, without their members.
+Described describe_question(const state::Review& review);
+
 /// The questions for people, of every kind.
 class Reviews {
  public:
