@@ -167,6 +167,7 @@ void add_table_routes(Router& router, service::TableService& tables) {
   router.add({.method = "GET",
               .path = std::string(kDownloadsPath) + "{name}",
               .access = Access::Link,
+              .parameters = {"as"},
               .any_parameters = true},
              [&tables](const Request& request) {
                const auto file = tables.downloads().find(request.path.at("name"));
