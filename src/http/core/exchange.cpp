@@ -87,11 +87,12 @@ Response Exchange::answer(size_t declared_length, const BodySource& source) {
   try {
     response = handle(declared_length, source);
   } catch (...) {
-    body_.reset();
     const auto failure = current_failure();
     const auto& shape = route_ != nullptr && route_->error ? route_->error : Response::error;
     response = shape(failure.status(), failure.what());
   }
+  // Whoever has the answer may rely on the upload being gone, as an erasure does.
+  if (!response.producer) body_.reset();
   status_ = response.status;
   if (route_ != nullptr && route_->for_any_origin)
     response.headers["Access-Control-Allow-Origin"] = "*";

@@ -87,7 +87,7 @@ class Trail {
 };
 
 /// Returns the number of entries and reviews that told anything.
-int64_t erase_trail(state::State& state, Trail trail) {
+int64_t erase_trail(state::State& state, Trail&& trail) {
   int64_t count = std::ssize(trail.entries);
   state.history.erase(trail.concern());
   for (auto& [id, review] : trail.reviews) {

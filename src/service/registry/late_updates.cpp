@@ -85,6 +85,7 @@ bool repair_late_updates(store::QuadStore& store, state::State& state) {
 
   std::vector<Write> additions;
   std::vector<Write> removals;
+  additions.reserve(watches.size());
   for (const Watch& watch : watches) additions.push_back({{.add = watch.expected.add}});
   VerifiedWriter writer(store, state.doubts);
   const ReadBack added = writer.add(std::move(additions));

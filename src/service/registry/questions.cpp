@@ -77,7 +77,7 @@ rdf::Terms living_members(state::Journal& journal, const state::Review& review) 
 }
 
 std::optional<state::Review> as_it_is(state::State& state, const merge::Snapshot& snapshot,
-                                      state::Review review, rdf::Terms members) {
+                                      state::Review review, const rdf::Terms& members) {
   const state::Review seen = review;
   if (members.size() < 2 || !show_group(snapshot, members, review)) return std::nullopt;
   const Verdicts verdicts(state, snapshot.profile(), review.kind, review.plan);

@@ -16,7 +16,7 @@ rdf::Terms living_members(state::Journal& journal, const state::Review& review);
 
 /// The review as the snapshot shows these members; nothing if they are no question any more.
 std::optional<state::Review> as_it_is(state::State& state, const merge::Snapshot& snapshot,
-                                      state::Review review, rdf::Terms members);
+                                      state::Review review, const rdf::Terms& members);
 
 /// Whether whoever saw `seen` has seen all of `now`.
 bool is_as_seen(const state::Review& seen, const std::optional<state::Review>& now);
