@@ -20,6 +20,7 @@ from pathlib import Path
 
 from bench import customers, page, registry, results, soak, tables
 from bench.harness import Trial, table_line
+from bench.headlines import headlines
 from bench.stores import STORES
 from tests.tools.program import ROOT, find_binary
 
@@ -45,7 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--prepare", action="store_true", help="only make the main inputs")
     add("--results", type=Path, default=ROOT / "build" / "bench.jsonl", help="where rows gather")
     add("--show", action="store_true", help="only print the rows that have gathered")
-    add("--write-doc", action="store_true", help="also put them in docs/benchmarks.md")
+    add("--write-doc", action="store_true", help="also put the chief ones in docs/benchmarks.md")
     options = parser.parse_args()
     known = {name for key, area in AREAS.items() for name in (key, *area.benchmarks)}
     if unknown := set(options.names) - known:
@@ -124,7 +125,7 @@ def main() -> int:
         gathered = results.read(options.results)
         print(results.markdown(gathered, AREAS))
         if options.write_doc:
-            results.write_doc(ROOT / "docs" / "benchmarks.md", gathered, AREAS)
+            results.write_doc(ROOT / "docs" / "benchmarks.md", headlines(gathered), AREAS)
     return 0 if succeeded else 1
 
 

@@ -95,7 +95,7 @@ def actions(trial: Trial) -> Iterator[Row]:
         peer = time_writing([trial.peer_python, PEER, action, table.path, theirs], theirs)
         require(duplicate_types(output) == duplicate_types(theirs) if action == "flag"
                 else filecmp.cmp(output, theirs, False), f"polars differs on {action}")
-        yield timed(work, ours, COMMAND_LINE, peer, "polars", 0.5)
+        yield timed(work, ours, COMMAND_LINE, peer, "polars", 0.25)
         yield Row(f"{work}, memory", ours.peak_mb or 0, peer.peak_mb, 0.5, "MB", "polars",
                   COMMAND_LINE)
 
