@@ -46,7 +46,7 @@ def beside_splink(trial: Trial, work: str, path: Path, model: str, least_f1: flo
     peer = time_writing([trial.peer_python, PEER, model, path, theirs,
                          trial.public_data / "nicknames.csv"], theirs)
     their_f1 = score(truth, read_clusters(theirs)).f1
-    time, memory, errors = (round(1 / 7, 3), 0.5, 1) if has_targets else (None, None, None)
+    time, memory, errors = (round(1 / 12, 3), 0.5, 1) if has_targets else (None, None, None)
     yield row(work, ours.seconds, peer.seconds, time, "s", "Splink", peak_mb=ours.peak_mb)
     yield row(f"{work}, memory", ours.peak_mb or 0, peer.peak_mb, memory, "MB", "Splink")
     yield row(f"{work}, 1 − F1", 1 - f1, 1 - their_f1, errors, "", "Splink")

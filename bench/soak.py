@@ -27,7 +27,7 @@ MOST_GROWTH = 1.1  # From the middle third to the last.
 
 class Use(NamedTuple):
     memory_mb: float
-    descriptors: int
+    descriptors: float
     folder_mb: float
 
 
@@ -66,7 +66,7 @@ class Load:
                     for part, iri in zip(("subject", "predicate", "object"), quad)}
                    for quad in quads if quad[1] == IDENTIFIER]
         self.call("POST", "/delta", json=[{"inserts": inserts, "deletes": []}])
-        wait_until(lambda: self.call("GET", f"/merges?key={human.number}").json["merges"],
+        wait_until(lambda: bool(self.call("GET", f"/merges?key={human.number}").json["merges"]),
                    120, 0.1)
         self.call("GET", f"/search?q={quote(human.family)}")
         self.call("DELETE", f"/history?key={human.number}")
@@ -103,11 +103,12 @@ def soak(trial: Trial) -> Iterator[Row]:
         load, start = Load(site, server, lines, trial.seed), time.monotonic()
         for number in itertools.takewhile(lambda _: time.monotonic() - start < trial.size,
                                           itertools.count(1)):
-            list(clients.map(lambda work: work(), load.round(number)))
+            for running in [clients.submit(work) for work in load.round(number)]:
+                running.result()
             uses.append(use_of(server))
             time.sleep(max(0, start + number * SECONDS_PER_ROUND - time.monotonic()))
     third = len(uses) // 3
-    middle, last = (Use(*map(statistics.median, zip(*part)))
+    middle, last = (Use._make(statistics.median(values) for values in zip(*part))
                     for part in (uses[third:2 * third], uses[2 * third:]))
     for work, unit, now, before in zip(("Memory", "Descriptors", "Data folder"),
                                        ("MB", "open", "MB"), last, middle):

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -118,7 +118,9 @@ def replay(trial: Trial) -> Measurement:
 
     def send(endpoint: str, call: tuple[str, dict[str, str], bool]) -> None:
         body, headers, inserts = call
-        with inserting if inserts else nullcontext():
+        with ExitStack() as stack:
+            if inserts:
+                stack.enter_context(inserting)
             checked(request("POST", endpoint, body, headers))
 
     def once() -> Measurement:

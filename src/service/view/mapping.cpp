@@ -88,7 +88,8 @@ class Mapper {
     }
   }
 
-  /// One record is too little to show that a system has renamed a column, or to map one of no system.
+  /// One record is too little to show that a system has renamed a column, or to map one of no
+  /// system.
   void infer() {
     std::vector<std::string> open, free = fields_;
     for (const Column& column : columns_) {
