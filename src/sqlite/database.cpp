@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "gaps.hpp"
 #include "translating.hpp"
 
 namespace reconciler::sqlite {
@@ -131,8 +132,17 @@ void Database::transaction(const std::function<void()>& work) {
 }
 
 void Database::purge() {
+  const std::lock_guard lock(connection_->mutex);
   // A reader that outlasts the busy timeout is reported in the first column, not as a failure.
-  if (number("PRAGMA wal_checkpoint(TRUNCATE)") == 0) return;
+  const bool is_purged =
+      number("PRAGMA wal_checkpoint(TRUNCATE)") == 0 && translating(connection_->file, [&] {
+        SQLite::Database& database = connection_->database;
+        const int page_size = number("PRAGMA page_size");
+        const SQLite::Transaction writing(database, SQLite::TransactionBehavior::IMMEDIATE);
+        return wipe_gaps(database.getHandle(), page_size);
+      });
+  execute("PRAGMA shrink_memory");  // Cached pages would bring their gaps back.
+  if (is_purged) return;
   throw Error(Fault::Unavailable,
               "What was deleted is not yet overwritten in {}, since an export, a sweep or another "
               "program is reading it. Repeat the request when that has ended",

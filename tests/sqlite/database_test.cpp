@@ -79,6 +79,27 @@ TEST_F(SqliteFile, PurgedRowsAreInNoFile) {
               testing::Not(testing::HasSubstr("Proefmans")));
 }
 
+TEST_F(SqliteFile, RowsThatWereMovedBetweenPagesLeaveNoCopy) {
+  Database database = open(kFirst);
+  database.transaction([&] {
+    database.execute("CREATE INDEX by_text ON notes (text)");
+    for (int64_t row = 0; row < 6000; ++row) {
+      database.execute("INSERT INTO notes VALUES (printf('%d %s %.*c', ?, ?, ?, 'x'))",
+                       {row * 7919 % 6007, row % 3 == 0 ? "Proefmans" : "kept", row * 31 % 200});
+    }
+    database.execute("DELETE FROM notes WHERE text LIKE '%Proefmans%'");
+  });
+  database.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+  ASSERT_NE(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
+  database.purge();
+  EXPECT_EQ(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
+  database.execute("UPDATE notes SET text = upper(text)");
+  database.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+  EXPECT_EQ(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
+  EXPECT_EQ(count_notes(database), 4000);
+  EXPECT_EQ(database.number("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
+}
+
 TEST_F(SqliteFile, APurgeThatAReaderPreventsSaysSoAndCanBeRepeated) {
   Database database = open(kFirst);
   Database reader = open(kFirst);

@@ -62,7 +62,7 @@ class Database {
 
   /// All of `work` or none of it. Inside another transaction it is simply part of that one.
   void transaction(const std::function<void()>& work);
-  /// Empties the write-ahead log, so that what was deleted is in no file, or throws `Unavailable`.
+  /// Leaves what was deleted in no file, or throws `Unavailable`. It reads the whole database.
   void purge();
 
  private:
