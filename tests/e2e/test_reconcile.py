@@ -203,6 +203,18 @@ def test_national_numbers_are_given_out_only_by_a_setting(persons, masters, is_a
         assert is_allowed or secret not in str(others)
 
 
+def test_a_national_number_among_other_words_is_withheld(masters):
+    dotted = f"{ZOE[:2]}.{ZOE[2:4]}.{ZOE[4:6]}-{ZOE[6:9]}.{ZOE[9:]}"
+    secret = [f"RRN {ZOE} seen", f"BE{ZOE}", f"box 12 {dotted} 2019", f"{ZOE} {ZOE}"]
+    harmless = [f"order 1{ZOE}", f"{ZOE}1", f"{ZOE[:6]} and {ZOE[6:]}"]
+    columns = [f"remark{at}" for at in range(len(secret + harmless))]
+    table = f"id,name,{','.join(columns)}\n1,Zoë Verzinsel,{','.join(secret + harmless)}\n"
+    service = masters(table, config="[match.roles]\n" + "".join(f"{it}='text'\n" for it in columns))
+    assert [text for it in columns for text in service.values("1", it)[0]] == harmless
+    shown = service.get("/preview", id="1").text + str(service.ask("Zoë Verzinsel"))
+    assert harmless[0] in shown and not any(it in shown for it in secret)
+
+
 def test_a_token_in_the_url_serves_every_link_and_reaches_no_log(persons, run):
     server = persons(trust_local=False, env={"RECONCILER_LOG_LEVEL": "debug"}).server
     token = run("token", "add", "ada", "--role", "viewer", "--data", server.data).stdout.strip()

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <array>
+
 #include "reconciler/base/error.hpp"
 #include "reconciler/table/columns.hpp"
 
@@ -12,12 +14,22 @@ using match::Role;
 
 constexpr size_t kValuesInDescription = 3;
 
-/// A Belgian one shows by its check, in whichever field it has been put.
-bool is_national_number(std::string_view text) {
-  constexpr int kDigits = 11;
-  const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
-  return std::ranges::count_if(text, is_digit) == kDigits &&
-         merge::is_rrn(merge::rrn_scheme().key_of(text).value_or(""));
+/// A Belgian one shows by its check, in whichever field it has been put and among whichever words.
+bool holds_national_number(std::string_view text) {
+  constexpr size_t kDigits = 11;
+  const auto is_digit = [&](size_t at) {
+    return at < text.size() && text[at] >= '0' && text[at] <= '9';
+  };
+  std::array<size_t, kDigits> latest{};  // Where the last digits are, as a ring.
+  for (size_t at = 0, count = 0; at < text.size(); ++at) {
+    if (!is_digit(at)) continue;
+    latest[count++ % kDigits] = at;
+    const size_t first = latest[count % kDigits];
+    if (count < kDigits || is_digit(at + 1) || (first > 0 && is_digit(first - 1))) continue;
+    const auto key = merge::rrn_scheme().key_of(text.substr(first, at + 1 - first));
+    if (key && merge::is_rrn(*key)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -62,7 +74,7 @@ std::optional<Entity> Collection::find(const std::string& id) const {
     std::vector<std::string>& values = entity->values[property.id];
     std::erase_if(values, [&](const std::string& value) {
       return value.empty() || is_withheld(property) ||
-             (!settings_.gives_national_numbers && is_national_number(value));
+             (!settings_.gives_national_numbers && holds_national_number(value));
     });
   }
   add_labels(*entity);
