@@ -110,9 +110,12 @@ void apply_decisions(state::State& state, const merge::Snapshot& snapshot, const
   const Standing standing = verdicts.standing();
   // Naming a merge approves it, but whoever does may not know what was decided.
   if (task.group.is_named) {
-    if (!task.is_confirmed && entry.status == Status::Planned &&
-        standing >= Standing::PartlyDecided)
-      overrule(entry, Status::Held, {std::string(kDecidedBefore), verdicts.hold().message});
+    if (task.is_confirmed || entry.status == Status::Failed || standing < Standing::PartlyDecided)
+      return;
+    // One confirmation settles a guard's doubt too, so it tells of both.
+    std::string message = verdicts.hold().message;
+    if (entry.status == Status::Held) message += ' ' + entry.note.message;
+    overrule(entry, Status::Held, {std::string(kDecidedBefore), std::move(message)});
     return;
   }
   if (standing == Standing::Rejected) {

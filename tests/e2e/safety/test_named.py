@@ -52,6 +52,19 @@ def test_a_merge_is_previewed_journalled_and_undone(deploy):
     assert ok(same(site, "b0", "a0", query="?confirm"))["state"] == "done"
 
 
+@on_embedded
+def test_whoever_confirms_strangers_is_told_that_they_were_rejected(deploy):
+    site = deploy(person("a") + person("jan", given="Jan", family="Anders"))
+    site.sweep()
+    [review] = site.reviews()
+    ok(site.post(f"/reviews/{review['id']}/reject"))
+    answer = same(site, "a", "jan")
+    assert ok(answer, 409)["reason"] == "decided-before"
+    assert f"review {review['id']}" in refusal(answer) and "differ in" in refusal(answer)
+    assert site.dump() == site.before
+    assert ok(same(site, "a", "jan", query="?confirm"))["state"] == "done"
+
+
 def test_no_value_reaches_a_graph_without_the_key(deploy):
     site = deploy(person("a") + person("b", "onbekend", "aalst", family="Proefman"))
     ok(same(site, "a", "b"))
