@@ -65,3 +65,19 @@ def test_imports_taken_back_in_reverse_restore_the_view(serve: Any, seed: int, k
         if last in standing():
             view.undo(last)
         assert view.snapshot() == before
+
+
+def test_a_source_that_was_taken_back_can_be_erased_from_the_history(serve: Any) -> None:
+    view = View(serve())
+    server = view.server
+    server.post("/sources?system=crm", json=[{"id": "1", "name": "Zoë Verzinsel", "city": "Gent"}])
+    server.post("/masters/1/pin", json={"field": "city", "value": "Proefdorp", "note": "Zoë rang"})
+    server.post("/imports/1/undo")
+    view.wait_for_jobs()
+    assert "Proefdorp" in server.get("/history?source=1").text
+    for _ in range(2):
+        assert server.delete("/sources/1").status == 404
+    assert [(it["action"], it["erased"]) for it in server.get("/history").json["events"]] == [
+        ("erase", False), ("undo-import", False), ("pin", True), ("import", True)]
+    stored = b"".join(it.read_bytes() for it in server.data.iterdir() if it.is_file())
+    assert b"Proefdorp" not in stored and "Zoë".encode() not in stored

@@ -71,6 +71,15 @@ void purge_deleted(SingleView& view) {
   }
 }
 
+/// An import that was taken back leaves the events that name its sources, with their pinned values.
+void erase_events_of_absent(SingleView& view, const std::string& id) {
+  Edit::run(view, [&](Edit& edit) {
+    const state::EventSearch naming{.about = state::Concern{.sources = {id}}, .limit = 1};
+    if (edit.file.sources.find(id) || edit.shared.history.search(naming).empty()) return;
+    edit.record({.action = "erase", .members = {id}});
+  });
+}
+
 }  // namespace
 
 void count_sources(const std::string& change, int64_t count) {
@@ -154,7 +163,10 @@ void remove_source(Edit& edit, const state::Source& source) {
 
 void delete_source(SingleView& view, std::string_view id, bool erase) {
   // This may repeat a request whose purge a reader prevented, and 404 must mean that it is gone.
-  if (!view.reader.sources.find(id)) purge_deleted(view);
+  if (!view.reader.sources.find(id)) {
+    erase_events_of_absent(view, std::string(id));
+    purge_deleted(view);
+  }
   Edit::run(view, [&](Edit& edit) {
     state::ViewFile& file = edit.file;
     const state::Source source = require_source(file, id);
