@@ -10,7 +10,7 @@
 namespace reconciler::state {
 namespace {
 
-td::vector<int64_t> numbers_from(sqlite::Database& database, std::string_view sql,
+std::vector<int64_t> numbers_from(sqlite::Database& database, std::string_view sql,
                                  const sqlite::Arguments& arguments) {
   std::vector<int64_t> numbers;
   database.each(sql, arguments, [&](const sqlite::Row& row) { numbers.push_back(row.number(0)); });
