@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <functional>
@@ -20,6 +21,94 @@ void expect_left_for_review(const std::string& text) {
   const Clustering result = match(Sample({text}).records).clustering;
   EXPECT_EQ(result.cluster, (Labels{0, 1})) << text;
   EXPECT_EQ(result.doubtful.size(), 1) << text;
+}
+
+/// The rows of a file whose many duplicates have every kind of slip, so that it lifts objections.
+std::string sloppy_rows() {
+  std::mt19937 random(7);
+  const auto letters = [&](size_t count) { return random_word(random, count); };
+  std::string text;
+  for (size_t person = 0; person < 400; ++person) {
+    const std::string given = letters(6), family = letters(8), street = letters(7);
+    const auto add = [&](const std::string& first, const std::string& last, char gender) {
+      text +=
+          fmt::format("{} {},{},{}-03-{},{} {} Road,Town {},{}@home.example\n", first, last, gender,
+                      1930 + person % 70, 10 + person % 19, person, street, person % 40, street);
+    };
+    add(given, family, "MF"[person % 2]);
+    add(person % 4 == 0 ? letters(1) + given.substr(1) : given,
+        person % 4 == 1 ? letters(8) : family, "MF"[(person + (person % 20 == 2 ? 1 : 0)) % 2]);
+    if (person % 8 == 3) add(given.substr(0, 4) + letters(2), family, 'F');
+  }
+  return text;
+}
+
+/// Whether two rows are joined, asked about or neither, when they come before `others`.
+std::string verdict_on(const std::string& header, const std::string& two,
+                       const std::string& others) {
+  const Clustering result = match(Sample({header + two + others}).records).clustering;
+  if (result.cluster[0] == result.cluster[1]) return "joined";
+  const auto is_theirs = [](const ScoredPair& pair) { return pair.first == 0 && pair.second == 1; };
+  return std::ranges::any_of(result.doubtful, is_theirs) ? "doubtful" : "apart";
+}
+
+std::string verdict_among_slips(const std::string& two) {
+  return verdict_on("name,gender,dob,street,city,email\n", two, sloppy_rows());
+}
+
+TEST(AmongSlips, TwinsAreAskedAbout) {
+  const std::string rest = " Varnam,M,2016-04-09,3 Elm Row,Ashby,varnam@post.example\n";
+  for (const auto& [one, other] : {std::pair("Jayden", "Kayden"),
+                                   {"Tim", "Tom"},
+                                   {"Baby A", "Baby B"},
+                                   {"Twin 1", "Twin 2"},
+                                   {"Twin One", "Twin Two"},
+                                   {"Baby Boy A", "Baby Boy B"}})
+    EXPECT_EQ(verdict_among_slips(one + rest + other + rest), "doubtful") << one;
+  EXPECT_EQ(verdict_among_slips("Jayden" + rest + "Jadyen" + rest), "joined");
+}
+
+TEST(AmongSlips, OneNameWithTwoGendersNeedsABirthDate) {
+  const auto couple = [](const std::string& dob) {
+    return fmt::format("Alex Varnam,M,{0},3 Elm Row,Ashby,\nAlex Varnam,F,{0},3 Elm Row,Ashby,\n",
+                       dob);
+  };
+  EXPECT_EQ(verdict_among_slips(couple("")), "doubtful");
+  EXPECT_EQ(verdict_among_slips(couple("1980-03-14")), "joined");
+}
+
+TEST(AmongSlips, AFamilyNameThatComesFirstIsNoGivenName) {
+  const std::string town = ",M,1980-03-14,,Hue,\n", home = ",M,1980-03-14,3 Elm Row,Ashby,\n";
+  EXPECT_NE(verdict_among_slips("Nguyen Van An" + town + "Nguyen Van Binh" + town), "joined");
+  EXPECT_NE(verdict_among_slips("Wang Wei" + home + "Wang Fang" + home), "joined");
+  EXPECT_EQ(verdict_among_slips("Wang Wei" + home + "Wei Wang" + home), "joined");
+  EXPECT_EQ(verdict_among_slips("Nguyen Van An" + home + "An Nguyen" + home), "joined");
+}
+
+TEST(Conflicts, ColleaguesHaveNearFamilyNames) {
+  expect_left_for_review("name,phone\nAnna Pellow,555-100-2000\nAnna Fellows,555-100-2000\n");
+  const std::string anna = "name,phone,email\nAnna Pellow,555-100-2000,a.pellow@tarbuck.example\n";
+  expect_left_for_review(anna + "Anna Fellows,555-100-2000,a.fellows@tarbuck.example\n");
+  expect_left_for_review(anna + "Anna Fellow,555-100-2000,a.fellow@tarbuck.example\n");
+  EXPECT_EQ(clusters_of({anna + "Anna Fellows,555-100-2000,a.pellow@tarbuck.example\n"}),
+            (Labels{0, 0}));
+}
+
+TEST(Conflicts, TheFirmsOfAGroupAreAskedAbout) {
+  // Its duplicates are the same, or add a word.
+  std::string others;
+  std::mt19937 random(3);
+  for (int i = 0; i < 300; ++i) {
+    const std::string name = random_word(random, 14).insert(7, " ");
+    others += fmt::format("{0}\n{0} Ltd\n{0} {1}\n", name, i % 2 == 0 ? "Works" : "Supplies");
+  }
+  const auto verdict = [&](const std::string& other) {
+    return verdict_on("company\n", "Tarbuck Pumps Ltd\n" + other + "\n", others);
+  };
+  for (const char* other :
+       {"Tarbuck Pumps Holding Ltd", "Tarbuck Pumps France", "Tarbuck Pumps GmbH"})
+    EXPECT_EQ(verdict(other), "doubtful") << other;
+  EXPECT_EQ(verdict("Tarbuck Pumps Works"), "joined");
 }
 
 TEST(Series, OfInvoicesUsersAndHousesStayApart) {

@@ -34,6 +34,12 @@ inline Labels clusters_of(std::initializer_list<std::string> sources, const Sett
   return match(Sample(sources).records, settings, run).clustering.cluster;
 }
 
+inline std::string random_word(std::mt19937& random, size_t size) {
+  std::string letters(size, ' ');
+  for (char& letter : letters) letter = static_cast<char>('a' + random() % 26);
+  return letters;
+}
+
 /// Made-up people, each recorded up to `most_copies` times with slips and gaps.
 struct Crowd {
   static constexpr std::string_view kHeader = "id,first_name,last_name,dob,city,phone\n";
@@ -66,11 +72,7 @@ struct Crowd {
     return words[random() % words.size()];
   }
 
-  std::string word() {
-    std::string letters(5 + random() % 4, ' ');
-    for (char& letter : letters) letter = static_cast<char>('a' + random() % 26);
-    return letters;
-  }
+  std::string word() { return random_word(random, 5 + random() % 4); }
 
   void add(uint32_t person, std::vector<std::string> cells) {
     std::string row = std::to_string(rows.size());

@@ -16,7 +16,7 @@ bool are_anchored(std::span<const Field> fields) {
 }
 
 double most_odds_at(const Field& field, size_t level) {
-  const bool lasts = is_name_affix(field) || (field.role == Role::GivenName && level == kOtherForm);
+  const bool lasts = is_name_affix(field) || level == kOtherForm;
   return kObjectedOdds + (lasts ? 0 : field.proven[level] / kShareThatLifts);
 }
 
@@ -43,8 +43,8 @@ LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields)
              : conflicts_of(field, fields);
 }
 
-uint8_t Objections::signs_of(Role role, Level level) {
-  const auto when = [](bool holds, Sign sign) { return static_cast<uint8_t>(holds ? sign : 0); };
+uint16_t Objections::signs_of(Role role, Level level) {
+  const auto when = [](bool holds, Sign sign) { return static_cast<uint16_t>(holds ? sign : 0); };
   const bool close = nearness_of(level) == kClose;
   switch (role) {
     case Role::Gender:
@@ -52,15 +52,20 @@ uint8_t Objections::signs_of(Role role, Level level) {
     case Role::GivenName:
       return when(level > kInitial && level != kSwapped && level != kMoved, kInexactGivenName);
     case Role::FamilyName:
-      return when(level == kDifferent, kOtherFamilyName);
+      return when(level == kDifferent, kOtherFamilyName) |
+             when(level == kTypos || level == kSimilar || level == kFaint, kNearFamilyName);
+    case Role::Name:
+      return when(level == kOtherForm, kAffiliate);
     case Role::Identifier:
       return when(level == kSame, kSameIdentifier) | when(close, kSameOwnCode);
     case Role::Email:
       return when(close && level != kGeneric, kSameOwnCode);
     case Role::BirthDate:
       return when(close, kSameBirth);
+    case Role::Place:
+      return when(close, kSamePlace);
     default:
-      return when(close && role != Role::Place && traits_of(role).nature != Nature::Circumstance &&
+      return when(close && traits_of(role).nature != Nature::Circumstance &&
                       traits_of(role).nature != Nature::Identity,
                   kSameHome);
   }
@@ -72,6 +77,7 @@ Objections::Objections(std::span<const Field> fields) : effects_(fields.size()) 
     is_firm_.push_back(is_name_affix(field) || field.role == Role::Identifier ||
                        !are_about_people(fields));
     if (field.is_idle) continue;
+    if (field.role == Role::Name) name_ = index;
     if (field.role == Role::BirthDate) birth_date_ = index;
     if (field.role == Role::FamilyName) {
       family_name_ = index;
@@ -102,15 +108,24 @@ Objection Objections::against(const Observation* seen) const {
     if (effect.most_odds < strongest.most_odds) strongest = {effect.most_odds, field};
   }
   const auto has = [&](unsigned all) { return (signs & all) == all; };
+  const auto lacks = [&](unsigned any) { return (signs & any) == 0; };
   // Namesakes of one generation do not share a mailbox, as a father and son may.
   if (!has(kSameOwnCode) && of_birth < strongest.most_odds) strongest = {of_birth, birth_date_};
   // No two people share an identifier.
   if (has(kSameIdentifier) && !is_firm_[strongest.field]) return {};
   // A near name and another gender are a twin's.
   if (has(kOtherGender | kInexactGivenName)) return {kObjectedOdds, gender_};
+  // A couple may have one name.
+  if (has(kOtherGender | kSameHome) && lacks(kSameBirth | kSameOwnCode))
+    return {kObjectedOdds, gender_};
+  // The firms of a group have one name, and nothing else here says that these are one.
+  if (has(kAffiliate) && lacks(kSameHome | kSamePlace | kSameOwnCode | kSameBirth))
+    return {kObjectedOdds, name_};
   // A father seldom writes "Sr".
-  if (has(kLoneJunior) && !has(kSameBirth) && !has(kSameOwnCode))
-    return {kObjectedOdds, generation_};
+  if (has(kLoneJunior) && lacks(kSameBirth | kSameOwnCode)) return {kObjectedOdds, generation_};
+  // Pellow and Fellows may work in one office.
+  if (has(kNearFamilyName) && lacks(kSameBirth | kSameOwnCode))
+    return {kObjectedOdds, family_name_};
   // Colleagues share a given name and an office, and strangers a given name and a birth date.
   if (has(kOtherFamilyName) && !has(kSameOwnCode) && !has(kSameBirth | kSameHome)) {
     const double most_odds = has(kSameBirth) ? of_other_family_ : kObjectedOdds;

@@ -23,7 +23,7 @@ class Objections {
 
  private:
   /// What a level of a field has to do with the objections that span fields.
-  enum Sign : uint8_t {
+  enum Sign : uint16_t {
     kOtherGender = 1,
     kInexactGivenName = 2,
     kOtherFamilyName = 4,
@@ -32,18 +32,21 @@ class Objections {
     kSameHome = 32,
     kSameIdentifier = 64,
     kLoneJunior = 128,
+    kAffiliate = 256,
+    kSamePlace = 512,
+    kNearFamilyName = 1024,  ///< More than one edit apart.
   };
   struct Effect {
     double most_odds = Objection::kNone;
-    uint8_t signs = 0;
+    uint16_t signs = 0;
   };
 
-  static uint8_t signs_of(Role role, Level level);
+  static uint16_t signs_of(Role role, Level level);
 
   std::vector<std::array<Effect, kLevels + 1>> effects_;
   std::vector<bool> is_firm_;   ///< Whether a field objects even to a shared identifier.
   double of_other_family_ = 0;  ///< The odds at most for another family name with one birth date.
-  uint32_t gender_ = 0, generation_ = 0, family_name_ = 0, birth_date_ = kMaxFields;
+  uint32_t name_ = 0, gender_ = 0, generation_ = 0, family_name_ = 0, birth_date_ = kMaxFields;
 };
 
 /// The levels at which a field objects, unless the file has shown them to be usual.

@@ -17,7 +17,24 @@ Level crossing(bool one_way, bool other_way, bool has_blank) {
   return has_blank ? kMoved : kStrayed;
 }
 
+/// Differences in a person's name that may be slips.
+constexpr LevelSet kSlips = {kTypo, kLookalike, kTypos, kSimilar, kFaint};
+
 }  // namespace
+
+/// Whether each record's email spells the name as that record does. No slip is made twice.
+bool Observer::are_spelled_out(RowPair pair, size_t name) const {
+  for (size_t email = 0; email < parameters_.fields.size(); ++email) {
+    if (parameters_.fields[email].role != Role::Email) continue;
+    const auto spells = [&](uint32_t writer, uint32_t named) {
+      return records_.value(writer, email).text().find(records_.value(named, name).text()) !=
+             std::string_view::npos;
+    };
+    const auto [a, b] = pair;
+    if (spells(a, a) && spells(b, b) && !(spells(a, b) && spells(b, a))) return true;
+  }
+  return false;
+}
 
 /// For a field that is blank in neither record.
 inline Observation Observer::compare_cells(RowPair pair, size_t index) const {
@@ -25,6 +42,8 @@ inline Observation Observer::compare_cells(RowPair pair, size_t index) const {
   const Field& field = parameters_.fields[index];
   const Value &x = records_.value(a, index), &y = records_.value(b, index);
   Level level = compare(x, y, traits_of(field.role), parameters_.nicknames);
+  if (kSlips.has(level) && is_name_part(field.role) && are_spelled_out(pair, index))
+    level = kOtherForm;
   for (const uint32_t sibling : field.siblings) {
     if (level <= kSwapped) break;
     const Value &beside_x = records_.value(a, sibling), &beside_y = records_.value(b, sibling);

@@ -29,6 +29,7 @@ class Observer {
 
  private:
   void observe_field(std::span<const RowPair> pairs, size_t field, Observation* observations) const;
+  bool are_spelled_out(RowPair pair, size_t name) const;
   Observation compare_cells(RowPair pair, size_t index) const;
 
   const Parameters& parameters_;

@@ -39,10 +39,11 @@ constinit const RoleTraits kFamilyNameRole = {
     .separators = ";|",
     .is_written = true,
     .nature = Nature::Identity,
-    .levels = kSpellingLevels | kScriptLevels | LevelSet{kSwapped, kMoved},
+    .levels = kSpellingLevels | kScriptLevels | LevelSet{kOtherForm, kSwapped, kMoved},
     .differs = 0.02,
     .collides = 0.001,
     .shared = {0.8, 1, 1, 0},
+    .conflicts = {kOtherForm},
 };
 
 }  // namespace reconciler::match

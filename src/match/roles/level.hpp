@@ -22,7 +22,7 @@ enum Level : uint8_t {
   kLookalike,  ///< One edit apart, but either is a name in its own right: Maria and Mario.
   kTypos,      ///< A few edits apart.
   kCodeStart,  ///< One model code goes on where the other ends.
-  kOtherForm,  ///< The same name with another legal form, or for another gender.
+  kOtherForm,  ///< A relative's form of the name: Daniela, Baby B, Tarbuck Holding.
   kWords90,    ///< The rungs: this percentage of the words is shared, weighed by their rarity.
   kWords80,
   kWords70,

@@ -16,7 +16,8 @@ constinit const RoleTraits kVariantRole = {
     .levels = kWordingLevels,
     .differs = 0.01,
     .collides = 0.2,
-    .conflicts_for_things = kRungs | LevelSet{kLookalike, kOtherDigit, kOtherNumber, kDifferent},
+    .conflicts_for_things =
+        kRungs | LevelSet{kLookalike, kOtherForm, kOtherDigit, kOtherNumber, kDifferent},
 };
 
 }  // namespace reconciler::match

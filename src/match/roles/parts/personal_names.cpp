@@ -33,25 +33,44 @@ bool is_particle(std::string_view word) {
   return kParticles.has(word);
 }
 
+/// Family names that are seldom given names, of languages that write the family name first.
+bool is_leading_family(std::string_view word) {
+  static const WordMap kFamilies(
+      "nguyen,tran,le,pham,hoang,huynh,phan,vu,vo,dang,bui,do,ho,ngo,duong,dinh,truong,trinh,wang,"
+      "li,zhang,liu,chen,yang,huang,zhao,wu,zhou,xu,zhu,hu,guo,gao,luo,zheng,liang,xie,tang,deng,"
+      "wong,cheung,leung");
+  return kFamilies.has(word);
+}
+
+/// Stands for a child that has no name yet.
+bool is_newborn(std::string_view word) {
+  return is_among(word, "baby twin triplet infant newborn");
+}
+
 std::string joined_words(const Words& words, size_t begin, size_t end) {
   std::string result;
   for (size_t i = begin; i < end; ++i) append_word(result, words[i]);
   return result;
 }
 
-/// Of a name that is written with its given name first.
+/// Of a name whose commas and capitals do not show its order.
 std::string piece_of(std::string_view folded, Piece piece) {
   const Words words(folded);
   size_t begin = 0, end = words.size();
   while (begin < end && is_title(words[begin])) ++begin;
   while (end > begin + (piece == Piece::Whole ? 1 : 2) && is_suffix(words[end - 1])) --end;
   if (begin == end || piece == Piece::Whole) return joined_words(words, begin, end);
+  if (end - begin > 1 && is_leading_family(words[begin]) && !is_leading_family(words[end - 1])) {
+    if (piece == Piece::Middle) return joined_words(words, begin + 1, end - 1);
+    return std::string(words[piece == Piece::Family ? begin : end - 1]);
+  }
   // A single word is a family name after a title, and otherwise a given name.
-  const size_t given_end = begin > 0 && begin + 1 == end ? begin : begin + 1;
+  size_t given_end = begin > 0 && begin + 1 == end ? begin : begin + 1;
   size_t family_begin = std::max(given_end, end - 1);
   while (family_begin > given_end && words[family_begin - 1].size() > 1 &&
          is_particle(words[family_begin - 1]))
     --family_begin;
+  if (is_newborn(words[begin])) given_end = family_begin;
   if (piece == Piece::Given) return joined_words(words, begin, given_end);
   return piece == Piece::Family ? joined_words(words, family_begin, end)
                                 : joined_words(words, given_end, family_begin);
@@ -141,6 +160,19 @@ bool differ_by_gender_ending(const Value& shorter, const Value& longer) {
          (longer.has_nicknames ? shorter.has_nicknames : longer.count <= 10 * shorter.count);
 }
 
+/// Baby A and Baby B, Twin 1 and Twin 2, Baby Boy and Baby Girl.
+bool are_counted_off(std::string_view a, std::string_view b) {
+  const size_t at = std::ranges::mismatch(a, b).in1 - a.begin();
+  if (at == 0 || at == std::min(a.size(), b.size())) return false;
+  if (is_newborn(a.substr(0, at)) && a[at] != ' ' && b[at] != ' ') return true;
+  const size_t space = a.rfind(' ', at - 1);
+  const auto counts = [&](std::string_view name) {
+    const std::string_view word = name.substr(space + 1, name.find(' ', space + 1) - space - 1);
+    return word.size() == 1 || is_among(word, "one two three four boy girl male female");
+  };
+  return space != std::string_view::npos && counts(a) && counts(b);
+}
+
 /// One spelling for Anna and Ana, Sarah and Sara, Marc and Mark.
 std::string as_spoken(std::string_view name) {
   std::string spoken;
@@ -199,6 +231,7 @@ Level compare_given_names(const Value& a, const Value& b, const Nicknames& nickn
       return kVariant;
   }
   const Level level = compare_spellings(a, b);
+  if (level != kDifferent && are_counted_off(a.text(), b.text())) return kOtherForm;
   if (level >= kTypo && level < kDifferent && as_spoken(a.text()) == as_spoken(b.text()))
     return kTypo;
   // Twins are given names that rhyme or start alike, so a near one is a slip only if it is far
@@ -209,9 +242,10 @@ Level compare_given_names(const Value& a, const Value& b, const Nicknames& nickn
                       (a.size <= 4 ? text::levenshtein(a.text(), b.text()) == 1
                                    : a.text().substr(1) == b.text().substr(1));
   if (level <= kTypos && differ_by_gender_ending(a, b)) return kOtherForm;
-  if (level == kTypo &&
-      (both_known || (rhymes && !is_slip) || differ_in_a_letter(a.text(), b.text())))
-    return kLookalike;
+  // However many slips a file has, two known names, or two with other initials, may be twins'.
+  if (both_known && LevelSet{kTypo, kLookalike, kTypos, kSimilar}.has(level)) return kOtherForm;
+  if (rhymes && !is_slip) return a.text()[0] == b.text()[0] ? kLookalike : kOtherForm;
+  if (level == kTypo && differ_in_a_letter(a.text(), b.text())) return kLookalike;
 
   const Value &shorter = a.size < b.size ? a : b, &longer = a.size < b.size ? b : a;
   // Ann is a name of its own, unless the file shows it to be Annabel cut short.

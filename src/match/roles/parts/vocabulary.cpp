@@ -227,6 +227,21 @@ std::string_view set_of_choice(std::string_view word) {
   return kChoices.find(word).value_or("");
 }
 
+bool marks_an_affiliate(std::string_view word) {
+  static const WordMap kMarks(
+      "holding,group,international,global,worldwide,overseas,finance,financial,capital,credit,"
+      "leasing,insurance,investment,investments,ventures,partners,properties,realty,trading,"
+      "logistics,manufacturing,operations,operating,service,solutions,retail,energy,fund,funding,"
+      "foundation,trust,press,europe,emea,asia,pacific,africa,america,americas,nordic,benelux,"
+      "iberia,argentina,australia,austria,belgie,belgique,belgium,brasil,brazil,canada,chile,china,"
+      "colombia,denmark,deutschland,egypt,espana,finland,france,germany,greece,hungary,india,"
+      "indonesia,ireland,israel,italia,italy,japan,kenya,korea,luxembourg,malaysia,mexico,"
+      "nederland,netherlands,nigeria,norway,pakistan,philippines,poland,polska,portugal,romania,"
+      "russia,schweiz,singapore,spain,suisse,sweden,switzerland,taiwan,thailand,turkey,uk,ukraine,"
+      "us,usa,vietnam");
+  return kMarks.has(word);
+}
+
 bool is_corporate_word(std::string_view word) {
   static const WordMap kCorporate(
       "university,institute,department,center,laboratory,foundation,association,organization,"

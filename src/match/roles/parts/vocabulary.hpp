@@ -24,4 +24,7 @@ std::string_view set_of_choice(std::string_view word);
 /// Whether it is a legal form, or a word such as "hospital" that no person is called.
 bool is_corporate_word(std::string_view word);
 
+/// A country or a line of business, by which the firms of one group are told apart.
+bool marks_an_affiliate(std::string_view word);
+
 }  // namespace reconciler::match

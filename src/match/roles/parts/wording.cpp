@@ -196,6 +196,7 @@ class Alignment {
       if (rung <= kWords60 || code_ != kDifferent) return kOtherDigit;
       return rung > kWords30 ? kDifferent : kOtherNumber;
     }
+    if (rung <= kWords50 && code_ == kDifferent && differ_as_affiliates()) return kOtherForm;
     // Where each has a code of its own too, the shared one may be that of a family.
     const auto has_code = [](const Side& side) {
       return side.any_own([&](size_t i) { return side[i].kind == Word::kModelCode; });
@@ -292,6 +293,19 @@ class Alignment {
       return kLookalike;
     // Beside two words that agree, even a short one is misspelled rather than another.
     return loosest_ == kLookalike && exact_ >= 2 ? kTypo : loosest_;
+  }
+
+  /// "Tarbuck Pumps", "Tarbuck Pumps Holding" and "Tarbuck Pumps France".
+  bool differ_as_affiliates() const {
+    const auto any_own = [&](bool marks) {
+      const auto in = [&](const Side& side) {
+        return side.any_own([&](size_t i) {
+          return side[i].part == Word::kMain && marks_an_affiliate(side.text(i)) == marks;
+        });
+      };
+      return in(a_) || in(b_);
+    };
+    return !any_own(false) && any_own(true);
   }
 
   bool differ_as_a_series() const {
