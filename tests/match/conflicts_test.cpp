@@ -95,12 +95,12 @@ TEST(Conflicts, ColleaguesHaveNearFamilyNames) {
 }
 
 TEST(Conflicts, TheFirmsOfAGroupAreAskedAbout) {
-  // Its duplicates are the same, or add a word.
+  // Its duplicates add a word or change the legal form, and so teach that matches do.
   std::string others;
   std::mt19937 random(3);
   for (int i = 0; i < 300; ++i) {
     const std::string name = random_word(random, 14).insert(7, " ");
-    others += fmt::format("{0}\n{0} Ltd\n{0} {1}\n", name, i % 2 == 0 ? "Works" : "Supplies");
+    others += fmt::format("{0}\n{0} Ltd\n{0} Inc\n{0} {1}\n", name, random_word(random, 6));
   }
   const auto verdict = [&](const std::string& other) {
     return verdict_on("company\n", "Tarbuck Pumps Ltd\n" + other + "\n", others);
