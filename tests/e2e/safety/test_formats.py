@@ -60,4 +60,11 @@ def test_its_reviews_of_every_kind_can_be_decided_and_withdrawn(serve, tmp_path)
         ok(site.delete(f"/reviews/{review}"), 204)
     assert site.dump() == site.before
     ok(site.delete("/reviews/1"), 204)
-    assert sorted(len(it["members"]) for it in site.reviews()) == [2, 2, 2, 2, 2, 3, 3]
+    assert ok(site.get("/decisions"))["decisions"] == []
+    asked = [it["members"] for it in site.reviews()]
+    assert sorted(len(group) for group in asked if group[0].startswith("http")) == [2, 2, 3, 3]
+    # Today's matcher may be sure of a pair that the released one asked about.
+    pairs = [["shop-111", "web-37"], ["shop-113", "shop-114"], ["shop-115", "web-38"]]
+    joined = [pair for pair in pairs
+              if len({ok(site.get(f"/sources/{name}"))["master"] for name in pair}) == 1]
+    assert joined != pairs and all((pair in asked) != (pair in joined) for pair in pairs)
