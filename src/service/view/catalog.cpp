@@ -124,13 +124,18 @@ void Catalog::set_master(Serial source, int64_t master) {
 }
 
 void Catalog::read_masters(state::ViewFile& file) {
-  const std::unique_lock lock(masters_mutex_);
-  file.masters.each_member([&](Serial source, int64_t master) { set_master(source, master); });
+  // Locks are taken in one order everywhere: the view's file first.
+  file.database.transaction([&] {
+    const std::unique_lock lock(masters_mutex_);
+    file.masters.each_member([&](Serial source, int64_t master) { set_master(source, master); });
+  });
 }
 
 void Catalog::read_masters(state::ViewFile& file, const Serials& sources) {
-  const std::unique_lock lock(masters_mutex_);
-  for (const Serial source : sources) set_master(source, file.masters.master_of(source));
+  file.database.transaction([&] {
+    const std::unique_lock lock(masters_mutex_);
+    for (const Serial source : sources) set_master(source, file.masters.master_of(source));
+  });
 }
 
 std::vector<int64_t> Catalog::masters_of(const Serials& sources) const {

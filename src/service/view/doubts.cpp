@@ -102,7 +102,7 @@ bool Doubts::has_new_evidence(const state::Review& rejection) {
 
 void Doubts::renew(const std::vector<state::ReviewOverlap>& reviews,
                    const std::vector<Doubt>& doubts, const Stays& stays) {
-  state_.database.transaction([&] {
+  const auto renew_reviews = [&] {
     std::map<Doubt, merge::Hold> wanted;
     for (const Doubt& doubt : doubts) wanted[doubt] = kDoubtful;
     std::map<Doubt, int64_t> held;
@@ -131,7 +131,9 @@ void Doubts::renew(const std::vector<state::ReviewOverlap>& reviews,
       if (!wanted.contains(doubt) || masters_of(doubt).first == 0) state_.reviews.supersede(id);
     }
     for (const auto& [doubt, note] : wanted) hold(doubt, note);
-  });
+  };
+  // Locks are taken in one order everywhere: the view's file first.
+  file_.database.transaction([&] { state_.database.transaction(renew_reviews); });
 }
 
 void Doubts::renew_all(const std::vector<Doubt>& doubts) {
