@@ -11,7 +11,7 @@ namespace reconciler::state {
 namespace {
 
 std::vector<int64_t> numbers_from(sqlite::Database& database, std::string_view sql,
-                                 const sqlite::Arguments& arguments) {
+                                  const sqlite::Arguments& arguments) {
   std::vector<int64_t> numbers;
   database.each(sql, arguments, [&](const sqlite::Row& row) { numbers.push_back(row.number(0)); });
   return numbers;

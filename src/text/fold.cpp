@@ -34,11 +34,14 @@ void check_icu(UErrorCode status) {
 
 std::string decomposed(std::string_view utf8) {
   UErrorCode status = U_ZERO_ERROR;
-  const auto* nfkd = icu::Normalizer2::getNFKDInstance(status);
-  check_icu(status);
+  static const auto* const kNfkd = [&] {
+    const auto* normalizer = icu::Normalizer2::getNFKDInstance(status);
+    check_icu(status);
+    return normalizer;
+  }();
   std::string result;
   icu::StringByteSink<std::string> sink(&result);
-  nfkd->normalizeUTF8(0, utf8, sink, nullptr, status);
+  kNfkd->normalizeUTF8(0, utf8, sink, nullptr, status);
   check_icu(status);
   return result;
 }

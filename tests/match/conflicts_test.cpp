@@ -58,14 +58,17 @@ std::string verdict_among_slips(const std::string& two) {
 
 TEST(AmongSlips, TwinsAreAskedAbout) {
   const std::string rest = " Varnam,M,2016-04-09,3 Elm Row,Ashby,varnam@post.example\n";
+  const auto verdict = [&](const char* one, const char* other) {
+    return verdict_among_slips(one + rest + other + rest);
+  };
   for (const auto& [one, other] : {std::pair("Jayden", "Kayden"),
                                    {"Tim", "Tom"},
                                    {"Baby A", "Baby B"},
                                    {"Twin 1", "Twin 2"},
                                    {"Twin One", "Twin Two"},
                                    {"Baby Boy A", "Baby Boy B"}})
-    EXPECT_EQ(verdict_among_slips(one + rest + other + rest), "doubtful") << one;
-  EXPECT_EQ(verdict_among_slips("Jayden" + rest + "Jadyen" + rest), "joined");
+    EXPECT_EQ(verdict(one, other), "doubtful") << one;
+  EXPECT_EQ(verdict("Jayden", "Jadyen"), "joined");
 }
 
 TEST(AmongSlips, OneNameWithTwoGendersNeedsABirthDate) {
