@@ -2,14 +2,16 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
 
-import { launchChromium, Service } from "./harness.js";
+import { example, launchChromium } from "./harness.js";
+import { Service } from "./service.js";
 
 test("another origin reads the manifest and frames a preview, and nothing else", async (context) => {
   const token = "a-token-for-this-test";
-  const service = await Service.start({ token });
+  const service = await Service.start({ token, trig: readFileSync(example("registry.trig")) });
   context.after(() => service.stop());
   const site = createServer((_, response) => response.end("<!doctype html><iframe></iframe>"));
   await once(site.listen(0, "127.0.0.1"), "listening");
