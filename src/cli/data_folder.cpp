@@ -22,7 +22,7 @@ std::string store_called(const std::string& address) {
 /// or the store shows its latest merges, and so is the same one at another address.
 bool suits(const std::filesystem::path& path, const store::SparqlOptions& sparql) {
   if (!std::filesystem::exists(path / "state.db")) return true;
-  state::State state(path / "state.db");
+  state::State state(path / "state.db", sqlite::Opening::Trial);
   const state::Entries latest = state.journal.search({});
   if (latest.empty())
     return state.journal.pending().empty() &&

@@ -48,19 +48,20 @@ struct Database::Connection {
   SQLite::Database database;
   std::map<std::string, SQLite::Statement, std::less<>> statements;
   std::recursive_mutex mutex;
+  bool is_wiped = false;  ///< Of the gaps that the file had when it was opened.
 };
 
-Database::Database(const std::filesystem::path& path, const Format& format) {
+Database::Database(const std::filesystem::path& path, const Format& format, Opening opening) {
   configure_library();
   translating(path, [&] {
     connection_ = std::make_unique<Connection>(path);
-    upgrade(format);
+    upgrade(format, opening);
   });
 }
 
 Database::~Database() = default;
 
-void Database::upgrade(const Format& format) {
+void Database::upgrade(const Format& format, Opening opening) {
   const auto latest = static_cast<int64_t>(format.steps.size());
   const int64_t version = number("PRAGMA user_version");
   if (number("SELECT count(*) FROM sqlite_schema") > 0 &&
@@ -71,10 +72,16 @@ void Database::upgrade(const Format& format) {
     throw Error(Fault::System, "{} has format version {}, and this reconciler reads up to {}",
                 connection_->file, version, latest);
   }
+  // Some pages of such a file could pass for ones with a gap.
+  if (number("PRAGMA auto_vacuum") != 0) {
+    throw Error(Fault::System, "{} needs `PRAGMA auto_vacuum = NONE; VACUUM`", connection_->file);
+  }
+  execute(fmt::format("PRAGMA max_page_count = {}", kMostPages));
   connection_->database.exec(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
       "PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000;"
       "PRAGMA journal_size_limit = 64000000");
+  if (opening == Opening::Trial) execute("BEGIN");
   if (version == latest) return;
   transaction([&] {
     for (int64_t step = version; step < latest; ++step)
@@ -134,15 +141,17 @@ void Database::transaction(const std::function<void()>& work) {
 void Database::purge() {
   const std::lock_guard lock(connection_->mutex);
   // A reader that outlasts the busy timeout is reported in the first column, not as a failure.
-  const bool is_purged =
-      number("PRAGMA wal_checkpoint(TRUNCATE)") == 0 && translating(connection_->file, [&] {
-        SQLite::Database& database = connection_->database;
-        const int page_size = number("PRAGMA page_size");
-        const SQLite::Transaction writing(database, SQLite::TransactionBehavior::IMMEDIATE);
-        return wipe_gaps(database.getHandle(), page_size);
-      });
-  execute("PRAGMA shrink_memory");  // Cached pages would bring their gaps back.
-  if (is_purged) return;
+  const bool is_log_empty = number("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
+  if (is_log_empty && !connection_->is_wiped) {
+    connection_->is_wiped = translating(connection_->file, [&] {
+      SQLite::Database& database = connection_->database;
+      const int page_size = number("PRAGMA page_size");
+      const SQLite::Transaction writing(database, SQLite::TransactionBehavior::IMMEDIATE);
+      return wipe_gaps(database.getHandle(), page_size);
+    });
+  }
+  execute("PRAGMA shrink_memory");  // Cached pages would bring their gaps into the log.
+  if (is_log_empty && connection_->is_wiped) return;
   throw Error(Fault::Unavailable,
               "What was deleted is not yet overwritten in {}, since an export, a sweep or another "
               "program is reading it. Repeat the request when that has ended",

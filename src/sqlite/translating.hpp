@@ -3,15 +3,20 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>
 
+#include "gaps.hpp"
 #include "reconciler/base/error.hpp"
 
 namespace reconciler::sqlite {
 
 inline constexpr int kBusyMilliseconds = 5000;
 
-/// Before the first connection. Its statistics would have every allocation take one lock.
+/// Before the first connection.
 inline void configure_library() {
-  [[maybe_unused]] static const int kOnce = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  [[maybe_unused]] static const bool kOnce = [] {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);  // Or every allocation would take one lock.
+    write_without_gaps();
+    return true;
+  }();
 }
 
 /// Runs `work`, turning SQLite's failures into ours.

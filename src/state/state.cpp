@@ -112,7 +112,8 @@ const sqlite::Format kStateFormat = {0x5245434A,
 
 }  // namespace
 
-State::State(const std::filesystem::path& file) : database(file, kStateFormat) {}
+State::State(const std::filesystem::path& file, sqlite::Opening opening)
+    : database(file, kStateFormat, opening) {}
 
 void State::check_writable() { database.execute("REPLACE INTO heartbeat VALUES (1, ?)", {now()}); }
 

@@ -1,5 +1,9 @@
 #include "reconciler/sqlite/database.hpp"
 
+#include <sqlite3.h>
+
+#include <ranges>
+
 #include "support/scratch.hpp"
 
 namespace reconciler::sqlite {
@@ -24,6 +28,15 @@ TEST_F(SqliteFile, AnOlderFileGetsTheStepsThatItLacks) {
   open(kFirst).execute("INSERT INTO notes VALUES ('kept')");
   EXPECT_EQ(open(kSecond).number("SELECT stars FROM notes WHERE text = 'kept'"), 3);
   EXPECT_EQ(open(kSecond).number("PRAGMA user_version"), 2);
+}
+
+TEST_F(SqliteFile, ATrialShowsTheUpgradeAndLeavesTheFile) {
+  open(kFirst).execute("INSERT INTO notes VALUES ('kept')");
+  const std::string before = scratch_.read("notes.db");
+  EXPECT_EQ(Database(scratch_.path() / "notes.db", kSecond, Opening::Trial)
+                .number("SELECT stars FROM notes"),
+            3);
+  EXPECT_EQ(scratch_.read("notes.db"), before);
 }
 
 TEST_F(SqliteFile, AFailedUpgradeLeavesTheOldVersion) {
@@ -79,23 +92,35 @@ TEST_F(SqliteFile, PurgedRowsAreInNoFile) {
               testing::Not(testing::HasSubstr("Proefmans")));
 }
 
+const char* const kMovingRows = R"(
+  CREATE INDEX by_text ON notes (text);
+  WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < 5999)
+  INSERT INTO notes SELECT printf('%d %s %.*c', n * 7919 % 6007, iif(n % 3, 'kept', 'Proefmans'),
+                                  n * 31 % 200, 'x') FROM numbers;
+  DELETE FROM notes WHERE text LIKE '%Proefmans%')";
+
+TEST_F(SqliteFile, CopiesThatAnotherProgramLeftAreOverwritten) {
+  open(kFirst);
+  sqlite3* other = nullptr;
+  sqlite3_open_v2((scratch_.path() / "notes.db").c_str(), &other, SQLITE_OPEN_READWRITE, "unix");
+  for (const char* sql : {"PRAGMA secure_delete = ON", kMovingRows})
+    ASSERT_EQ(sqlite3_exec(other, sql, nullptr, nullptr, nullptr), SQLITE_OK);
+  sqlite3_close(other);
+  ASSERT_NE(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
+  open(kFirst).purge();
+  EXPECT_EQ(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
+  EXPECT_EQ(open(kFirst).number("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
+}
+
 TEST_F(SqliteFile, RowsThatWereMovedBetweenPagesLeaveNoCopy) {
   Database database = open(kFirst);
-  database.transaction([&] {
-    database.execute("CREATE INDEX by_text ON notes (text)");
-    for (int64_t row = 0; row < 6000; ++row) {
-      database.execute("INSERT INTO notes VALUES (printf('%d %s %.*c', ?, ?, ?, 'x'))",
-                       {row * 7919 % 6007, row % 3 == 0 ? "Proefmans" : "kept", row * 31 % 200});
-    }
-    database.execute("DELETE FROM notes WHERE text LIKE '%Proefmans%'");
-  });
-  database.execute("PRAGMA wal_checkpoint(TRUNCATE)");
-  ASSERT_NE(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
+  database.purge();  // Only the first reads the file.
+  for (const auto sql : std::views::split(std::string_view(kMovingRows), ';'))
+    database.execute({sql.begin(), sql.end()});
   database.purge();
   EXPECT_EQ(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
   database.execute("UPDATE notes SET text = upper(text)");
-  database.execute("PRAGMA wal_checkpoint(TRUNCATE)");
-  EXPECT_EQ(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
+  EXPECT_EQ(scratch_.read("notes.db-wal").find("Proefmans"), std::string::npos);
   EXPECT_EQ(count_notes(database), 4000);
   EXPECT_EQ(database.number("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
 }

@@ -42,12 +42,16 @@ class Row {
   SQLite::Statement& statement_;
 };
 
+/// A `Trial` shows an older file as it would be, and commits nothing.
+enum class Opening { Lasting, Trial };
+
 /// One connection, which threads take turns on. A commit survives a power cut, and deleted rows are
 /// overwritten. A full or failing disk throws `Unavailable`. Statements are cached by their text.
 class Database {
  public:
   /// Creates or upgrades the file; refuses one of another format or a newer version.
-  Database(const std::filesystem::path& path, const Format& format);
+  Database(const std::filesystem::path& path, const Format& format,
+           Opening opening = Opening::Lasting);
   ~Database();
 
   /// Returns the number of rows changed.
@@ -62,12 +66,13 @@ class Database {
 
   /// All of `work` or none of it. Inside another transaction it is simply part of that one.
   void transaction(const std::function<void()>& work);
-  /// Leaves what was deleted in no file, or throws `Unavailable`. It reads the whole database.
+  /// Leaves what was deleted in no file, or throws `Unavailable`. The first call reads the whole
+  /// database; later ones cost only what was written since.
   void purge();
 
  private:
   struct Connection;
-  void upgrade(const Format& format);
+  void upgrade(const Format& format, Opening opening);
 
   std::unique_ptr<Connection> connection_;
 };

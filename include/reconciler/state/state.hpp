@@ -12,7 +12,8 @@ namespace reconciler::state {
 /// What the service remembers, in one SQLite file. Safe to share between threads.
 class State {
  public:
-  explicit State(const std::filesystem::path& file);
+  explicit State(const std::filesystem::path& file,
+                 sqlite::Opening opening = sqlite::Opening::Lasting);
 
   /// Throws unless a write reaches the disk.
   void check_writable();
