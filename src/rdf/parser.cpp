@@ -20,6 +20,7 @@ constexpr ptrdiff_t kStackBudget = 1 << 18;
 constexpr std::string_view kEndMark = "urn:x-reconciler:end";
 constexpr std::string_view kEndStatement =
     "\n<urn:x-reconciler:end> <urn:x-reconciler:end> <urn:x-reconciler:end> .\n";
+constexpr std::string_view kNoGraphs = "Turtle has no graphs in braces; that is TriG, or .trig";
 
 std::string_view view(const SerdNode& node) {
   return {reinterpret_cast<const char*>(node.buf), node.n_bytes};
@@ -29,8 +30,8 @@ const uint8_t* bytes_of(const std::string& text) {
 }
 
 SerdSyntax serd_syntax(Syntax syntax) {
-  // Each of the two wider syntaxes reads its narrower one too.
-  return is_line_based(syntax) ? SERD_NQUADS : SERD_TRIG;
+  if (is_line_based(syntax)) return SERD_NQUADS;  // It reads N-Triples too.
+  return has_graphs(syntax) ? SERD_TRIG : SERD_TURTLE;
 }
 
 /// Where the comment, IRI, string or escape that starts here ends; for any other byte, the next.
@@ -161,6 +162,7 @@ void Parser::on_statement(const SerdNode* graph, const SerdNode& subject, const 
     reached_end_ = true;
     return;
   }
+  if (graph != nullptr && document_.syntax == Syntax::Turtle) fail_here(kNoGraphs);
   Quad quad{term_of(subject), term_of(predicate), {}, graph ? term_of(*graph) : Term()};
   if (datatype != nullptr && datatype->buf != nullptr) {
     quad.object = make_term(Term::Kind::Typed, view(object), absolute_iri(*datatype));
@@ -223,7 +225,12 @@ void Parser::fail_here(std::string_view problem) const {
   const std::string_view read = part_.substr(0, position_);
   const char* place = part_.data() + (read.find_last_not_of(" \t\r\n") + 1);
   const auto line = locating_ ? 1 + std::count(document_.bytes.data(), place, '\n') : 0;
-  throw Error(Fault::BadInput, "{} line {}: {}", document_.name, line, problem);
+  const std::string_view its_line =
+      part_.substr(read.substr(0, place - part_.data()).rfind('\n') + 1);
+  const bool may_be_graph =
+      document_.syntax == Syntax::Turtle && its_line.find('{') < its_line.find_first_of("\"#\n");
+  throw Error(Fault::BadInput, "{} line {}: {}", document_.name, line,
+              may_be_graph ? kNoGraphs : problem);
 }
 
 }  // namespace reconciler::rdf

@@ -4,6 +4,7 @@
 
 #include "graph_sieve.hpp"
 #include "reconciler/merge/tombstone.hpp"
+#include "reconciler/rdf/blank_labels.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
 #include "term_table.hpp"
 
@@ -148,24 +149,27 @@ void EmbeddedStore::transaction(const std::function<void(TermTable&)>& work) {
   }
 }
 
-bool EmbeddedStore::load(rdf::Document document) {
+bool EmbeddedStore::load(const rdf::Document& document) {
   const auto hash = static_cast<int64_t>(rdf::hash_of(document));
-  document.blank_prefix = fmt::format("d{:x}_", static_cast<uint64_t>(hash));
   bool is_new = false;
   transaction([&](TermTable& terms) {
     is_new = database_.execute("INSERT OR IGNORE INTO loaded_documents VALUES (?)", {hash}) > 0;
     if (!is_new) return;
     const bool any_removed = database_.number("SELECT 1 FROM removed_quads LIMIT 1") != 0;
-    rdf::read(document, [&](const rdf::Quads& quads) {
+    const auto add = [&](const rdf::Quad& quad) {
       terms.trim();
-      for (const rdf::Quad& quad : quads) {
-        if (any_removed && database_.number("SELECT 1 FROM removed_quads WHERE hash = ?",
-                                            {static_cast<int64_t>(quad.hash())}) != 0) {
-          continue;
-        }
+      if (!any_removed || database_.number("SELECT 1 FROM removed_quads WHERE hash = ?",
+                                           {static_cast<int64_t>(quad.hash())}) == 0) {
         insert_quad(database_, quad, terms);
       }
+    };
+    rdf::Quads with_blanks;
+    rdf::read(document, [&](const rdf::Quads& quads) {
+      for (const rdf::Quad& quad : quads)
+        rdf::has_blank_node(quad) ? with_blanks.push_back(quad) : add(quad);
     });
+    rdf::label_by_content(with_blanks, std::filesystem::path(document.name).filename().string());
+    std::ranges::for_each(with_blanks, add);
   });
   return is_new;
 }

@@ -41,6 +41,15 @@ TEST(RdfReader, ExpandsTheShortFormsOfTurtle) {
                    Syntax::NTriples));
 }
 
+TEST(RdfReader, TurtleHasNoBraces) {
+  for (const char* text : {"\n{ <urn:s> <urn:p> <urn:o> }", "<urn:g> {\n<urn:s> <urn:p> 1 .\n}",
+                           "\nGRAPH <urn:g> { <urn:s> <urn:p> 1 }"}) {
+    EXPECT_THAT(failure_of(text, Syntax::Turtle), HasSubstr("line 2: Turtle has no graphs"))
+        << text;
+    EXPECT_THAT(parsed(text, Syntax::TriG), SizeIs(1));
+  }
+}
+
 TEST(RdfReader, TakesFilesAsEditorsSaveThem) {
   for (const Syntax syntax : {Syntax::NTriples, Syntax::Turtle}) {
     for (const char* text : {"\xEF\xBB\xBF<urn:s> <urn:p> <urn:o> .\n", "<urn:s> <urn:p> <urn:o> .",

@@ -47,6 +47,22 @@ TEST(LocalStores, AgreeWithAPlainSetUnderRandomChanges) {
   }
 }
 
+TEST(EmbeddedStore, AnEditedFileRepeatsNoBlankNodeAndJoinsNone) {
+  const test::Scratch scratch;
+  EmbeddedStore store(scratch.path() / "store.db");
+  const auto size_with = [&](const std::string& text, const char* name) {
+    store.load({text, rdf::Syntax::Turtle, name});
+    size_t quads = 0;
+    store.each([&](const rdf::Quad&) { ++quads; });
+    return quads;
+  };
+  const std::string twins =
+      "<urn:a> <urn:p> [ <urn:q> [ <urn:r> 1 ] ], [ <urn:q> [ <urn:r> 1 ] ] .";
+  EXPECT_EQ(size_with(twins, "one.ttl"), 6);
+  EXPECT_EQ(size_with("<urn:a> <urn:p> [ <urn:r> 2 ] ." + twins, "new/one.ttl"), 8);
+  EXPECT_EQ(size_with(twins + " ", "other.ttl"), 14);
+}
+
 TEST(EmbeddedStore, MixesUpNoTermsWhenTheirNumbersAreUsedAgain) {
   const test::Scratch scratch;
   EmbeddedStore store(scratch.path() / "store.db");
