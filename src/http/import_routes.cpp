@@ -43,13 +43,16 @@ OrderedJson describe_receipt(const view::Receipt& receipt) {
 Response post_sources(SingleView& single, const Request& request) {
   table::ReadOptions reading = table::parse_read_options(request.query);
   reading.most_inflated_bytes = kSourcesBody.limit;
+  const auto mapping = mapping_in(request);
+  for (const auto& [column, field] : mapping) reading.named.push_back(column);
+  if (const auto id = request.text("id")) reading.named.push_back(*id);
   const InputFile body(request.body_file);
   const auto source = std::make_shared<table::Source>(body, "The body", reading);
   const view::Receipt receipt =
       view::put_sources(single, {.source = source,
                                  .id_field = request.text("id").value_or(""),
                                  .system = request.text("system").value_or(""),
-                                 .mapping = mapping_in(request),
+                                 .mapping = mapping,
                                  .overwrite = request.flag("overwrite"),
                                  .dry_run = request.flag("dry-run"),
                                  .ticket = request.text("ticket").value_or(""),

@@ -5,7 +5,9 @@
 #include <cstdlib>
 #include <map>
 
+#include "column_words.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/text/fold.hpp"
 #include "sample.hpp"
 
 namespace reconciler::table {
@@ -142,9 +144,51 @@ TopCell judge_top_cell(SampledRows rows, size_t column) {
   return pattern == "9" || pattern == "9.9" ? TopCell::Number : TopCell::Value;
 }
 
+/// How words are written. `Other` is a script without case, or what only a program would write.
+enum class Writing { Other, Lower, Capitalised, Upper };
+
+Writing writing_of(std::string_view cell) {
+  const std::u32string letters = text::code_points(text::fold(cell, {.accents = true}));
+  const std::u32string lower = text::code_points(text::fold(cell, {true, true}));
+  if (std::min(letters.size(), lower.size()) < 2 || cell.find('_') != cell.npos)
+    return Writing::Other;
+  if (letters[0] != lower[0]) return letters[1] != lower[1] ? Writing::Upper : Writing::Capitalised;
+  const bool is_word = letters.size() > 2 && letters == lower && letters[0] <= U'z';
+  return is_word ? Writing::Lower : Writing::Other;
+}
+
+/// Whether the top cell is written like a good part of those below it, and names nothing.
+bool blends_in(SampledRows rows, size_t column) {
+  const auto style_of = [](std::string_view cell) {
+    return std::pair(writing_of(cell), cell.find(' ') != cell.npos);
+  };
+  const std::string& top = rows.front().cells[column];
+  const auto style = style_of(top);
+  if (style.first == Writing::Other || has_column_word(top)) return false;
+  const size_t alike = std::ranges::count_if(rows.subspan(1), [&](const SampledRow& row) {
+    return column < row.extent && style_of(row.cells[column]) == style;
+  });
+  return alike >= 2 && alike * 8 >= rows.size();
+}
+
+/// For a narrow table of nothing but words. Headers are often in lower case, and names seldom.
+HeaderDoubt doubt_of_words(SampledRows rows, const std::vector<std::string>& named) {
+  constexpr size_t kWidestList = 4;
+  const std::vector<std::string>& cells = rows.front().cells;
+  const auto is_there = [&](const std::string& name) {
+    return find_column_loosely(cells, name).has_value();
+  };
+  if (cells.empty() || cells.size() > kWidestList || std::ranges::any_of(named, is_there))
+    return HeaderDoubt::None;
+  for (size_t column = 0; column < cells.size(); ++column) {
+    if (!blends_in(rows, column)) return HeaderDoubt::None;
+  }
+  return writing_of(cells[0]) == Writing::Lower ? HeaderDoubt::MayBeRecord : HeaderDoubt::Absent;
+}
+
 }  // namespace
 
-HeaderDoubt doubt_of_header(SampledRows rows) {
+HeaderDoubt doubt_of_header(SampledRows rows, const std::vector<std::string>& named) {
   std::map<TopCell, size_t> count;
   for (size_t column = 0; column < rows.front().extent; ++column) {
     ++count[judge_top_cell(rows, column)];
@@ -154,7 +198,8 @@ HeaderDoubt doubt_of_header(SampledRows rows) {
   // Beside a name, numbers can be names too, as in `depth,10,20`.
   if (values > names || (names == 0 && numbers > 0)) return HeaderDoubt::Absent;
   if (names > 0) return values + numbers > names ? HeaderDoubt::MayBeRecord : HeaderDoubt::None;
-  return count[TopCell::PerhapsValue] > 0 ? HeaderDoubt::MayBeRecord : HeaderDoubt::None;
+  return std::max(doubt_of_words(rows, named),
+                  count[TopCell::PerhapsValue] > 0 ? HeaderDoubt::MayBeRecord : HeaderDoubt::None);
 }
 
 // A row that fills at most half of the table's width is a title. A header that is only a little

@@ -129,7 +129,7 @@ Layout recognise_delimited(const Reader& reader, std::string_view text,
   Layout layout{sample.dialect};
   layout.header_doubt = place.doubt;
   if (!options.header && place.doubt == HeaderDoubt::None) {
-    layout.header_doubt = doubt_of_header(rows);
+    layout.header_doubt = doubt_of_header(rows, options.named);
   }
   const bool is_absent = options.header == kNoHeader || layout.header_doubt == HeaderDoubt::Absent;
   read_header(reader, {place.start, text.end()}, is_absent, sample.usual_width, layout);

@@ -43,7 +43,7 @@ struct HeaderPlace {
 HeaderPlace find_header(const Reader& reader, const Sample& sample);
 
 /// Whether the first of `rows`, which stands where the header belongs, is a record like the others.
-HeaderDoubt doubt_of_header(SampledRows rows);
+HeaderDoubt doubt_of_header(SampledRows rows, const std::vector<std::string>& named);
 
 /// The lines at the end of the body that are no records: the last `count` that are not empty, or
 /// else those that show it. `records` are the first.

@@ -31,6 +31,19 @@ TEST(Layout, AListWithoutAHeaderLosesNoRow) {
   EXPECT_EQ(with_mark("1,An\n2,Bo\n"), "1,An,x\n2,Bo,x\n");
 }
 
+TEST(Layout, AListOfNamesLosesNoRow) {
+  for (const char* text : {"Anna\nBert\nÉmile\n", "An Maes,Gent\nBo Ek,Lier\nCy Dax,Gent\n",
+                           "MAES;An\nEK;Bo\nDAX;Cy\n"}) {
+    EXPECT_EQ(Table(text, "t").size(), 3) << text;
+  }
+  for (const char* text : {"Name\nAnna\nBert\n", "Voornaam,Stek\nAn,Gent\nBo,Lier\n",
+                           "Cities\nGent\nLier\n", "Winner\nAn Maes\nBo Ek\n", "who\nAn\nBo\n"}) {
+    EXPECT_THAT(Reader(text, "t").warnings(), ElementsAre()) << text;
+  }
+  EXPECT_THAT(Reader("Tree\nOak\nAsh\n", "t", {.named = {"tree"}}).warnings(), ElementsAre());
+  EXPECT_THAT(Reader("elm\noak\nash\n", "t").warnings(), ElementsAre(HasSubstr("header to none")));
+}
+
 TEST(Layout, AHeaderThatMayBeARecordIsNamed) {
   for (const char* text : {"An,Gent\nBo,Gent\n", "depth,10,20\n1,5,6\n2,7,8\n",
                            "An,1984\nBo,1990\n", "team,club,1,2\nAn,Gent,5,6\nBo,Lier,7,8\n"}) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace reconciler::table {
 
@@ -14,11 +15,12 @@ constexpr size_t kNoHeader = 0;
 /// What is left empty is recognised.
 struct ReadOptions {
   char delimiter = 0;
-  std::string encoding;          ///< A name that ICU knows.
-  std::string sheet;             ///< Of a workbook, or a file of a zip archive.
-  std::optional<size_t> header;  ///< Its line, or `kNoHeader`.
-  std::optional<size_t> footer;  ///< The number of closing lines that are no records.
-  bool has_quoting = true;       ///< Only with a `delimiter` can it be false.
+  std::string encoding;            ///< A name that ICU knows.
+  std::string sheet;               ///< Of a workbook, or a file of a zip archive.
+  std::optional<size_t> header;    ///< Its line, or `kNoHeader`.
+  std::optional<size_t> footer;    ///< The number of closing lines that are no records.
+  std::vector<std::string> named;  ///< Columns that the user has named, which shows a header.
+  bool has_quoting = true;         ///< Only with a `delimiter` can it be false.
   /// Text that is ASCII up to here is taken for UTF-8. Work on bytes alone can save a pass so.
   size_t most_searched_bytes = SIZE_MAX;
   size_t most_inflated_bytes = size_t{2} << 30;
