@@ -33,6 +33,8 @@ std::string if_a_trail(const std::string& text) {
 
 Call current_call() { return this_threads_call; }
 
+bool is_call_discreet() { return this_threads_call.is_discreet; }
+
 CallScope::CallScope(Call call) {
   call.id = if_safe(std::move(call.id));
   call.session = if_safe(std::move(call.session));

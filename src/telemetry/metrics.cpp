@@ -6,6 +6,8 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include "reconciler/telemetry/call.hpp"
+
 namespace reconciler::telemetry {
 namespace {
 
@@ -39,6 +41,7 @@ Latency::Latency(const std::string& name, const std::string& help, const Labels&
                                                                         0.5, 2.5, 10, 60})) {}
 
 void Latency::observe_since(std::chrono::steady_clock::time_point start) const {
+  if (is_call_discreet()) return;
   series_->Observe(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
 }
 

@@ -11,11 +11,17 @@ struct Call {
   std::string actor;  ///< The caller's name; empty for an anonymous one. Never for a log.
   std::string trail;  ///< `mu-call-id-trail`: the ids of the calls that led to this one, as JSON.
   std::string note;   ///< Why the caller acts, for the history. Never for a log.
+  /// It is about a person whom the caller may not know of, so open metrics must not show what it
+  /// finds.
+  bool is_discreet = false;
 };
 
 /// This thread's call. Its id, session and trail are empty, or printable ASCII that is safe in a
 /// header.
 Call current_call();
+
+/// The same as `current_call().is_discreet`, without a copy.
+bool is_call_discreet();
 
 /// Makes `call` this thread's for as long as it lives; unsafe or overlong values are dropped.
 class CallScope {

@@ -3,6 +3,7 @@
 #include "reconciler/service/registry/delta.hpp"
 #include "reconciler/service/registry/search.hpp"
 #include "reconciler/service/registry/sweep.hpp"
+#include "reconciler/telemetry/call.hpp"
 
 namespace reconciler::http {
 namespace {
@@ -40,6 +41,9 @@ Response show_key_plan(service::Registry& registry, const Request& request,
 
 Response merge_one_key(service::Registry& registry, const Request& request) {
   const bool dry_run = is_dry_run(request);
+  telemetry::Call call = telemetry::current_call();
+  call.is_discreet = !request.authorised;
+  const telemetry::CallScope scope(std::move(call));
   auto entry =
       service::reconcile_key(registry, profile_in(registry, request), request.path.at("rrn"),
                              dry_run, /*may_list=*/request.authorised);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reconciler/state/journal.hpp"
+#include "reconciler/telemetry/call.hpp"
 #include "reconciler/telemetry/metrics.hpp"
 
 namespace reconciler::service {
@@ -16,7 +17,7 @@ struct OutcomeMetrics {
 
   void count(const state::Entry& entry) const {
     using state::Kind, state::Status;
-    if (entry.status == Status::Held) holds.add();
+    if (entry.status == Status::Held && !telemetry::is_call_discreet()) holds.add();
     if (entry.status == Status::Failed || entry.status == Status::Incomplete) failures.add();
     if (entry.status != Status::Done) return;
     (entry.kind == Kind::Merge ? merges : entry.kind == Kind::Undo ? undos : late).add();

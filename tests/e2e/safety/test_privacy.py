@@ -127,6 +127,22 @@ def test_without_a_token_every_number_gets_the_same_answer(deploy):
     assert ok(site.post(f"/reconciliate/{OTHER_KEY}"), 409)["reason"] == "strangers"
 
 
+@on_virtuoso
+def test_without_a_token_asking_about_a_number_moves_no_total(deploy):
+    site = deploy(pair() | person("c", GENT, OTHER_KEY)
+                  | person("d", GENT, OTHER_KEY, "Koen", "Voorbeeld"))
+    ok(site.post(f"/reconciliate/{OTHER_KEY}"), 409)
+
+    def totals():
+        return [line for line in site.get("/metrics", headers=REMOTE).text.splitlines()
+                if line.startswith("reconciler_") and not line.startswith("reconciler_http_")]
+
+    report, before = ok(site.get("/report", headers=REMOTE)), totals()
+    for path in f"{KEY}?dry-run", f"{OTHER_KEY}?dry-run", OTHER_KEY, number(999):
+        assert site.post(f"/reconciliate/{path}", headers=REMOTE).status < 300
+    assert totals() == before and ok(site.get("/report", headers=REMOTE)) == report
+
+
 @on_embedded
 def test_anonymous_dry_runs_erase_no_plan_of_the_operator_and_a_lost_plan_says_so(deploy):
     site = deploy(pair())
