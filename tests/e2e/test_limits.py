@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.tools.single_view import people
+
 ZIPPED = {"Content-Encoding": "gzip"}
 
 
@@ -50,7 +52,13 @@ def test_a_small_zipped_table_counts_for_its_rows_and_values(serve, path, column
     server = serve(config="[server]\nimport_memory_mb = 1")
     refused = server.post(path, table(rows))
     assert refused.status == 413 and "server.import_memory_mb" in refused.text
-    assert server.post(path, table(rows // 10)).status == 200
+    assert server.post(path, table(rows // 50)).status == 200
+
+
+def test_what_learning_takes_counts_for_a_small_table_too(serve):
+    server = serve(config="[server]\nimport_memory_mb = 20")
+    refused = server.post("/sources", json=people(3000))
+    assert refused.status == 413 and "server.import_memory_mb" in refused.text
 
 
 def test_a_deletion_succeeds_only_once_its_bytes_are_gone(serve):

@@ -13,7 +13,9 @@ size_t Appetite::for_table(const table::Reader& reader) const {
         row->cells().size() - std::ranges::count(row->cells(), std::string_view());
     memory += per_row + values * per_value;
   }
-  return memory * reader.layout().body.size() / std::max<size_t>(sample.size(), 1);
+  memory = memory * reader.layout().body.size() / std::max<size_t>(sample.size(), 1);
+  constexpr size_t kFixedPerGrowing = 9;
+  return memory + std::min(fixed, kFixedPerGrowing * memory);
 }
 
 }  // namespace reconciler::service
