@@ -1,7 +1,9 @@
+#include <malloc.h>
 #include <semaphore.h>
 #include <spdlog/spdlog.h>
 
 #include <csignal>
+#include <ctime>
 
 #include "commands.hpp"
 #include "data_folder.hpp"
@@ -33,8 +35,19 @@ void catch_stop_signals() {
   sigaction(SIGINT, &action, nullptr);
 }
 
+/// By itself malloc raises these limits, until each of its arenas keeps the most that it ever had.
+void limit_idle_memory() {
+  ::mallopt(M_TRIM_THRESHOLD, 1 << 20);
+  ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+}
+
+/// Meanwhile gives back the freed memory that lies between what is in use.
 void await_stop_signal() {
-  while (sem_wait(&stop_requests) != 0) continue;
+  constexpr time_t kSecondsBetweenTrims = 10;
+  for (;; ::malloc_trim(0)) {
+    const timespec until{.tv_sec = std::time(nullptr) + kSecondsBetweenTrims};
+    if (sem_timedwait(&stop_requests, &until) == 0) return;
+  }
 }
 
 http::ServerOptions read_server_options(const config::Section& settings, const ServeFlags& flags) {
@@ -61,6 +74,7 @@ void say_how_to_sign_in(const std::string& link) {
 
 void run_server(const ServeFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
+  limit_idle_memory();
   const auto settings = open_settings(flags.server.config);
   const auto options = read_server_options(settings, flags);
   const HostSettings host_settings(settings, flags.store, options);

@@ -94,7 +94,11 @@ void add_export_route(Router& router, SingleView& single, const std::string& nam
                  throw Error(Fault::WrongCall, "format must be jsonl, csv or xlsx");
                }
                const bool csv = format != "jsonl";
-               const auto produce = [&single, write, csv](const Sink& sink) {
+               // What a browser saves goes to a spreadsheet, which needs the mark for accents.
+               const bool has_mark =
+                   format == "csv" && request.header("accept").starts_with("text/html");
+               const auto produce = [&single, write, csv, has_mark](const Sink& sink) {
+                 if (has_mark) sink("\xEF\xBB\xBF");
                  write(single, csv ? view::ExportFormat::Csv : view::ExportFormat::JsonLines, sink);
                };
                const auto workbook = [&](const Sink& sink) {

@@ -92,6 +92,9 @@ inline const sqlite::Format kViewFormat = {0x52454356,
   CREATE TABLE erased (hash TEXT PRIMARY KEY, tag INTEGER) WITHOUT ROWID;
   CREATE TABLE secret (key BLOB);
   INSERT INTO secret VALUES (randomblob(32));
+)",
+                                            R"(
+  CREATE TABLE freed_ids (hash TEXT PRIMARY KEY, system TEXT) WITHOUT ROWID;
 )"}};
 
 }  // namespace reconciler::state

@@ -202,4 +202,15 @@ std::vector<bool> ErasureTable::tags() {
 
 uint16_t ErasureTable::tag_of(std::string_view text) { return rdf::hash_of(text); }
 
+void FreedIds::add(std::string_view id, std::string_view system) {
+  database_.execute("REPLACE INTO freed_ids VALUES (?, ?)", {keys_.keyed_hash(id), system});
+}
+
+bool FreedIds::is_empty() { return database_.number("SELECT 1 FROM freed_ids LIMIT 1") == 0; }
+
+bool FreedIds::is_kept_from(std::string_view id, std::string_view system) {
+  return database_.number("SELECT system != ? FROM freed_ids WHERE hash = ?",
+                          {system, keys_.keyed_hash(id)}) != 0;
+}
+
 }  // namespace reconciler::state

@@ -65,6 +65,60 @@ def test_without_a_system_nobody_is_replaced_by_a_stranger(serve: Any) -> None:
     assert view.send(CRM.replace("Gent", "Aalst"))["replaced"] == 1
 
 
+def test_a_source_without_a_system_gives_way_only_to_its_copy(serve: Any) -> None:
+    view, moved = View(serve()), CRM.replace("Gent", "Aalst")
+    view.send(CRM)
+    answer = view.send(moved, system="crm")
+    assert "beside 2," in answer["warnings"][0] and view.master_of("crm:2") == view.master_of("2")
+    assert source(view, "2")["source"]["City"] == "Gent"
+    view.undo(answer["import"])
+    assert view.send(moved, system="crm", overwrite="")["added"] == 0
+    assert source(view, "2")["source"]["City"] == "Aalst"
+
+
+def test_a_freed_id_goes_only_to_the_system_that_had_it(view: View) -> None:
+    for number in "123":
+        view.server.delete(f"/sources/{number}")
+    for change in "added", "unchanged":
+        assert view.send(SHOP, system="shop")[change] == 3
+    assert view.server.get("/sources/2").status == 404
+    view.send(CRM, system="crm")
+    assert source(view, "2")["source"]["Last name"] == "Veltkamp"
+
+
+def test_an_id_that_the_history_names_outlasts_its_import(serve: Any) -> None:
+    view = View(serve())
+    crm = view.send(CRM, system="crm")["import"]
+    view.server.post(f"/masters/{view.master_of('2')}/pin", json={"field": "City", "value": "Mol"})
+    view.undo(crm)
+    assert [it["_id"] for it in view.send(SHOP, system="shop")["sources"]] == ["1", "shop:2", "3"]
+
+
+def test_only_a_browser_gets_csv_with_a_byte_order_mark(view: View) -> None:
+    path = "/export/masters?format=csv"
+    saved = view.server.get(path, headers={"Accept": "text/html,*/*;q=0.8"})
+    assert saved.body.startswith(b"\xef\xbb\xbf_id")
+    assert saved.body[3:] == view.server.get(path).body
+
+
+def test_previews_leave_the_index_as_it_was(view: View) -> None:
+    view.post(people(4000))
+    before = view.snapshot()
+    for seed in range(2, 40):
+        view.send(people(40, seed), **{"dry-run": ""})
+    assert view.snapshot() == before
+    view.send(SHOP, system="shop")
+    assert view.master_of("shop:1") == view.master_of("2")
+
+
+@pytest.mark.parametrize("others", [0, 500])
+def test_a_copy_joins_a_master_of_thousands(serve: Any, others: int) -> None:
+    view, (record, *_) = View(serve()), people(1, seed=2)
+    view.post([record | {"_id": str(number)} for number in range(3000)] + people(others))
+    view.post(record)
+    assert view.master_of(record["_id"]) == view.master_of("0") == view.master_of("2999")
+
+
 @pytest.mark.parametrize("row, status", [
     ("Lea,Veltkamp,2004-02-02,lea@mail.example,+32 498 76 54 32,Gent", 409),
     ("Robert,Veltkamp,1990-05-17,,,", 409),

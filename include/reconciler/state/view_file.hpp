@@ -221,6 +221,7 @@ class ViewFile {
   MasterTable masters{database, history};
   DecisionTable decisions{database, history};
   ErasureTable erasures{database};
+  FreedIds freed_ids{database, erasures};
   PlanTable plans{database};
   Outbox outbox{database};
 };

@@ -101,4 +101,18 @@ class ErasureTable {
   std::string key_;
 };
 
+/// The ids of sources that are gone, as keyed hashes. Only the system that had one gets it again.
+class FreedIds {
+ public:
+  FreedIds(sqlite::Database& database, ErasureTable& keys) : database_(database), keys_(keys) {}
+
+  void add(std::string_view id, std::string_view system);
+  bool is_empty();
+  bool is_kept_from(std::string_view id, std::string_view system);
+
+ private:
+  sqlite::Database& database_;
+  ErasureTable& keys_;
+};
+
 }  // namespace reconciler::state

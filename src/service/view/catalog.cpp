@@ -17,6 +17,7 @@ using search::HashIndex;
 using IndexEntries = std::vector<HashIndex::Entry>;
 
 constexpr size_t kRareTermUpTo = 3;
+constexpr int64_t kLeastClutter = 1000;
 
 IndexEntries keys_in(const Batch& batch, const match::Model& model) {
   return search::model_keys(batch.records(), model,
@@ -65,6 +66,7 @@ Catalog::Catalog(match::Model learned, match::MasterRules configured, state::Vie
     pause();
   });
   in_portions(file, [&](std::vector<state::Source> sources) {
+    indexed_ += std::ssize(sources);
     indexing.add([this, portion = std::move(sources)]() mutable {
       const Batch batch(std::move(portion));
       return IndexedPortion{keys_in(batch, model), findable_in(batch),
@@ -85,6 +87,11 @@ void Catalog::add(const state::Source& source) {
   const Batch batch(std::vector{source});
   keys_.insert(keys_in(batch, model));
   text_.insert(findable_in(batch));
+  ++indexed_;
+}
+
+bool Catalog::is_cluttered(int64_t sources) const {
+  return indexed_ - sources > std::max(sources / 3, kLeastClutter);
 }
 
 void Catalog::add_pin(state::ViewFile& file, const state::Decision& pin) {

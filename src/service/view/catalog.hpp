@@ -13,6 +13,8 @@ struct Catalog {
           const std::function<void()>& pause);
 
   void add(const state::Source& source);
+  /// Whether it has much that a view of so many sources has no longer. Nothing ever leaves it.
+  bool is_cluttered(int64_t sources) const;
   /// Makes its master findable by a pinned value.
   void add_pin(state::ViewFile& file, const state::Decision& pin);
 
@@ -41,6 +43,7 @@ struct Catalog {
  private:
   void set_master(Serial source, int64_t master);
 
+  int64_t indexed_ = 0;     ///< States of sources, also of those that are gone or were previewed.
   search::HashIndex keys_;  ///< The model's candidate keys.
   search::TextIndex text_;  ///< Its fields are named by `field_key`.
   mutable std::shared_mutex masters_mutex_;

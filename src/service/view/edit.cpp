@@ -39,25 +39,43 @@ void Edit::run(SingleView& view, const std::function<void(Edit&)>& work) {
   static const telemetry::Gauge kSources("reconciler_sources", "Sources in the single view");
   const std::lock_guard lock(view.writing_);
   Edit edit(view);
-  edit.file.outbox.deliver(edit.shared);  // A crash or a full disk may have kept it.
+  edit.deliver_events();  // A crash or a full disk may have kept some.
+  edit.tidy_catalog();
   edit.file.database.transaction([&] {
     work(edit);
     edit.file.outbox.put(edit.events_);
+    view.owes_events_ = !edit.events_.empty();
     if (!edit.doubts.empty()) edit.file.set_owes_reviews(true);
   });
   if (edit.catalog_) edit.catalog_->read_masters(edit.file, edit.touched_);
-  {
-    const std::lock_guard catalog_lock(view.catalog_mutex_);
-    std::swap(view.catalog_, edit.catalog_);
-  }
+  edit.swap_catalog();
   kSources.set(edit.file.tally().sources);
-  edit.file.outbox.deliver(edit.shared);
+  edit.deliver_events();
   drop_doubts_on(edit.shared, edit.removed, /*decided_too=*/true);
   for (const auto& step : edit.afterwards_) step();
   if (!edit.doubts.empty()) edit.file.set_owes_reviews(false);
   if (std::exchange(edit.catalog_, nullptr) != view.catalog()) {
     return_freed_memory(edit.file.tally().sources);
   }
+}
+
+void Edit::tidy_catalog() {
+  if (!catalog_ || !catalog_->is_cluttered(file.tally().sources)) return;
+  const auto tidy = std::make_shared<Catalog>(catalog_->model, view_.settings.master, file, pause);
+  tidy->is_stand_in = catalog_->is_stand_in;
+  catalog_ = tidy;
+  swap_catalog();
+  catalog_ = tidy;
+}
+
+void Edit::swap_catalog() {
+  const std::lock_guard lock(view_.catalog_mutex_);
+  std::swap(view_.catalog_, catalog_);
+}
+
+void Edit::deliver_events() {
+  if (view_.owes_events_) file.outbox.deliver(shared);
+  view_.owes_events_ = false;
 }
 
 void Edit::as_import(state::Import& import, const std::function<void()>& work) {

@@ -69,6 +69,12 @@ class Edit {
  private:
   explicit Edit(SingleView& view);
 
+  /// Replaces a cluttered catalog by one of the same model. Over time that costs a few times what
+  /// it took to add the clutter.
+  void tidy_catalog();
+  /// Gives the view this edit's catalog, and takes the view's.
+  void swap_catalog();
+  void deliver_events();
   void adopt(const Regrouping& result, std::vector<Rows> groups, std::shared_ptr<Catalog> catalog);
 
   SingleView& view_;

@@ -47,23 +47,33 @@ std::string Intake::id_for(const std::string& document) {
 
 /// Also gives the source the id that it has, or will have, in the view.
 std::optional<state::Source> Intake::find_old(state::Source& source) {
-  if (was_empty_) return std::nullopt;
+  if (was_empty_ && !has_freed_ids_) return std::nullopt;
   if (auto old = file_.sources.find_by_own_id(source.system, source.id)) {
     source.own_id = std::exchange(source.id, old->id);
     return old;
   }
   auto old = file_.sources.find(source.id);
-  if (!old || source.system.empty()) return old;
-  if (old->system == source.system && old->own_id.empty()) return old;
-  // It may have come before, with no word of its system.
-  if (old->system.empty() && old->shape == source.shape &&
-      (old->document == source.document || old->uncorrected == source.document ||
-       likeness_of(*old, source, edit_.catalog().model) == Likeness::Same)) {
-    return old;
-  }
+  if (source.system.empty() || (old && is_earlier_state(*old, source))) return old;
+  const auto is_kept = [&] {
+    return has_freed_ids_ && file_.freed_ids.is_kept_from(source.id, source.system);
+  };
+  if (!old && !is_kept()) return std::nullopt;
   source.own_id = source.id;
-  while (file_.sources.find(source.id)) source.id = fmt::format("{}:{}", source.system, source.id);
+  do {
+    source.id = fmt::format("{}:{}", source.system, source.id);
+  } while (file_.sources.find(source.id) || is_kept());
   return std::nullopt;
+}
+
+/// Of a source with the id of a record that has a system.
+bool Intake::is_earlier_state(const state::Source& old, const state::Source& source) {
+  if (!old.system.empty()) return old.system == source.system && old.own_id.empty();
+  // It may have come from this system, or from any other. Only a copy replaces it without a loss.
+  if (old.shape != source.shape) return false;
+  if (old.document == source.document || old.uncorrected == source.document) return true;
+  if (likeness_of(old, source, edit_.catalog().model) != Likeness::Same) return false;
+  if (!posted_.upload().overwrite) unclaimed_.push_back(old.id);
+  return posted_.upload().overwrite;
 }
 
 bool Intake::is_erased(const state::Source& source, size_t row, bool is_new) {
@@ -163,6 +173,11 @@ Serials Intake::finish() {
   if (!lost_.empty()) warnings.push_back("Corrections were replaced in " + some_of(lost_));
   if (!left_out_.empty())
     warnings.push_back("Left out, since erased before: " + some_of(left_out_));
+  if (!unclaimed_.empty()) {
+    warnings.push_back("Changed records were added beside " + some_of(unclaimed_) +
+                       ", which have no system. If those are this system's too, take this import "
+                       "back and repeat it with overwrite");
+  }
   if (!taken_over_.empty()) {
     warnings.push_back("Someone else seems to have replaced " + some_of(taken_over_) +
                        ". If these records are numbered anew, import them as another system");

@@ -24,6 +24,7 @@ class Intake {
   void put(state::Source& source);
   std::string id_for(const std::string& document);
   std::optional<state::Source> find_old(state::Source& source);
+  bool is_earlier_state(const state::Source& old, const state::Source& source);
   bool is_erased(const state::Source& source, size_t row, bool is_new);
   void make_way(const state::Source& old, size_t row);
 
@@ -32,6 +33,7 @@ class Intake {
   const Posted& posted_;
   Receipt& receipt_;
   const bool has_erasures_ = !file_.erasures.is_empty();
+  const bool has_freed_ids_ = !file_.freed_ids.is_empty();
   std::vector<bool> erased_tags_;  ///< Empty for a few records, which are looked up sooner.
   std::optional<PersonMarks> persons_;
   const bool was_empty_ = file_.tally().sources == 0;
@@ -41,6 +43,7 @@ class Intake {
   Serials changed_;
   Serials replaced_;
   std::vector<std::string> taken_over_;  ///< The ids that someone else has now.
+  std::vector<std::string> unclaimed_;   ///< Those without a system that stay beside a record.
   std::vector<std::string> left_out_;    ///< Those of the records that were erased.
   std::vector<std::string> kept_;        ///< The ids of those with corrections that stay.
   std::vector<std::string> lost_;        ///< And of those with corrections that give way.

@@ -174,6 +174,7 @@ void delete_source(SingleView& view, std::string_view id, bool erase) {
     edit.record({.action = "erase", .members = {source.id}});
     drop_pins_from(file, source);
     file.sources.remove_former(source);
+    file.freed_ids.add(source.id, source.system);
     remove_source(edit, source);
     if (!edit.left_behind.empty()) edit.regroup_around(file.masters.members(source.master));
   });

@@ -31,6 +31,25 @@ void check_undoable(state::ViewHistory& history, const state::Import& import) {
   }
 }
 
+/// The history goes on naming its sources, so a stranger with such an id would inherit decisions.
+void keep_ids_in_history(Edit& edit, const state::Import& import) {
+  constexpr size_t kPerSearch = 10'000;
+  const Serials added = edit.file.sources.added_by(import);
+  for (size_t first = 0; first < added.size(); first += kPerSearch) {
+    edit.pause();
+    state::EventSearch naming{.about = state::Concern(), .limit = -1};
+    for (size_t at = first; at < std::min(first + kPerSearch, added.size()); ++at)
+      naming.about->sources.push_back(edit.file.sources.find(added[at]).value().id);
+    const std::set<std::string> ids(naming.about->sources.begin(), naming.about->sources.end());
+    for (const state::Event& event : edit.shared.history.search(naming)) {
+      if (event.action == state::kImportKinds(state::ImportKind::Import)) continue;
+      for (const std::string& id : event.members) {
+        if (ids.contains(id)) edit.file.freed_ids.add(id, import.system);
+      }
+    }
+  }
+}
+
 /// What may have been grouped or doubted otherwise without these sources, around each of them.
 std::vector<Serials> surroundings_of(Edit& edit, const Serials& sources) {
   std::vector<Serials> surroundings;
@@ -122,6 +141,7 @@ void undo_import(SingleView& view, JobRun& run) {
     if (import.undone != 0) return edit.renew_doubts();
     check_undoable(history, import);
     edit.pause = occasional_checkpoint(run);
+    keep_ids_in_history(edit, import);
     if (history.is_last(import)) {
       restore_exactly(edit, import);
     } else if (history.has_written(import)) {

@@ -43,6 +43,7 @@ class SingleView {
   /// if everything has been regrouped since.
   std::optional<std::set<Serial>> missed_by_sweep_;
   int64_t last_asked_sweep_ = 0;
+  bool owes_events_ = true;  ///< Whether the outbox may have some that the history lacks.
 
   mutable std::mutex catalog_mutex_;
   std::shared_ptr<Catalog> catalog_;
