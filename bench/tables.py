@@ -21,7 +21,8 @@ PEER = Path(__file__).parent / "peers" / "polars_dedupe.py"
 WORKBOOK_PEER = PEER.with_name("polars_workbook.py")
 ACTIONS = {"flag": ["--action", "flag"], "remove": ["--action", "remove"],
            "remove-strict": ["--action", "remove", "--duplicates", "strict"],
-           "report": ["--action", "report"]}
+           "report": ["--action", "report"], "group": ["--action", "group"],
+           "extract": ["--action", "extract"]}
 USUAL_ROWS = 1_000_000
 WIDE_COLUMNS = 2000
 HTTP_TURNS = 5
@@ -57,6 +58,9 @@ def check(table: Table, action: str, output: Path) -> None:
     originals = table.records - table.strict - table.partial
     if action == "flag":
         is_right = int(subprocess.check_output(["grep", "-ac", ",0,,$", output])) == originals
+    elif action in ("group", "extract"):
+        found = subprocess.check_output(["grep", "-acE", ",1,[12],[^,]*,[0-9]+$", output])
+        is_right = int(found) == table.strict + table.partial
     elif action == "report":
         is_right = counts_in(output.read_bytes()) == (table.records, table.strict, table.partial)
     else:
@@ -79,9 +83,23 @@ def deduplicated(trial: Trial, table: Table, action: str) -> tuple[Measurement, 
     return ours, output
 
 
-def duplicate_types(flagged: Path) -> list[str]:
+def marks_in(flagged: Path) -> list[tuple[str | None, ...]]:
     with flagged.open(encoding="utf-8", newline="") as file:
-        return [row[-2] for row in csv.reader(file)][1:]
+        return [tuple(map(row.get, ("occurrenceID", "duplicateType", "duplicateGroup")))
+                for row in csv.DictReader(file)]
+
+
+def agree(action: str, ours: Path, theirs: Path) -> bool:
+    if action == "report":
+        report = json.loads(ours.read_bytes())
+        pairs = [pair for kind in ("strict", "partial")
+                 for pair in report[f"{kind}_duplicates"]["index_pairs"]]
+        with theirs.open(encoding="utf-8", newline="") as file:
+            return sorted(pairs) == sorted([int(row["duplicateOf"]), int(row["record"])]
+                                           for row in csv.DictReader(file))
+    if action.startswith("remove"):
+        return filecmp.cmp(ours, theirs, False)
+    return marks_in(ours) == marks_in(theirs)
 
 
 def actions(trial: Trial) -> Iterator[Row]:
@@ -89,12 +107,11 @@ def actions(trial: Trial) -> Iterator[Row]:
     for action in ACTIONS:
         ours, output = deduplicated(trial, table, action)
         work = action.capitalize()
-        if action == "report" or not trial.peer_python or trial.size > USUAL_ROWS:
+        if not trial.peer_python or trial.size > USUAL_ROWS:
             yield timed(work, ours, COMMAND_LINE)
             continue
         peer = time_writing([trial.peer_python, PEER, action, table.path, theirs], theirs)
-        require(duplicate_types(output) == duplicate_types(theirs) if action == "flag"
-                else filecmp.cmp(output, theirs, False), f"polars differs on {action}")
+        require(agree(action, output, theirs), f"polars differs on {action}")
         yield timed(work, ours, COMMAND_LINE, peer, "polars", 0.25)
         yield Row(f"{work}, memory", ours.peak_mb or 0, peer.peak_mb, 0.5, "MB", "polars",
                   COMMAND_LINE)

@@ -59,8 +59,8 @@ class RowComparer {
   RowComparer(const table::Reader& reader, const Rows& rows, const Comparison& comparison)
       : rows_(rows),
         cursor_(reader.cursor()),
-        left_(comparison, reader.bytes()),
-        right_(comparison, reader.bytes()) {}
+        left_(comparison, reader),
+        right_(comparison, reader) {}
 
   bool alike(RowNumber left, RowNumber right) {
     return rows_.text(left) == rows_.text(right) ||
@@ -78,12 +78,46 @@ class RowComparer {
 /// The rows that differ from the first of their group, for each comparison.
 using Strays = std::vector<std::vector<RowNumber>>;
 
+/// A row that has the hash of an earlier one, in one of the comparisons.
+struct Suspect {
+  RowNumber row;
+  RowNumber original;
+  size_t comparison;
+};
+
+// Inlined, or the compiler drops the call as one without an effect.
+[[gnu::always_inline]] inline void prefetch(std::string_view text) {
+  constexpr size_t kCacheLine = 64, kMostAhead = 512;
+  for (size_t at = 0; at < std::min(text.size(), kMostAhead) + kCacheLine; at += kCacheLine)
+    __builtin_prefetch(text.data() + std::min(at, text.size()));
+}
+
+/// Leaves those that differ from their originals. They lie far apart, so their fetches overlap.
+void drop_alike(const table::Reader& reader, const Rows& rows,
+                std::span<const Comparison> comparisons, std::vector<Suspect>& suspects) {
+  constexpr size_t kAhead = 6;
+  std::vector<RowComparer> comparers;
+  comparers.reserve(comparisons.size());
+  for (const Comparison& comparison : comparisons) comparers.emplace_back(reader, rows, comparison);
+  for (const Suspect& suspect : suspects) __builtin_prefetch(&rows.places[suspect.original]);
+  size_t kept = 0;
+  for (size_t at = 0; at < suspects.size(); ++at) {
+    const Suspect& later = suspects[std::min(at + kAhead, suspects.size() - 1)];
+    prefetch(rows.text(later.original));
+    prefetch(rows.text(later.row));
+    const Suspect suspect = suspects[at];
+    if (!comparers[suspect.comparison].alike(suspect.original, suspect.row))
+      suspects[kept++] = suspect;
+  }
+  suspects.resize(kept);
+}
+
 // Originals lie anywhere before their duplicates. To keep most of the file out of memory, each
 // sweep checks only the rows whose original is in one window of blocks.
 Strays find_strays(const table::Reader& reader, const Rows& rows,
                    std::span<const Comparison> comparisons, std::span<const Grouping> groupings) {
   const size_t blocks = reader.block_count();
-  const size_t window_bytes = std::max(size_t{32} << 20, rows.size() * 64);
+  const size_t window_bytes = std::max(size_t{32} << 20, rows.size() * 112);
   const size_t window = blocks / (reader.bytes().size() / window_bytes + 1) + 1;
   Strays strays(comparisons.size());
   std::mutex mutex;
@@ -93,19 +127,20 @@ Strays find_strays(const table::Reader& reader, const Rows& rows,
     const RowNumber high = rows.block_starts[end];
     parallel_for(blocks - first, [&](size_t offset) {
       const size_t block = first + offset;
-      for (size_t i = 0; i < comparisons.size(); ++i) {
-        RowComparer comparer(reader, rows, comparisons[i]);
-        for (RowNumber row = rows.block_starts[block]; row < rows.block_starts[block + 1]; ++row) {
+      const RowNumber begin = rows.block_starts[block], after = rows.block_starts[block + 1];
+      std::vector<Suspect> suspects;
+      for (RowNumber row = begin; row < after; ++row) {
+        for (size_t i = 0; i < comparisons.size(); ++i) {
           const RowNumber original = groupings[i].originals[row];
-          if (original == row || original < low || original >= high) continue;
-          if (comparer.alike(original, row)) continue;
-          const std::lock_guard lock(mutex);
-          strays[i].push_back(row);
+          if (original - low < std::min(row, high) - low) suspects.push_back({row, original, i});
         }
       }
+      drop_alike(reader, rows, comparisons, suspects);
       if (block >= end) reader.release(reader.block(block));
+      const std::lock_guard lock(mutex);
+      for (const Suspect& stray : suspects) strays[stray.comparison].push_back(stray.row);
     });
-    reader.release(reader.bytes());
+    if (end < blocks) reader.release(reader.bytes());  // The output will read the last again.
   }
   return strays;
 }

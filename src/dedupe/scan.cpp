@@ -33,17 +33,16 @@ void scan_block(const table::Reader& reader, size_t index, const Plan& plan,
   scan.clear();
   std::vector<Signer> signers;
   signers.reserve(plan.comparisons.size());
-  for (const Comparison& comparison : plan.comparisons)
-    signers.emplace_back(comparison, reader.bytes());
+  for (const Comparison& comparison : plan.comparisons) signers.emplace_back(comparison, reader);
   const auto row = reader.cursor();
   for (row->seek(reader.block(index)); row->next();) {
     scan.places.push_back({row->text().data(), static_cast<uint32_t>(row->text().size()),
                            static_cast<uint32_t>(row->cells().size())});
-    std::array<std::string_view, 2> signatures;
-    for (size_t i = 0; i < signers.size(); ++i) signatures[i] = signers[i].sign(*row);
+    std::array<std::string_view, 2> sketches;
+    for (size_t i = 0; i < signers.size(); ++i) sketches[i] = signers[i].sketch(*row);
     for (size_t i = 0; i < signers.size(); ++i) {
-      const uint64_t hash = XXH3_64bits_withSecret(signatures[i].data(), signatures[i].size(),
-                                                   &secret, sizeof secret);
+      const uint64_t hash =
+          XXH3_64bits_withSecret(sketches[i].data(), sketches[i].size(), &secret, sizeof secret);
       scan.hashes[i].push_back(signers[i].skips(*row) ? kSkipped : hash | 1);
     }
     if (!plan.id) continue;
@@ -57,7 +56,10 @@ void scan_block(const table::Reader& reader, size_t index, const Plan& plan,
 template <class T>
 void make_room(std::vector<T>& all, size_t more, double share_read) {
   const size_t needed = all.size() + more;
-  if (needed > all.capacity()) all.reserve(needed * std::min(1.25 / share_read, 64.0));
+  if (needed <= all.capacity()) return;
+  // The first blocks may mislead, but so much room costs nothing while it is not touched.
+  const size_t most = std::max(needed * 64, (size_t{256} << 20) / sizeof(T));
+  all.reserve(std::min<size_t>(needed * 1.25 / share_read, most));
 }
 
 template <class T>

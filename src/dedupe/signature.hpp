@@ -12,11 +12,14 @@ namespace reconciler::dedupe {
 /// equal. Each cell comes with its size, so that `1,23` is not `12,3`.
 class Signer {
  public:
-  Signer(const Comparison& comparison, std::string_view input)
+  Signer(const Comparison& comparison, const table::Reader& reader)
       : comparison_(comparison),
-        input_(input),
+        input_(reader.bytes()),
         folds_(comparison.folding.letter_case || comparison.folding.accents ||
-               comparison.folding.spacing) {}
+               comparison.folding.spacing),
+        takes_lines_(!folds_ && reader.layout().format == table::Format::Delimited &&
+                     comparison.columns.size() == reader.layout().columns.size()),
+        delimiter_(reader.layout().delimiter) {}
 
   /// Whether the row is like no other, for lack of a cell.
   bool skips(const table::Cursor& row) const {
@@ -33,7 +36,10 @@ class Signer {
     auto cells = row.cells();
     if (folds_) cells = folded(cells);
     size_t room = kWholeCopy;
-    for (const std::string_view cell : cells) room += kLongSize + cell.size();
+    for (const size_t column : comparison_.columns) {
+      if (column >= cells.size()) break;
+      room += kLongSize + cells[column].size();
+    }
     if (room > buffer_.size()) buffer_.resize(2 * room);
 
     char* out = buffer_.data();
@@ -46,6 +52,24 @@ class Signer {
       filled = cell.empty() ? filled : out;
     }
     return {buffer_.data(), filled};
+  }
+
+  /// The same for rows that are alike, and seldom for others. For whole lines that is their text
+  /// without quotes and closing delimiters, which takes a third of the time of a signature.
+  std::string_view sketch(const table::Cursor& row) {
+    if (!takes_lines_) return sign(row);
+    std::string_view text = row.text();
+    if (size_t quote = text.find('"'); quote != text.npos) {
+      if (text.size() > buffer_.size()) buffer_.resize(2 * text.size());
+      char* out = buffer_.data();
+      for (; quote != text.npos; quote = text.find('"')) {
+        out += text.copy(out, quote);
+        text.remove_prefix(quote + 1);
+      }
+      text = {buffer_.data(), out + text.copy(out, text.size())};
+    }
+    while (text.ends_with(delimiter_)) text.remove_suffix(1);
+    return text;
   }
 
  private:
@@ -86,6 +110,8 @@ class Signer {
   const Comparison& comparison_;
   std::string_view input_;
   bool folds_;
+  bool takes_lines_;
+  char delimiter_;
   std::string buffer_;
   std::vector<std::string> folded_text_;
   std::vector<std::string_view> folded_;

@@ -112,14 +112,18 @@ Splitter::Row Splitter::split_raw(const char* start, std::span<std::string_view>
 // Only quotes can hide a line end, so this hops from one to the next and looks at nothing else.
 const char* Splitter::row_after(const char* row, const char* target) {
   const char* line_end = find_byte(target, end_, newline_);
-  for (const char* position = row;;) {
-    const char* quote = find_byte(position, line_end, '"');
+  for (ByteFinder quotes('"', '"', row, line_end);;) {
+    const char* quote = quotes.next();
     if (quote == line_end) return line_end == end_ ? end_ : line_end + 1;
-    const bool starts_cell = quote == row || quote[-1] == delimiter_ || quote[-1] == newline_;
-    position = starts_cell ? skip_quoted(quote) : quote;
+    if (quote != row && quote[-1] != delimiter_ && quote[-1] != newline_) continue;
+    const char* position = skip_quoted(quote);
     if (position == nullptr) return end_;  // The cursor reports it, after any earlier fault.
-    if (position == quote) ++position;
-    if (position > line_end) line_end = find_byte(position, end_, newline_);
+    if (position > line_end) {
+      line_end = find_byte(position, end_, newline_);
+      quotes = ByteFinder('"', '"', position, line_end);
+    } else {
+      quotes.skip_to(position);
+    }
   }
 }
 
