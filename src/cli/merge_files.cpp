@@ -38,20 +38,20 @@ void load_rdf_files(const MergeFlags& flags, LoadedFiles& loaded) {
 }
 
 void write_rdf(const LoadedFiles& loaded, rdf::Syntax syntax, OutputFile& output) {
-  using enum store::MemoryStore::Order;
-  // The kernel takes as long to store a piece as we take to spell the next.
-  Pipeline<bool> storing([](bool) {}, /*most_at_once=*/1);
-  const auto store_in_background = [&](std::string_view bytes) {
-    storing.add([&output, piece = std::string(bytes)] {
-      output.write(piece);
-      return true;
-    });
-  };
-  rdf::Writer writer(syntax, store_in_background, loaded.prefixes);
-  loaded.store.each(rdf::is_line_based(syntax) ? AsAdded : ByGraphAndSubject,
-                    [&](const rdf::Quad& quad) { writer.write(quad); });
+  const store::MemoryStore& store = loaded.store;
+  if (rdf::is_line_based(syntax)) {
+    const auto spell = [&](size_t piece, std::string& lines) {
+      lines.clear();
+      store.each_in_piece(piece,
+                          [&](const rdf::Quad& quad) { rdf::append_line(lines, quad, syntax); });
+    };
+    return in_order<std::string>(store.piece_count(), spell,
+                                 [&](size_t, const std::string& lines) { output.write(lines); });
+  }
+  rdf::Writer writer(
+      syntax, [&](std::string_view bytes) { output.write(bytes); }, loaded.prefixes);
+  store.each_by_graph_and_subject([&](const rdf::Quad& quad) { writer.write(quad); });
   writer.finish();
-  storing.finish();
 }
 
 /// Where the plans go, if anywhere. Once an input is replaced, only they have the beaten values.
@@ -107,7 +107,8 @@ void merge_files(const MergeFlags& flags) {
   const auto named = flags.names_merges() ? named_merges(flags) : service::NamedMerges();
   // A dry run must not touch OUT, which may well be the input.
   OutputFile output(flags.dry_run ? "-" : flags.output);
-  store::MemoryStore store;
+  // The process ends with this command, and that frees millions of terms at once.
+  static store::MemoryStore& store = *new store::MemoryStore;
   LoadedFiles loaded{store};
   load_rdf_files(flags, loaded);
 

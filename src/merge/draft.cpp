@@ -1,5 +1,8 @@
 #include "draft.hpp"
 
+#include <array>
+#include <memory_resource>
+
 #include "gathered.hpp"
 #include "reconciler/merge/tombstone.hpp"
 #include "reconciler/rdf/vocabulary.hpp"
@@ -76,9 +79,13 @@ void Draft::note_left_out() {
 
 void Draft::work_out_change() {
   // `going` gathers every stored quad that an edit touches, and `coming` what stands in its place.
-  rdf::QuadSet going = dropped_;
-  rdf::QuadSet coming;
-  rdf::TermSet subjects;
+  constexpr size_t kUsualQuads = 127;
+  std::array<std::byte, 1 << 14> room;
+  std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
+  using QuadSet = std::pmr::unordered_set<rdf::Quad, rdf::QuadHash>;
+  QuadSet going(dropped_.begin(), dropped_.end(), kUsualQuads, &memory);
+  QuadSet coming(kUsualQuads, &memory);
+  std::pmr::unordered_set<rdf::Term, rdf::TermHash> subjects(&memory);
   for (const rdf::Quad& quad : added_) {
     coming.insert(renamed(quad, successors_));
     subjects.insert(quad.subject);

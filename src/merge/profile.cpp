@@ -43,11 +43,11 @@ rdf::Terms expand(std::string_view name, const Namespaces& namespaces) {
     return {};
   }
   if (name.substr(colon).starts_with("://") || name.starts_with("urn:")) {
-    return {rdf::Term::iri(name)};
+    return {rdf::Term::lasting_iri(name)};
   }
   rdf::Terms iris;
   for (auto [space, end] = namespaces.equal_range(name.substr(0, colon)); space != end; ++space) {
-    iris.push_back(rdf::Term::iri(space->second + std::string(name.substr(colon + 1))));
+    iris.push_back(rdf::Term::lasting_iri(space->second + std::string(name.substr(colon + 1))));
   }
   return iris;
 }

@@ -7,8 +7,8 @@ namespace {
 
 /// The stacks' spelling, which is the one that is written, and the standard's.
 rdf::Terms activity_streams(const std::string& name) {
-  return {rdf::Term::iri("http://www.w3.org/ns/activitystreams#" + name),
-          rdf::Term::iri("https://www.w3.org/ns/activitystreams#" + name)};
+  return {rdf::Term::lasting_iri("http://www.w3.org/ns/activitystreams#" + name),
+          rdf::Term::lasting_iri("https://www.w3.org/ns/activitystreams#" + name)};
 }
 
 const rdf::Terms kTombstone = activity_streams("Tombstone");

@@ -27,9 +27,10 @@ void release_up_to(const Document& document, std::string_view part) {
   document.file->release({part.begin() - earlier, part.end()});
 }
 
-Quads parse_part(const Document& document, std::string_view part) {
+/// Reuses the room of `quads`.
+Quads parse_part(const Document& document, std::string_view part, Quads quads) {
   constexpr size_t kLeastForSerd = 1 << 13;  // Worth setting a reader up for.
-  Quads quads;
+  quads.clear();
   const auto append = [&](Quads& more) {
     std::move(more.begin(), more.end(), std::back_inserter(quads));
   };
@@ -53,9 +54,17 @@ Quads parse_part(const Document& document, std::string_view part) {
 /// Parses a few parts ahead on other threads while the sink takes the present one.
 void read_lines(const Document& document, const QuadSink& sink) {
   constexpr size_t kMostThreads = 4;  // The sink keeps up with no more.
-  Pipeline<Quads> parsing(sink, std::min(core_count(), kMostThreads) + 1);
-  for (std::string_view rest = document.bytes; !rest.empty();)
-    parsing.add([&, part = take_lines(rest, kPartSize)] { return parse_part(document, part); });
+  Quads spent;                        // Another thread frees them, since all wait for this one.
+  const auto take = [&](Quads quads) {
+    sink(quads);
+    spent = std::move(quads);
+  };
+  Pipeline<Quads> parsing(take, std::min(core_count(), kMostThreads) + 1);
+  for (std::string_view rest = document.bytes; !rest.empty();) {
+    parsing.add([&, part = take_lines(rest, kPartSize), room = std::exchange(spent, {})]() mutable {
+      return parse_part(document, part, std::move(room));
+    });
+  }
   parsing.finish();
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 #include <limits>
+#include <mutex>
 
 #include "reconciler/base/error.hpp"
 
@@ -39,7 +40,27 @@ bool has_escapes(Kind kind, std::string_view value) {
   return (found & (kind == Kind::Iri ? kInIri : kInLiteral)) != 0;
 }
 
+struct Lasting {
+  std::mutex mutex;
+  TermSet terms;
+};
+
+Lasting& lasting() {
+  static auto* const kNeverFreed = new Lasting;
+  return *kNeverFreed;
+}
+
 }  // namespace
+
+TermSet lasting_iris() {
+  const std::lock_guard lock(lasting().mutex);
+  return lasting().terms;
+}
+
+Term Term::lasting_iri(std::string_view text) {
+  const std::lock_guard lock(lasting().mutex);
+  return lasting().terms.insert(iri(text)).first->borrowed();
+}
 
 uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 

@@ -23,7 +23,19 @@ bool needs_other_label(std::string_view label) {
   return label.size() > 1 && label[0] == 'B' && label[1] >= '0' && label[1] <= '9';
 }
 
+void check_graph(const Quad& quad, Syntax syntax) {
+  if (quad.graph && !has_graphs(syntax)) {
+    throw Error(Fault::WrongCall, "The data has named graphs, which only .nq and .trig can hold");
+  }
+}
+
 }  // namespace
+
+void append_line(std::string& out, const Quad& quad, Syntax syntax) {
+  check_graph(quad, syntax);
+  append_text(out, quad);
+  out += '\n';
+}
 
 Writer::Writer(Syntax syntax, std::function<void(std::string_view)> output, Prefixes prefixes)
     : syntax_(syntax), output_(std::move(output)), prefixes_(std::move(prefixes)) {
@@ -38,12 +50,8 @@ Writer::Writer(Syntax syntax, std::function<void(std::string_view)> output, Pref
 }
 
 void Writer::write(const Quad& quad) {
-  if (quad.graph && !has_graphs(syntax_)) {
-    throw Error(Fault::WrongCall, "The data has named graphs, which only .nq and .trig can hold");
-  }
   if (is_line_based(syntax_)) {
-    append_text(buffer_, quad);
-    buffer_ += '\n';
+    append_line(buffer_, quad, syntax_);
   } else {
     write_grouped(quad);
   }
@@ -60,6 +68,7 @@ void Writer::finish() {
 }
 
 void Writer::write_grouped(const Quad& quad) {
+  check_graph(quad, syntax_);
   if (quad.graph != graph_) {
     close_graph();
     graph_ = quad.graph;

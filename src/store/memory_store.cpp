@@ -20,7 +20,8 @@ MemoryStore::Id MemoryStore::find(const rdf::Term& term) const {
 MemoryStore::Id MemoryStore::intern(const rdf::Term& term) {
   if (!term) return 0;
   if (const Id known = find(term)) return known;
-  terms_.push_back({term});
+  const auto lasting = vocabulary_.find(term);
+  terms_.push_back({lasting == vocabulary_.end() ? term : *lasting});
   term_index_.insert(term.hash(), terms_.size() - 1);
   return terms_.size() - 1;
 }
@@ -63,27 +64,57 @@ void MemoryStore::add(const rdf::Quads& quads) {
     const Id predicate = intern(quad.predicate);
     const Id object = intern(quad.object);
     if (index == 0 || quad.graph != quads[index - 1].graph) graph = intern(quad.graph);
-    const uint64_t hash = quad.hash();
-    if (const Id known = find_row(hash, subject, predicate, object, graph)) {
-      removed_[known] = false;
-      continue;
-    }
-    const Id row = rows_.size();
-    rows_.push_back({subject, predicate, object, graph,
-                     std::exchange(terms_[subject].last_about, row),
-                     std::exchange(terms_[object].last_toward, row)});
-    removed_.push_back(false);
-    row_index_.insert(hash, row);
+    add_row(quad.hash(), {subject, predicate, object, graph});
   }
 }
 
-void MemoryStore::apply(const rdf::Change& change) {
-  for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
+void MemoryStore::add_row(uint64_t hash, const std::array<Id, 4>& terms) {
+  const auto [subject, predicate, object, graph] = terms;
+  if (const Id known = find_row(hash, subject, predicate, object, graph)) {
+    removed_[known] = false;
+    return;
+  }
+  const Id row = rows_.size();
+  rows_.push_back({subject, predicate, object, graph,
+                   std::exchange(terms_[subject].last_about, row),
+                   std::exchange(terms_[object].last_toward, row)});
+  removed_.push_back(false);
+  row_index_.insert(hash, row);
+}
+
+MemoryStore::Located MemoryStore::locate(const rdf::Change& change) const {
+  Located located;
+  located.terms.reserve(change.add.size());
+  located.rows.reserve(change.remove.size() + change.remove_last.size());
+  for (const rdf::Quads* quads : {&change.remove, &change.remove_last}) {
     for (const rdf::Quad& quad : *quads) row_index_.prefetch(quad.hash());
   }
-  add(change.add);
+  for (const auto& [subject, predicate, object, graph] : change.add)
+    located.terms.push_back({find(subject), find(predicate), find(object), find(graph)});
   for (const rdf::Quads* quads : {&change.remove, &change.remove_last}) {
-    for (const rdf::Quad& quad : *quads) removed_[row_of(quad)] = true;
+    for (const rdf::Quad& quad : *quads) located.rows.push_back(row_of(quad));
+  }
+  return located;
+}
+
+void MemoryStore::apply(const rdf::Change& change, const Located& located) {
+  for (size_t index = 0; index < change.add.size(); ++index) {
+    row_index_.prefetch(change.add[index].hash());
+    __builtin_prefetch(&terms_[located.terms[index][2]]);
+  }
+  const auto known = [&](Id id, const rdf::Term& term) { return id != 0 ? id : intern(term); };
+  for (size_t index = 0; index < change.add.size(); ++index) {
+    const rdf::Quad& quad = change.add[index];
+    const auto [subject, predicate, object, graph] = located.terms[index];
+    add_row(quad.hash(), {known(subject, quad.subject), known(predicate, quad.predicate),
+                          known(object, quad.object), known(graph, quad.graph)});
+  }
+  auto row = located.rows.begin();
+  for (const rdf::Quads* quads : {&change.remove, &change.remove_last}) {
+    for (const rdf::Quad& quad : *quads) {
+      removed_[*row != 0 ? *row : row_of(quad)] = true;
+      ++row;
+    }
   }
 }
 
@@ -245,16 +276,21 @@ rdf::Terms MemoryStore::sharing(const rdf::Term& first, const rdf::Term& second)
   return subjects;
 }
 
-void MemoryStore::each(Order order, const std::function<void(const rdf::Quad&)>& visit) const {
+void MemoryStore::each_by_graph_and_subject(const Visit& visit) const {
   std::vector<Id> rows(rows_.size());
   std::iota(rows.begin(), rows.end(), 0);
-  if (order == Order::ByGraphAndSubject) {
-    std::stable_sort(rows.begin(), rows.end(), [&](Id a, Id b) {
-      return std::tie(rows_[a].graph, rows_[a].subject) <
-             std::tie(rows_[b].graph, rows_[b].subject);
-    });
-  }
+  std::stable_sort(rows.begin(), rows.end(), [&](Id a, Id b) {
+    return std::tie(rows_[a].graph, rows_[a].subject) < std::tie(rows_[b].graph, rows_[b].subject);
+  });
   for (const Id row : rows) {
+    if (!removed_[row]) visit(quad_at(row));
+  }
+}
+
+void MemoryStore::each_in_piece(size_t piece, const Visit& visit) const {
+  const size_t begin = piece * kRowsInPiece, end = std::min(begin + kRowsInPiece, rows_.size());
+  for (size_t row = begin; row < end; ++row) terms_[rows_[row].object].term.prefetch();
+  for (size_t row = begin; row < end; ++row) {
     if (!removed_[row]) visit(quad_at(row));
   }
 }

@@ -50,6 +50,9 @@ class Term {
   }
 
   static Term iri(std::string_view text) { return make(Kind::Iri, text); }
+  /// An IRI of the vocabulary, which is kept until the process ends and so can be borrowed for
+  /// good.
+  static Term lasting_iri(std::string_view text);
   static Term blank(std::string_view label) { return make(Kind::Blank, label); }
   static Term literal(std::string_view text) { return make(Kind::Plain, text); }
   /// `annotation` is the language of a `Tagged` literal or the datatype of a `Typed` one.
@@ -147,5 +150,8 @@ using Terms = std::vector<Term>;
 using TermSet = std::unordered_set<Term, TermHash>;
 template <class Value>
 using TermMap = std::unordered_map<Term, Value, TermHash>;
+
+/// All that `Term::lasting_iri` has made.
+TermSet lasting_iris();
 
 }  // namespace reconciler::rdf

@@ -7,6 +7,9 @@
 
 namespace reconciler::rdf {
 
+/// Appends the quad as a `Writer` of that line-based syntax writes it.
+void append_line(std::string& out, const Quad& quad, Syntax syntax);
+
 /// Writes quads so that each reads back as the same terms. serd's writer does not promise that:
 /// it shortens `"1"^^xsd:boolean` to the integer `1`.
 class Writer {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <mutex>
 
@@ -13,12 +14,20 @@ namespace reconciler::store {
 /// The terms that it gives are borrowed, and must not outlive it.
 class MemoryStore : public QuadIndex {
  public:
-  enum class Order { AsAdded, ByGraphAndSubject };
-
   MemoryStore();
 
   void add(const rdf::Quads& quads);
-  void apply(const rdf::Change& change);
+  void apply(const rdf::Change& change) { apply(change, locate(change)); }
+
+  using Id = uint32_t;  ///< Of a term or a row; 0 is none, which is the default graph too.
+  /// Where the store has the parts of a change. Finding that is most of the work, and only reads.
+  struct Located {
+    std::vector<std::array<Id, 4>> terms;  ///< Of each addition.
+    std::vector<Id> rows;                  ///< Of each removal.
+  };
+  Located locate(const rdf::Change& change) const;
+  /// Other changes may have come in between.
+  void apply(const rdf::Change& change, const Located& located);
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
   using Test = std::function<bool(const rdf::Quad&)>;
@@ -30,10 +39,14 @@ class MemoryStore : public QuadIndex {
   rdf::Terms aliases_in_use(const merge::Profile& profile) override;
   rdf::Terms with_several(const rdf::Terms& predicates) override;
   rdf::Terms sharing(const rdf::Term& first, const rdf::Term& second) override;
-  void each(Order order, const std::function<void(const rdf::Quad&)>& visit) const;
+  using Visit = std::function<void(const rdf::Quad&)>;
+  void each_by_graph_and_subject(const Visit& visit) const;
+  /// The quads in the order of adding, in pieces that threads can visit side by side.
+  size_t piece_count() const { return rows_.size() / kRowsInPiece + 1; }
+  void each_in_piece(size_t piece, const Visit& visit) const;
 
  private:
-  using Id = uint32_t;  ///< Of a term or a row; 0 is none, which is the default graph too.
+  static constexpr size_t kRowsInPiece = 2048;
 
   struct Entry {
     rdf::Term term;
@@ -49,6 +62,7 @@ class MemoryStore : public QuadIndex {
   Id find(const rdf::Term& term) const;
   Id intern(const rdf::Term& term);
   Id find_row(uint64_t hash, Id subject, Id predicate, Id object, Id graph) const;
+  void add_row(uint64_t hash, const std::array<Id, 4>& terms);
   Id row_of(const rdf::Quad& quad) const;
   Id find_link(Id object, const Test& suffices);
   rdf::Term term_at(Id id) const { return terms_[id].term.borrowed(); }
@@ -57,6 +71,8 @@ class MemoryStore : public QuadIndex {
   void each_about(Id subject, Id predicate, const auto& visit) const;
   rdf::Terms classes_with(const rdf::Term& predicate) const;
 
+  /// It keeps these very copies, which compare equal to a profile's terms at a glance.
+  const rdf::TermSet vocabulary_ = rdf::lasting_iris();
   Chunked<Entry> terms_;
   Chunked<Row> rows_;
   std::vector<bool> removed_ = {true};

@@ -13,6 +13,7 @@ constexpr size_t kBatchSize = 256;
 struct Forecast {
   std::optional<state::Entry> entry;
   rdf::Terms rests_on;
+  store::MemoryStore::Located located;
 };
 
 Forecast forecast(const merge::Snapshot& snapshot, const Task& task) {
@@ -55,12 +56,11 @@ class NodeSource : public store::QuadSource {
   bool has_left_out_ = false;
 };
 
-/// Plans each task as if it were the first, on all cores.
-std::vector<Forecast> forecast_all(store::MemoryStore& store, const merge::Profile& profile,
-                                   std::span<const Task> tasks) {
+/// Plans each task as if it were the first, on all cores, which also free the earlier forecasts.
+void forecast_all(store::MemoryStore& store, const merge::Profile& profile,
+                  std::span<const Task> tasks, std::span<Forecast> forecasts) {
   // Few enough for a snapshot to stay in the processor's cache.
   constexpr size_t kTasksPerSnapshot = 16;
-  std::vector<Forecast> forecasts(tasks.size());
   parallel_for((tasks.size() + kTasksPerSnapshot - 1) / kTasksPerSnapshot, [&](size_t part) {
     const size_t start = part * kTasksPerSnapshot;
     const size_t end = std::min(start + kTasksPerSnapshot, tasks.size());
@@ -70,11 +70,12 @@ std::vector<Forecast> forecast_all(store::MemoryStore& store, const merge::Profi
     NodeSource nodes(store, snapshot);
     read_nodes_for(some, nodes, snapshot);
     for (size_t index = start; index < end; ++index) {
-      forecasts[index] = forecast(snapshot, tasks[index]);
-      if (auto& entry = forecasts[index].entry) nodes.drop_needless(entry->plan.change.add);
+      Forecast& result = forecasts[index] = forecast(snapshot, tasks[index]);
+      if (!result.entry) continue;
+      nodes.drop_needless(result.entry->plan.change.add);
+      result.located = store.locate(result.entry->plan.change);
     }
   });
-  return forecasts;
 }
 
 /// The resources of some changes, by hash: a false hit only costs a second plan.
@@ -95,24 +96,24 @@ class ChangedResources {
 };
 
 /// Merges the groups with the outcome of taking them one by one: a group is planned again if an
-/// earlier one has changed what its forecast rests on.
+/// earlier one has changed what its forecast rests on. `forecasts` is room for a batch.
 void merge_in_order(store::MemoryStore& store, const merge::Profile& profile,
-                    std::span<const Task> tasks,
-                    const std::function<void(const Task&, std::optional<state::Entry>)>& visit) {
-  std::vector<Forecast> forecasts = forecast_all(store, profile, tasks);
+                    std::span<const Task> tasks, std::span<Forecast> forecasts,
+                    const std::function<void(const Task&, std::optional<state::Entry>&)>& visit) {
+  forecast_all(store, profile, tasks, forecasts);
   ChangedResources changed;
   const auto has_changed = [&](const rdf::Term& resource) { return changed.may_have(resource); };
   for (size_t index = 0; index < tasks.size(); ++index) {
-    Forecast outcome = std::move(forecasts[index]);
+    Forecast& outcome = forecasts[index];
     if (std::any_of(outcome.rests_on.begin(), outcome.rests_on.end(), has_changed)) {
-      outcome = std::move(forecast_all(store, profile, {&tasks[index], 1}).front());
+      forecast_all(store, profile, {&tasks[index], 1}, {&outcome, 1});
     }
     if (outcome.entry) {
       outcome.entry->profile = profile.name;
-      store.apply(outcome.entry->plan.change);
+      store.apply(outcome.entry->plan.change, outcome.located);
       changed.note(outcome.entry->plan.change);
     }
-    visit(tasks[index], std::move(outcome.entry));
+    visit(tasks[index], outcome.entry);
   }
 }
 
@@ -125,7 +126,7 @@ void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile, F
   const size_t total = groups.size();
   merge::Worklist worklist(std::move(groups));
   std::map<std::string, state::Entry> held;  // A later round may yet merge them.
-  const auto note = [&](const Task& task, std::optional<state::Entry> entry) {
+  const auto note = [&](const Task& task, std::optional<state::Entry>& entry) {
     held.erase(task.group.key);
     if (!entry) return;
     if (entry->status == state::Status::Held) {
@@ -135,20 +136,22 @@ void sweep_in_memory(store::MemoryStore& store, const merge::Profile& profile, F
     worklist.merged(entry->plan.key, entry->plan.members, entry->plan.master());
     visit(*entry);
   };
+  std::vector<Forecast> forecasts(kBatchSize);
   for (size_t done = 0; !(groups = worklist.next(kBatchSize)).empty(); progress(done, total)) {
     done = std::min(done + groups.size(), total);
-    merge_in_order(store, profile, tasks_for(std::move(groups), {}), note);
+    merge_in_order(store, profile, tasks_for(std::move(groups), {}), forecasts, note);
   }
   for (const auto& [key, entry] : held) visit(entry);
 }
 
 void merge_named_in_memory(store::MemoryStore& store, const NamedTasks& named,
                            const std::function<void(const state::Entry&)>& visit) {
+  std::vector<Forecast> forecasts(kBatchSize);
   for (std::span<const Task> rest = named.tasks; !rest.empty();) {
     const auto batch = rest.first(std::min(rest.size(), kBatchSize));
     rest = rest.subspan(batch.size());
-    merge_in_order(store, *named.profile, batch,
-                   [&](const Task&, std::optional<state::Entry> entry) {
+    merge_in_order(store, *named.profile, batch, forecasts,
+                   [&](const Task&, const std::optional<state::Entry>& entry) {
                      if (entry) visit(*entry);
                    });
   }
