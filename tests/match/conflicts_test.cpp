@@ -37,8 +37,8 @@ std::string sloppy_rows() {
     };
     add(given, family, "MF"[person % 2]);
     add(person % 4 == 0 ? letters(1) + given.substr(1) : given,
-        person % 4 == 1 ? letters(8) : family, "MF"[(person + (person % 20 == 2 ? 1 : 0)) % 2]);
-    if (person % 8 == 3) add(given.substr(0, 4) + letters(2), family, 'F');
+        person % 4 == 1 ? letters(8) : family, "MF"[(person + (person % 50 == 2 ? 1 : 0)) % 2]);
+    if (person % 8 == 3) add(given.substr(0, 4) + letters(2), family, "MF"[person % 2]);
   }
   return text;
 }
@@ -112,6 +112,51 @@ TEST(Conflicts, TheFirmsOfAGroupAreAskedAbout) {
        {"Tarbuck Pumps Holding Ltd", "Tarbuck Pumps France", "Tarbuck Pumps GmbH"})
     EXPECT_EQ(verdict(other), "doubtful") << other;
   EXPECT_EQ(verdict("Tarbuck Pumps Works"), "joined");
+}
+
+TEST(Conflicts, ThePartsAndNamesakesOfABodyAreAskedAbout) {
+  std::string others;
+  std::mt19937 random(3);
+  for (int i = 0; i < 300; ++i) {
+    const std::string name = "University of " + random_word(random, 8);
+    others += fmt::format("{0},Town {1}\nThe {0},Town {1}\n{0} {2},Town {1}\n", name, i % 30,
+                          random_word(random, 6));
+  }
+  const auto verdict = [&](const std::string& other) {
+    return verdict_on("institution,city\n", "University of Wexmoor,Ashby\n" + other + ",Ashby\n",
+                      others);
+  };
+  for (const char* other : {"Wexmoor University Hospital", "Technical University of Wexmoor",
+                            "Wexmoor University of the Arts", "University of Wexmoor Holding"})
+    EXPECT_NE(verdict(other), "joined") << other;
+  EXPECT_EQ(verdict("Wexmoor Univ."), "joined");
+}
+
+TEST(Conflicts, BranchesWithOnePhoneAreAskedAboutAmongManyDuplicates) {
+  std::string others;
+  std::mt19937 random(5);
+  for (int i = 0; i < 300; ++i) {
+    const std::string name = random_word(random, 14).insert(7, " "),
+                      street = random_word(random, 8);
+    others += fmt::format("{0},{1} {2} Road,555 301 {3}\n{0} Ltd,{1} {4} Rd,555 301 {3}\n", name, i,
+                          street, 1000 + 23 * i, i % 20 == 0 ? random_word(random, 8) : street);
+  }
+  EXPECT_EQ(verdict_on("company,street,phone\n",
+                       "Tarbuck Pumps,3 Elm Row,555 410 2231\n"
+                       "Tarbuck Pumps,88 Harbour Lane,555 410 2231\n",
+                       others),
+            "doubtful");
+}
+
+TEST(Conflicts, StrangersAreNearInEverything) {
+  EXPECT_EQ(clusters_of({"name,email,city,born\nMia Wobbel,mia@ex.example,Namur,1955-02-03\n"
+                         "Mia Zwabbel,miaz@ex.example,Ieper,1955-02-04\n"}),
+            (Labels{0, 1}));
+  EXPECT_EQ(clusters_of({"name,email\nMia Wobbel,mia@one.example\nMia Quaxel,mia@other.example\n"}),
+            (Labels{0, 1}));
+  expect_left_for_review(
+      "last,first,dob,city\nMoreau,Philippe,1958-02-14,Arcenay\nMorel,Philippe,1958-02-14,Toul\n");
+  EXPECT_EQ(clusters_of({"first,last,born\nMarcus,Tull,1961\nMarcus,Tull,1990\n"}), (Labels{0, 1}));
 }
 
 TEST(Series, OfInvoicesUsersAndHousesStayApart) {
@@ -205,6 +250,8 @@ TEST(Conflicts, TwinsHaveNearNames) {
   for (const auto& [one, other] : {std::pair("Christian", "Christina"),
                                    {"Alexander", "Alexandra"},
                                    {"Jayden", "Kayden"},
+                                   {"Léa", "Léna"},
+                                   {"Александр", "Александра"},
                                    {"Baby A", "Baby B"}}) {
     const std::string rest = ",Varnam,2016-04-09,3 Elm Row\n";
     EXPECT_EQ(clusters_of({"first_name,last_name,dob,street\n" + (one + rest) + (other + rest)}),

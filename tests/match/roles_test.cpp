@@ -39,7 +39,38 @@ TEST(Roles, ANameIsAPersonsOnlyIfItsValuesAre) {
 }
 
 TEST(Roles, AYearOnItsOwnIsNoBirthYear) {
-  EXPECT_EQ(roles_in("title,year\nDune Messiah,1969\n"), "name text");
+  EXPECT_EQ(roles_in("title,year\nDune Messiah,1969\n"), "name year");
+  EXPECT_EQ(roles_in("title,date\nDune Messiah,(1969).\nDune,June 1965\n"), "name year");
+  EXPECT_EQ(roles_in("title,date\nDune Messiah,1969-10-15\n"), "name date");
+}
+
+TEST(Roles, ANameBesideAPartOfOneIsWholeOnlyIfItHoldsThatPart) {
+  EXPECT_EQ(roles_in("Nom de l'élu,Prénom\nVautrin,Philippe\n"), "family_name given_name");
+  EXPECT_EQ(roles_in("nombre,apellidos\nJosé Luis,Arribas\n"), "given_name family_name");
+  EXPECT_EQ(roles_in("name,surname\nJosé Arribas,Arribas\n"), "full_name family_name");
+  EXPECT_EQ(roles_in("first,last,stage name\nAnn,Lee,Zora\n"), "given_name family_name other_name");
+}
+
+TEST(Roles, ContactsWithJobsAreTheSubject) {
+  EXPECT_EQ(roles_in("company,contact,job title\nTarbuck Ltd,Wei Zhang,Engineer\n"),
+            "other_name full_name text");
+}
+
+TEST(Roles, ReadAgesWebsitesYearsAndDegrees) {
+  const auto joins = [](const std::string& text) { return clusters_of({text}) == Labels{0, 0}; };
+  const std::string walter = "Walter,Hollifield,212 Old Mill Rd,";
+  const std::string at_71 = "first,last,street,age\n" + walter + "71\n" + walter;
+  EXPECT_TRUE(joins(at_71 + "72\n"));
+  EXPECT_FALSE(joins(at_71 + "43\n"));
+  const std::string birds = "company,website\nCoastal Birds Society,https://www.cbs.example/\n";
+  EXPECT_TRUE(joins(birds + "CBS,cbs.example\n"));
+  EXPECT_FALSE(joins(birds + "CBS,cbs.example.org\n"));
+  const std::string film = "title,year\nRocket Summer II,1987\nRocket Summer 2,";
+  EXPECT_TRUE(joins(film + "'87\n"));
+  EXPECT_FALSE(joins(film + "1988\n"));
+  const std::string town = "label,lat,lon\nKafr Zaytun,35.5125,36.6042\nKafr Zaytun,";
+  EXPECT_TRUE(joins(town + "35°30′45″N,36°36′15″E\n"));
+  EXPECT_FALSE(joins(town + "35°10′45″N,36°36′15″E\n"));
 }
 
 TEST(Roles, ACodeThatNeverRepeatsIsTheId) {

@@ -36,6 +36,9 @@ enum class Role {
   Longitude,
   Variant,     ///< The colour or size of a product.
   ParentName,  ///< A father's or mother's.
+  Age,
+  Website,
+  Year,  ///< Of something other than a birth.
 };
 
 /// "id", "given_name", "birth_date" and so on, in the order of `Role`.

@@ -156,8 +156,8 @@ double Grower::best_odds_but(uint32_t record, uint32_t but) const {
   return 0;
 }
 
-/// The odds that `record` goes with a third cluster instead. That one counts for as much less as it
-/// is likely to join the two together.
+/// The odds that `record` goes with a third cluster instead. One that would as readily join the two
+/// together is no rival.
 double Grower::strongest_rival(uint32_t record, uint32_t partner, double odds) const {
   std::array<uint32_t, kMostRivals + 2> seen = {cluster_of(record), cluster_of(partner)};
   size_t count = 2;
@@ -179,7 +179,8 @@ double Grower::strongest_rival(uint32_t record, uint32_t partner, double odds) c
                                                    size_of(edge.second))
                                           .odds();
     const Weighing rival = weigh_clusters(record, edge.second);
-    strongest = std::max(strongest, rival.odds() * rival.others() / (1 + instead));
+    const double only_record = rival.odds() - (excludes ? 0 : instead);
+    strongest = std::max(strongest, only_record * rival.others() / (1 + instead));
   }
   // A record that is surely of the partner's family is of no other, so both go against the same
   // odds.

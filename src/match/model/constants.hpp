@@ -27,6 +27,9 @@ inline constexpr double kShareCopied = 0.25;
 inline constexpr double kPowerOfRarity = 1.5;
 inline constexpr std::array kWeightOfPart = {1.0, 0.3, 0.12, 0.05};
 
+/// What more names have in them is a standard or a size, and no model's code.
+inline constexpr double kMostHoldersOfCode = 12;
+
 struct LevelPrior {
   double match;
   double chance;  ///< As a multiple of the chance of a near miss.
@@ -72,6 +75,9 @@ inline constexpr KinRates kImaginedKin = {0.5, 0.03, 0.04, 0.04};
 inline constexpr KinRates kLeastKin = {0.03, 0.001, 0.003, 0.03};
 /// Without birth dates or identifiers, nothing shows how many namesakes there are.
 inline constexpr double kUnseenNamesakes = 0.07;
+/// Pairs of them for each record at most. Without a bound, a person's gifts or orders, which differ
+/// in their circumstances, would pass for those of namesakes.
+inline constexpr double kMostNamesakes = 0.03;
 /// How often a branch has a name that is merely alike, beside how often a match has.
 inline constexpr double kBranchesRenamed = 0.3;
 /// They agree in a circumstance as often as matches do, and where they differ, this often by a
@@ -89,8 +95,11 @@ inline constexpr double kFewestTwins = 0.01, kMostTwins = 0.05, kTwinsAmongAll =
 
 /// The odds of an objected pair at most: doubtful, and apart.
 inline constexpr double kObjectedOdds = 0.3;
-/// They rise by one for each such share of the matches that shows the same difference.
-inline constexpr double kShareThatLifts = 0.0003;
+/// They rise by one for each such share of the matches that shows the same difference. The more
+/// relatives have it, the more it takes: any slip; another given name; a couple's, colleague's or
+/// subsidiary's difference; a branch's address.
+inline constexpr double kLiftsSlip = 0.0003, kLiftsTwins = 0.001, kLiftsHousemates = 0.004,
+                        kLiftsBranches = 0.02;
 /// A few twins must not teach, all by themselves, that given names often differ.
 inline constexpr double kUnprovenPairs = 3;
 
@@ -106,6 +115,8 @@ inline constexpr double kMostLooseForPlain = 3, kMostConflictsForAgreeing = 0.25
 /// Where relatives explain a conflict as well as a slip does, learning would stay wherever it
 /// started. Counting such matches for this much lets the relatives win, unless other fields object.
 inline constexpr double kWeightOfConflict = 0.85;
+/// Pairs within a source count for this much more against those across, to be on the safe side.
+inline constexpr double kWeightOfDecoy = 1.5;
 /// A labelled pair stands for this many like it.
 inline constexpr double kWeightOfLabel = 2;
 /// Learning ends when the number of matches changes by less than this share, or at the latest then.

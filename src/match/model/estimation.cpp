@@ -46,10 +46,9 @@ LevelRates smoothed(const LevelRates& counts, const LevelRates& prior, double im
   return rates;
 }
 
-/// Leaves out of a field's matches those that too few plain ones vouch for. Gives their number.
-double drop_implausible(LevelRates& matches, Role role, LevelSet conflicts) {
+/// Leaves out of a field's matches those that too few plain ones vouch for.
+void drop_implausible(LevelRates& matches, Role role, LevelSet conflicts) {
   const bool is_identity = traits_of(role).nature == Nature::Identity;
-  const double before = sum_of(matches);
   const auto conflicts_at = [&](size_t level) {
     return conflicts.has(level) || (is_identity && level >= kOtherDigit);
   };
@@ -69,7 +68,15 @@ double drop_implausible(LevelRates& matches, Role role, LevelSet conflicts) {
                        matches[level],
                    kMostConflictsForAgreeing * agreeing);
   }
-  return before - sum_of(matches);
+}
+
+void estimate_branches(Field& field, std::span<const double> branches) {
+  double kept = 0, changed = 0;
+  for (size_t level = 0; level < kLevels; ++level)
+    (field.match[level] > field.chance[level] ? kept : changed) += branches[level];
+  const double all = kept + changed + kImaginedMatches;
+  field.kept_by_branches = 1 - changed / all;
+  field.changed_by_branches = 1 - kept / all;
 }
 
 /// Gives the number of matches that it finds implausible.
@@ -88,7 +95,12 @@ double estimate_field(std::span<Field> fields, size_t index, const Tally& all,
       strangers[level] = std::min(strangers[level], expected.guess.most_strangers[level]);
   }
 
-  const double dropped = drop_implausible(matches, field.role, lasting_conflicts_of(field, fields));
+  const LevelRates found = matches;
+  drop_implausible(matches, field.role, lasting_conflicts_of(field, fields));
+  for (size_t level = 0; level < kLevels; ++level) {
+    const double surplus = expected.surplus.levels[index][level] - expected.chance_surplus;
+    matches[level] = std::clamp(surplus, matches[level], found[level]);
+  }
 
   field.coincidence = std::max(kLeastCoincidence,
                                1 - matches[kSame] / (all.levels[index][kSame] + kImaginedMatches));
@@ -104,7 +116,8 @@ double estimate_field(std::span<Field> fields, size_t index, const Tally& all,
   const bool is_constant = field.role == Role::Text && field.variety == 1;
   field.is_idle = role.nature == Nature::Circumstance &&
                   (is_constant || share_kept(alike(field.match), alike(field.chance)) < kLeastKept);
-  return dropped;
+  estimate_branches(field, expected.branches.levels[index]);
+  return sum_of(found) - sum_of(matches);
 }
 
 /// Relatives can only be told from matches where the records have something that they differ in.
@@ -182,6 +195,11 @@ void estimate(Parameters& parameters, const Tally& all, const Expectation& expec
   for (size_t kind = 0; kind < kKinds; ++kind) {
     double found = expected.kin[kind] * scale;
     if (kind == kHousemates) found = std::max(found, expected.guess.in_series * scale);
+    if (kind == kNamesakes) found = std::min(found, kMostNamesakes * records);
+    if (kind == kBranches) {
+      const double surplus = expected.surplus.pairs - expected.chance_surplus;
+      found = (expected.branches.pairs - std::max(0.0, surplus - expected.matches.pairs)) * scale;
+    }
     if (kind == kTwins) {
       const double housemates = expected.kin[kHousemates] * scale;
       found = std::clamp(found, kFewestTwins * housemates,

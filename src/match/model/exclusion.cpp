@@ -8,6 +8,22 @@
 #include "model/constants.hpp"
 
 namespace reconciler::match {
+namespace {
+
+std::map<uint32_t, double> sizes_of_sources(const PairSample& sample, const Encoded& records) {
+  std::map<uint32_t, double> sizes;
+  for (uint32_t record = 0; record < sample.records; ++record) ++sizes[records.source(record)];
+  return sizes;
+}
+
+}  // namespace
+
+double across_for_within(const PairSample& sample, const Encoded& records) {
+  double within = 0;
+  for (const auto& [source, size] : sizes_of_sources(sample, records))
+    within += size * (size - 1) / 2;
+  return (pairs_among(sample.records) - within) / std::max(within, 1.0);
+}
 
 /// Belief propagation over a matching.
 void let_partners_compete(const PairSample& sample, const Encoded& records,
@@ -67,8 +83,7 @@ double lone_gain(const PairSample& sample, size_t records) {
 }
 
 double exclusive_gain(const PairSample& sample, const Encoded& records) {
-  std::map<uint32_t, double> sizes;
-  for (uint32_t record = 0; record < sample.records; ++record) ++sizes[records.source(record)];
+  const auto sizes = sizes_of_sources(sample, records);
   std::map<RowPair, double> matches;
   for (size_t pair = 0; pair < sample.candidates; ++pair) {
     const auto [a, b, match] = sample.pairs[pair];

@@ -12,6 +12,9 @@ namespace reconciler::match {
 void let_partners_compete(const PairSample& sample, const Encoded& records,
                           std::span<const uint32_t> pairs, std::span<double> odds);
 
+/// How many of the sample's pairs lie across sources for each that lies within one.
+double across_for_within(const PairSample& sample, const Encoded& records);
+
 /// `Parameters::lone_gain`, from the matches of a sample of this many records.
 double lone_gain(const PairSample& sample, size_t records);
 

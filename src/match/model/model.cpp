@@ -44,8 +44,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reading, columns, piece, date_order)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependence, parent, implied, follows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeyPart, field, kind, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, role, readings, siblings, counts, word_counts,
-                                   filled, variety, match, chance, proven, coincidence, dependences,
-                                   is_idle)
+                                   filled, variety, match, chance, proven, coincidence,
+                                   kept_by_branches, changed_by_branches, dependences, is_idle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameters, roles, records, fields, key_rules, match_odds,
                                    kin_odds, copy_odds, lone_gain, exclusive_gain)
 
@@ -54,9 +54,9 @@ namespace {
 constexpr int kModelDepth = 8;
 constexpr int kOldestVersion = 2;
 
-/// Version 2 weighed by other levels, and could take a team or a town for a match. What it says of
-/// the columns and their values is kept, with its odds; the weights start from the priors.
-void read_version_2(const Json& json, Parameters& parameters) {
+/// Earlier versions weighed by other levels. What they say of the columns and their values is kept,
+/// with their odds; the weights start from the priors.
+void read_earlier_version(const Json& json, Parameters& parameters) {
   json.at("roles").get_to(parameters.roles);
   json.at("records").get_to(parameters.records);
   json.at("key_rules").get_to(parameters.key_rules);
@@ -79,8 +79,10 @@ void read_version_2(const Json& json, Parameters& parameters) {
       parameters.kin_odds[kind] = kImaginedKin[kind] * parameters.match_odds;
   }
   for (uint32_t field = 0; field < parameters.fields.size(); ++field) {
-    if (parameters.fields[field].role == Role::Name)
-      parameters.key_rules.push_back({{field, KeyPart::kEach}});
+    const KeyRule by_words = {{field, KeyPart::kEach}};
+    if (parameters.fields[field].role == Role::Name &&
+        std::ranges::count(parameters.key_rules, by_words) == 0)
+      parameters.key_rules.push_back(by_words);
   }
 }
 
@@ -95,7 +97,9 @@ bool is_sound(const Parameters& parameters) {
     return traits_of(field.role).compare != nullptr &&
            std::ranges::all_of(field.siblings, exists) &&
            std::ranges::all_of(field.dependences, exists, &Dependence::parent) &&
-           are_rates(field.match) && are_rates(field.chance) && is_count(field.coincidence) &&
+           are_rates(field.match) && are_rates(field.chance) &&
+           is_count(
+               std::min({field.coincidence, field.kept_by_branches, field.changed_by_branches})) &&
            std::ranges::all_of(field.proven, is_count);
   };
   const auto is_sound_rule = [&](const KeyRule& rule) {
@@ -126,8 +130,8 @@ Model Model::load(std::string_view saved) {
                   "The model has version {}, and this program reads {} to {}; learn it again",
                   parameters->version, kOldestVersion, kModelVersion);
     }
-    if (parameters->version == kOldestVersion) {
-      read_version_2(json, *parameters);
+    if (parameters->version < kModelVersion) {
+      read_earlier_version(json, *parameters);
     } else {
       json.get_to(*parameters);
     }

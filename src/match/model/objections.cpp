@@ -1,7 +1,5 @@
 #include "model/objections.hpp"
 
-#include "model/constants.hpp"
-
 namespace reconciler::match {
 
 namespace {
@@ -15,9 +13,84 @@ bool are_anchored(std::span<const Field> fields) {
   return has_role(fields, Role::Name) && std::ranges::any_of(fields, locates);
 }
 
-double most_odds_at(const Field& field, size_t level) {
-  const bool lasts = is_name_affix(field) || level == kOtherForm;
-  return kObjectedOdds + (lasts ? 0 : field.proven[level] / kShareThatLifts);
+enum Sign : Signs {
+  kSameIdentifier = 1 << 0,
+  kSameOwnCode = 1 << 1,  ///< An identifier or a personal mailbox.
+  kNearOwnCode = 1 << 2,  ///< The same, or a slip apart.
+  kSameBirth = 1 << 3,
+  kNearBirth = 1 << 4,
+  kSameHome = 1 << 5,  ///< An address or a phone.
+  kOtherPlace = 1 << 6,
+  kSameGivenName = 1 << 7,
+  kInexactGivenName = 1 << 8,
+};
+/// Either shows that two records are not those of a couple, or of colleagues.
+constexpr Signs kBirthOrCode = kNearBirth | kNearOwnCode;
+
+Signs signs_of(Role role, Level level) {
+  const auto when = [](bool holds, Signs signs) { return holds ? signs : 0; };
+  const bool close = nearness_of(level) == kClose, same = level <= kVariant;
+  const Nature nature = traits_of(role).nature;
+  switch (role) {
+    case Role::GivenName:
+      return when(level <= kTypo, kSameGivenName) |
+             when(level > kInitial && level != kSwapped && level != kMoved, kInexactGivenName);
+    case Role::Identifier:
+      return when(same, kSameIdentifier | kSameOwnCode) | when(close, kNearOwnCode);
+    case Role::Email:
+      return when(same, kSameOwnCode) | when(close && level != kGeneric, kNearOwnCode);
+    case Role::BirthDate:
+      return when(same, kSameBirth) | when(close, kNearBirth);
+    case Role::Place:
+      return when(level == kDifferent, kOtherPlace);
+    default:
+      return when(close && (nature == Nature::Contact || nature == Nature::Location), kSameHome);
+  }
+}
+
+double odds_lifted_by(double share, const Field& field, Level level) {
+  return kObjectedOdds + field.proven[level] / share;
+}
+
+/// The differences that relatives have, and what in the other fields shows that they are none.
+std::vector<Ground> grounds_of_relatives(const Field& field, Level level) {
+  const auto lifted = [&](double share) { return odds_lifted_by(share, field, level); };
+  // A father seldom writes "Sr".
+  if (is_generation(field) && level == kFaint) return {{0, kBirthOrCode}};
+  if (is_name_affix(field)) return {};
+  // Twins have near names, and a couple may have one name.
+  if (field.role == Role::Gender && level == kDifferent) {
+    return {{kInexactGivenName, kSameIdentifier},
+            {kSameHome, kBirthOrCode | kSameGivenName},
+            {kSameHome, kBirthOrCode, lifted(kLiftsHousemates)}};
+  }
+  // Colleagues share a given name and an office, and strangers a given name and a birth date.
+  if (field.role == Role::FamilyName && level == kDifferent)
+    return {{0, kBirthOrCode}, {0, kNearOwnCode | kSameHome, lifted(kLiftsSlip)}};
+  // So do Pellow and Fellows.
+  if (field.role == Role::FamilyName && LevelSet{kTypos, kSimilar, kFaint}.has(level)) {
+    return {{0, kBirthOrCode, lifted(kLiftsHousemates)},
+            {0, kSameBirth | kSameOwnCode, lifted(kLiftsSlip)},
+            {kOtherPlace, kSameHome | kNearOwnCode, lifted(kLiftsSlip)}};
+  }
+  // The parts of a university are in one town, and the firms of a group in one building.
+  if (field.role == Role::Name && level == kOtherForm) return {{0, kSameHome | kBirthOrCode}};
+  if (field.role == Role::Name && level == kOfGroup)
+    return {{0, kSameHome | kBirthOrCode}, {0, kSameIdentifier, lifted(kLiftsHousemates)}};
+  return {};
+}
+
+/// For a level that is one of the field's conflicts.
+Ground ground_of_conflict(const Field& field, Level level, bool of_people, bool one_per_source) {
+  if (is_name_affix(field)) return {};  // It holds for every pair, and for good.
+  // No two people share an identifier, nor namesakes of one generation a mailbox.
+  Signs unless = of_people && field.role != Role::Identifier ? Signs{kSameIdentifier} : 0;
+  if (field.role == Role::BirthDate && level != kDifferent) unless |= kNearOwnCode;
+  if (level == kOtherForm) return {0, unless};
+  // Few things move. But where no source has a thing twice, its branches would show as rivals.
+  const bool may_be_branch = traits_of(field.role).nature == Nature::Location && !one_per_source;
+  const double share = field.role == Role::GivenName ? kLiftsTwins : kLiftsSlip;
+  return {0, unless, odds_lifted_by(may_be_branch ? kLiftsBranches : share, field, level)};
 }
 
 }  // namespace
@@ -43,93 +116,31 @@ LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields)
              : conflicts_of(field, fields);
 }
 
-uint16_t Objections::signs_of(Role role, Level level) {
-  const auto when = [](bool holds, Sign sign) { return static_cast<uint16_t>(holds ? sign : 0); };
-  const bool close = nearness_of(level) == kClose;
-  switch (role) {
-    case Role::Gender:
-      return when(level == kDifferent, kOtherGender) | when(level == kFaint, kLoneJunior);
-    case Role::GivenName:
-      return when(level > kInitial && level != kSwapped && level != kMoved, kInexactGivenName);
-    case Role::FamilyName:
-      return when(level == kDifferent, kOtherFamilyName) |
-             when(level == kTypos || level == kSimilar || level == kFaint, kNearFamilyName);
-    case Role::Name:
-      return when(level == kOtherForm, kAffiliate);
-    case Role::Identifier:
-      return when(level == kSame, kSameIdentifier) | when(close, kSameOwnCode);
-    case Role::Email:
-      return when(close && level != kGeneric, kSameOwnCode);
-    case Role::BirthDate:
-      return when(close, kSameBirth);
-    case Role::Place:
-      return when(close, kSamePlace);
-    default:
-      return when(close && traits_of(role).nature != Nature::Circumstance &&
-                      traits_of(role).nature != Nature::Identity,
-                  kSameHome);
-  }
-}
-
-Objections::Objections(std::span<const Field> fields) : effects_(fields.size()) {
-  for (uint32_t index = 0; index < fields.size(); ++index) {
+Objections::Objections(std::span<const Field> fields, bool one_per_source)
+    : signs_(fields.size()), grounds_(fields.size()) {
+  for (size_t index = 0; index < fields.size(); ++index) {
     const Field& field = fields[index];
-    is_firm_.push_back(is_name_affix(field) || field.role == Role::Identifier ||
-                       !are_about_people(fields));
-    if (field.is_idle) continue;
-    if (field.role == Role::Name) name_ = index;
-    if (field.role == Role::BirthDate) birth_date_ = index;
-    if (field.role == Role::FamilyName) {
-      family_name_ = index;
-      of_other_family_ = most_odds_at(field, kDifferent);
-    }
-    if (field.role == Role::Gender && !is_name_affix(field)) gender_ = index;
-    if (is_generation(field)) generation_ = index;
     const LevelSet conflicts = conflicts_of(field, fields);
-    for (size_t level = 0; level < kLevels; ++level) {
-      Effect& effect = effects_[index][level];
-      effect.signs = signs_of(field.role, static_cast<Level>(level));
-      if (conflicts.has(level)) effect.most_odds = most_odds_at(field, level);
+    for (size_t i = 0; i < kLevels && !field.is_idle; ++i) {
+      const auto level = static_cast<Level>(i);
+      signs_[index][level] = signs_of(field.role, level);
+      auto& grounds = grounds_[index][level] = grounds_of_relatives(field, level);
+      if (conflicts.has(level))
+        grounds.push_back(
+            ground_of_conflict(field, level, are_about_people(fields), one_per_source));
     }
   }
 }
 
 Objection Objections::against(const Observation* seen) const {
+  Signs signs = 0;
+  for (size_t field = 0; field < signs_.size(); ++field) signs |= signs_[field][seen[field].level];
   Objection strongest;
-  unsigned signs = 0;
-  double of_birth = Objection::kNone;
-  for (uint32_t field = 0; field < effects_.size(); ++field) {
-    const Effect& effect = effects_[field][seen[field].level];
-    signs |= effect.signs;
-    if (field == birth_date_ && seen[field].level != kDifferent) {
-      of_birth = effect.most_odds;
-      continue;
+  for (uint32_t field = 0; field < grounds_.size(); ++field) {
+    for (const auto& [given, unless, most_odds] : grounds_[field][seen[field].level]) {
+      if ((signs & (given | unless)) == given && most_odds < strongest.most_odds)
+        strongest = {most_odds, field};
     }
-    if (effect.most_odds < strongest.most_odds) strongest = {effect.most_odds, field};
-  }
-  const auto has = [&](unsigned all) { return (signs & all) == all; };
-  const auto lacks = [&](unsigned any) { return (signs & any) == 0; };
-  // Namesakes of one generation do not share a mailbox, as a father and son may.
-  if (!has(kSameOwnCode) && of_birth < strongest.most_odds) strongest = {of_birth, birth_date_};
-  // No two people share an identifier.
-  if (has(kSameIdentifier) && !is_firm_[strongest.field]) return {};
-  // A near name and another gender are a twin's.
-  if (has(kOtherGender | kInexactGivenName)) return {kObjectedOdds, gender_};
-  // A couple may have one name.
-  if (has(kOtherGender | kSameHome) && lacks(kSameBirth | kSameOwnCode))
-    return {kObjectedOdds, gender_};
-  // The firms of a group have one name, and nothing else here says that these are one.
-  if (has(kAffiliate) && lacks(kSameHome | kSamePlace | kSameOwnCode | kSameBirth))
-    return {kObjectedOdds, name_};
-  // A father seldom writes "Sr".
-  if (has(kLoneJunior) && lacks(kSameBirth | kSameOwnCode)) return {kObjectedOdds, generation_};
-  // Pellow and Fellows may work in one office.
-  if (has(kNearFamilyName) && lacks(kSameBirth | kSameOwnCode))
-    return {kObjectedOdds, family_name_};
-  // Colleagues share a given name and an office, and strangers a given name and a birth date.
-  if (has(kOtherFamilyName) && !has(kSameOwnCode) && !has(kSameBirth | kSameHome)) {
-    const double most_odds = has(kSameBirth) ? of_other_family_ : kObjectedOdds;
-    if (most_odds <= strongest.most_odds) return {most_odds, family_name_};
   }
   return strongest;
 }

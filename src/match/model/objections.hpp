@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
+#include "model/constants.hpp"
 #include "schema/encoded.hpp"
 
 namespace reconciler::match {
@@ -14,39 +14,25 @@ struct Objection {
   uint32_t field = 0;
 };
 
+/// What the fields of a pair show, as far as it bears on the objections of other fields.
+using Signs = uint32_t;
+
+/// A field's level objects in a pair that has all the signs of `given`, and none of `unless`.
+struct Ground {
+  Signs given = 0, unless = 0;
+  double most_odds = kObjectedOdds;
+};
+
 class Objections {
  public:
-  explicit Objections(std::span<const Field> fields);
+  Objections(std::span<const Field> fields, bool one_per_source);
 
   /// The strongest one, given an observation for each field.
   Objection against(const Observation* seen) const;
 
  private:
-  /// What a level of a field has to do with the objections that span fields.
-  enum Sign : uint16_t {
-    kOtherGender = 1,
-    kInexactGivenName = 2,
-    kOtherFamilyName = 4,
-    kSameOwnCode = 8,  ///< An identifier or a personal mailbox.
-    kSameBirth = 16,
-    kSameHome = 32,
-    kSameIdentifier = 64,
-    kLoneJunior = 128,
-    kAffiliate = 256,
-    kSamePlace = 512,
-    kNearFamilyName = 1024,  ///< More than one edit apart.
-  };
-  struct Effect {
-    double most_odds = Objection::kNone;
-    uint16_t signs = 0;
-  };
-
-  static uint16_t signs_of(Role role, Level level);
-
-  std::vector<std::array<Effect, kLevels + 1>> effects_;
-  std::vector<bool> is_firm_;   ///< Whether a field objects even to a shared identifier.
-  double of_other_family_ = 0;  ///< The odds at most for another family name with one birth date.
-  uint32_t name_ = 0, gender_ = 0, generation_ = 0, family_name_ = 0, birth_date_ = kMaxFields;
+  std::vector<std::array<Signs, kLevels + 1>> signs_;
+  std::vector<std::array<std::vector<Ground>, kLevels + 1>> grounds_;
 };
 
 /// The levels at which a field objects, unless the file has shown them to be usual.

@@ -3,12 +3,17 @@
 #include <algorithm>
 
 #include "roles/parts/spelling.hpp"
+#include "roles/parts/wording.hpp"
 
 namespace reconciler::match {
 namespace {
 
-/// Agreements that cannot hide a difference, as an initial or a nickname can.
-constexpr LevelSet kDefinite = {kSame, kTypo, kSounds, kSwapped, kMoved};
+/// As an initial or a nickname may, and a thing's name that lacks a word.
+bool may_hide_a_difference(size_t level, Role role) {
+  constexpr LevelSet kDefinite = {kSame, kTypo, kSounds, kSwapped, kMoved};
+  constexpr LevelSet kShortened = {kVariant, kInitial, kContained};
+  return role == Role::Name ? !kDefinite.has(level) : kShortened.has(level);
+}
 
 /// The level for values that are found in each other's sibling field. A blank there cannot object.
 Level crossing(bool one_way, bool other_way, bool has_blank) {
@@ -22,8 +27,27 @@ constexpr LevelSet kSlips = {kTypo, kLookalike, kTypos, kSimilar, kFaint};
 
 }  // namespace
 
-/// Whether each record's email spells the name as that record does. No slip is made twice.
-bool Observer::are_spelled_out(RowPair pair, size_t name) const {
+Observer::Observer(const Parameters& parameters, const Encoded& records)
+    : parameters_(parameters), records_(records) {
+  for (size_t field = 0; field < parameters.fields.size(); ++field) {
+    const Role role = parameters.fields[field].role;
+    if (role == Role::OtherName || role == Role::Place) context_.push_back(field);
+  }
+}
+
+Level Observer::compare_names(RowPair pair, size_t name) const {
+  std::array<std::string_view, kMaxFields> first, second;
+  for (size_t i = 0; i < context_.size(); ++i) {
+    first[i] = records_.value(pair.first, context_[i]).text();
+    second[i] = records_.value(pair.second, context_[i]).text();
+  }
+  return compare_in_context(records_.value(pair.first, name), records_.value(pair.second, name),
+                            {first.data(), context_.size()}, {second.data(), context_.size()});
+}
+
+/// What the emails say of two names that are near. No slip is made twice, so if each spells its own
+/// record's name they are two; and a name that its own email spells the other way is a slip.
+Level Observer::as_emails_spell(RowPair pair, size_t name, Level level) const {
   for (size_t email = 0; email < parameters_.fields.size(); ++email) {
     if (parameters_.fields[email].role != Role::Email) continue;
     const auto spells = [&](uint32_t writer, uint32_t named) {
@@ -31,9 +55,14 @@ bool Observer::are_spelled_out(RowPair pair, size_t name) const {
              std::string_view::npos;
     };
     const auto [a, b] = pair;
-    if (spells(a, a) && spells(b, b) && !(spells(a, b) && spells(b, a))) return true;
+    if (spells(a, a) && spells(b, b) && !(spells(a, b) && spells(b, a))) return kOtherForm;
+    const auto is_corrected = [&](uint32_t writer, uint32_t other) {
+      return !records_.value(writer, name).has_nicknames && spells(writer, other) &&
+             !spells(writer, writer);
+    };
+    if (is_corrected(a, b) || is_corrected(b, a)) return kTypo;
   }
-  return false;
+  return level;
 }
 
 /// For a field that is blank in neither record.
@@ -41,14 +70,23 @@ inline Observation Observer::compare_cells(RowPair pair, size_t index) const {
   const auto [a, b] = pair;
   const Field& field = parameters_.fields[index];
   const Value &x = records_.value(a, index), &y = records_.value(b, index);
-  Level level = compare(x, y, traits_of(field.role), parameters_.nicknames);
-  if (kSlips.has(level) && is_name_part(field.role) && are_spelled_out(pair, index))
-    level = kOtherForm;
+  const bool has_context =
+      field.role == Role::Name && !context_.empty() && !x.is_list && !y.is_list;
+  Level level = has_context ? compare_names(pair, index)
+                            : compare(x, y, traits_of(field.role), parameters_.nicknames);
+  if (kSlips.has(level) && is_name_part(field.role)) level = as_emails_spell(pair, index, level);
   for (const uint32_t sibling : field.siblings) {
     if (level <= kSwapped) break;
     const Value &beside_x = records_.value(a, sibling), &beside_y = records_.value(b, sibling);
-    const Level crossed = crossing(is_strayed(x, beside_y), is_strayed(y, beside_x),
-                                   beside_x.hash == 0 || beside_y.hash == 0);
+    const bool has_blank = beside_x.hash == 0 || beside_y.hash == 0;
+    bool one_way = is_strayed(x, beside_y), other_way = is_strayed(y, beside_x);
+    // Once one name has crossed, a nickname, an initial or a slip will do for the other.
+    if (one_way != other_way && !has_blank && is_name_part(field.role)) {
+      const Level rest = one_way ? compare(y, beside_x, kGivenNameRole, parameters_.nicknames)
+                                 : compare(x, beside_y, kGivenNameRole, parameters_.nicknames);
+      if (rest <= kInitial || rest == kTypos) one_way = other_way = true;
+    }
+    const Level crossed = crossing(one_way, other_way, has_blank);
     // The other field has counted that already.
     if (crossed != kStrayed || field.role != Role::FamilyName) level = std::min(level, crossed);
   }
@@ -134,8 +172,10 @@ void Observer::observe(Group a, Group b, Observation* observations, RowPair* sou
       filled += seen.level != kMissing;
     }
     std::sort(ranked.begin(), ranked.begin() + count);
-    const bool is_identity = traits_of(parameters_.fields[field].role).nature == Nature::Identity;
-    const size_t place = is_identity && !kDefinite.has(ranked[0] >> 40) ? filled / 2 : 0;
+    const Role role = parameters_.fields[field].role;
+    const bool is_identity = traits_of(role).nature == Nature::Identity;
+    size_t place = is_identity && filled > 0 ? (filled - 1) / kMostOfGroup : 0;
+    if (is_identity && may_hide_a_difference(ranked[place] >> 40, role)) place = filled / 2;
     const size_t chosen = ranked[place] & UINT8_MAX;
     observations[field] = all[chosen * fields + field];
     if (sources != nullptr) sources[field] = pairs[chosen];

@@ -13,7 +13,7 @@
 
 namespace reconciler::match {
 
-inline constexpr int kModelVersion = 3;
+inline constexpr int kModelVersion = 4;
 inline constexpr size_t kMaxFields = 32;
 
 /// How a field goes with one that is weighed before it. Once the postcode agrees the town says
@@ -45,6 +45,9 @@ struct Field {
   /// being
   /// held by the many records of one entity.
   double coincidence = 1;
+  /// How often branches share a circumstance, and how often they do not. Until the file shows
+  /// it, both are 1, so that whatever a pair shows, it may be of branches.
+  double kept_by_branches = 1, changed_by_branches = 1;
   std::vector<Dependence> dependences;
   bool is_idle = false;  ///< Matches agree in it no more than strangers do, so it has no weight.
 };

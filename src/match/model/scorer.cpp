@@ -38,7 +38,7 @@ Scorer::Scorer(const Parameters& parameters, bool one_per_source)
     : parameters_(parameters),
       prior_(parameters.match_odds *
              (one_per_source ? parameters.exclusive_gain : parameters.lone_gain)),
-      objections_(parameters.fields),
+      objections_(parameters.fields, one_per_source),
       weights_(parameters.fields.size()),
       copy_weights_(parameters.fields.size()) {
   LevelRates always_same = {1};
@@ -81,6 +81,10 @@ Scorer::Weight Scorer::weight_of(const Field& field, const LevelRates& match, Le
     const bool usual = role.usual_for_kin.has(level) && shared < 1;
     weight.shared[kind] = shared + (usual ? kUsualForKin[kind] / match[level] : 0);
     weight.unshared[kind] = 1 - shared;
+    if (kind == kBranches && role.nature == Nature::Circumstance) {
+      weight.shared[kind] *= field.kept_by_branches;
+      weight.unshared[kind] = shared == 1 ? 1 - field.kept_by_branches : field.changed_by_branches;
+    }
     if (kind == kNamesakes && field.role == Role::Email && level == kContained)
       weight.shared[kind] += kMailboxOfNamesakes / match[level];
     // A name that is merely alike is a housemate's, or a match's.

@@ -70,16 +70,24 @@ struct Guess {
 
 /// What a model expects the sampled pairs to be.
 struct Expectation {
-  explicit Expectation(size_t fields) : matches(fields), related(fields) {}
+  explicit Expectation(size_t fields)
+      : matches(fields), related(fields), branches(fields), surplus(fields) {}
 
   void add(const Expectation& other) {
     matches.add(other.matches);
     related.add(other.related);
+    branches.add(other.branches);
+    surplus.add(other.surplus);
     for (size_t kind = 0; kind < kKinds; ++kind) kin[kind] += other.kin[kind];
   }
 
   Tally matches;
   Tally related;  ///< Matches and relatives: all that are no strangers.
+  Tally branches;
+  /// How many more pairs have one name across sources than the pairs within sources foretell.
+  /// Branches and editions lie within a source as often as across, so these are matches.
+  Tally surplus;
+  double chance_surplus = 0;  ///< So many may be there by chance.
   KinRates kin = {};
   Guess guess;
 };

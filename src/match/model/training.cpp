@@ -26,7 +26,9 @@ class Trainer {
         all_(sample.fields),
         live_(sample.pairs.size()),
         kin_(sample.pairs.size()),
-        differs_(sample.pairs.size()) {
+        differs_(sample.pairs.size()),
+        across_(are_about_people(parameters.fields) ? 0 : across_for_within(sample, records)),
+        one_name_(across_ > 0 ? sample.pairs.size() : 0) {
     std::iota(live_.begin(), live_.end(), 0);
   }
 
@@ -57,10 +59,12 @@ class Trainer {
   }
 
  private:
-  bool is_barred(size_t pair) const {
-    return one_per_source_ && records_.source(sample_.pairs[pair].first) ==
-                                  records_.source(sample_.pairs[pair].second);
+  bool is_within_source(size_t pair) const {
+    return records_.source(sample_.pairs[pair].first) ==
+           records_.source(sample_.pairs[pair].second);
   }
+
+  bool is_barred(size_t pair) const { return one_per_source_ && is_within_source(pair); }
 
   /// Sums over some pairs, in an order that does not depend on the threads.
   template <class Sum, class Add>
@@ -109,7 +113,10 @@ class Trainer {
         odds[i] = is_barred(pair) ? 0 : weighing.match / weighing.others();
         for (size_t kind = 0; kind < kKinds; ++kind)
           kin_[pair][kind] = static_cast<float>(weighing.kin[kind] / weighing.others());
-
+        if (across_ > 0) {
+          one_name_[pair] = static_cast<float>((weighing.match + weighing.kin[kBranches]) /
+                                               (weighing.match + weighing.others()));
+        }
         differs_[pair] = weighing.differs ? 1 : 0;
         has_hope[pair] =
             weighing.match + weighing.others() > 1 + kHopeless || sample_.is_label(pair);
@@ -132,17 +139,22 @@ class Trainer {
     auto expected = sum_over<Expectation>(live_.size(), [&](Expectation& sum, size_t i) {
       const uint32_t pair = live_[i];
       const double weight = sample_.weights[pair], match = sample_.pairs[pair].match;
+      if (across_ > 0 && one_name_[pair] >= kLeastToTeach) {
+        const double sign = is_within_source(pair) ? -kWeightOfDecoy * across_ : 1;
+        sum.surplus.add_levels(sample_.of(pair), sign * weight * one_name_[pair]);
+      }
       if (related(pair) == 0) return;
       sum.related.add_levels(sample_.of(pair), weight * related(pair));
       sum.related.add_joint(sample_.of(pair),
                             weight * std::min(1.0, related(pair) / kClearlyStrangers), kClose,
                             kLoose);
       if (match > 0) sum.matches.add(sample_.of(pair), weight * match, kFar, kFar);
-      for (size_t kind = 0; kind < kKinds; ++kind) {
-        // Branches that show no difference cannot be told from matches, and would take them over.
-        if (kind != kBranches || differs_[pair] != 0) sum.kin[kind] += weight * kin_[pair][kind];
-      }
+      for (size_t kind = 0; kind < kKinds; ++kind) sum.kin[kind] += weight * kin_[pair][kind];
+      // Branches that show no difference cannot be told from matches, and would take them over.
+      if (kin_[pair][kBranches] > 0 && differs_[pair] != 0)
+        sum.branches.add_levels(sample_.of(pair), weight * kin_[pair][kBranches]);
     });
+    expected.chance_surplus = kUnprovenPairs * (1 + across_);
     expected.guess = guess_;
     return expected;
   }
@@ -157,6 +169,8 @@ class Trainer {
   std::vector<uint32_t> live_;  ///< The pairs that may still be matches or relatives.
   std::vector<std::array<float, kKinds>> kin_;  ///< For each pair, the probability of each kind.
   std::vector<uint8_t> differs_;
+  double across_;                ///< 0 where sources tell nothing: they may hold fathers and sons.
+  std::vector<float> one_name_;  ///< For each pair, the probability of a match or of branches.
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ std::string tidy_address(std::string_view cell, const Reading& /*reading*/) {
       "street=st,avenue=ave,av=ave,road=rd,drive=dr,lane=ln,court=ct,place=pl,boulevard=blvd,"
       "bd=blvd,square=sq,terrace=ter,crescent=cres,highway=hwy,parkway=pkwy,circle=cir,north=n,"
       "south=s,east=e,west=w,avenida=ave,avda=ave,calle=c,saint=st,first=1st,second=2nd,third=3rd,"
+      "fourth=4th,fifth=5th,sixth=6th,seventh=7th,eighth=8th,ninth=9th,tenth=10th,ul,ulica,"
       "floor=fl,building=bldg,apartment,apt,unit,suite,ste,flat,bus,boite,bte,nr,no");
   const std::string folded = tidy_words(cell);
   std::string result;
@@ -52,7 +53,7 @@ constinit const RoleTraits kAddressRole = {
     .name = "address",
     .header =
         {.whole = "адрес 地址 住所 주소",
-         .words = "rue calle str",
+         .words = "rue calle str ulica ulice rua gata",
          .stems =
              "street addr adres straat strasse direccion domicilio anschrift indirizzo endereco"},
     .shows =

@@ -36,7 +36,8 @@ Level compare_birth_years(const Value& a, const Value& b, const Nicknames& /*nic
 
 constinit const RoleTraits kBirthDateRole = {
     .name = "birth_date",
-    .header = {.words = "dob ddn born geb fnac",
+    .header = {.whole = "nele neele",
+               .words = "dob ddn born geb fnac",
                .stems = "birth bdate bday geboorte gebdat geburt naiss nacim nascim nascita "
                         "urodzenia fodsel fodelse syntyma рождения 出生 生日 生年月日 생년월일"},
     .allows = holds_dates,
@@ -55,7 +56,7 @@ constinit const RoleTraits kBirthDateRole = {
 /// With a month and a day it makes a birth date. On its own it is compared as a year.
 constinit const RoleTraits kBirthYearRole = {
     .name = "birth_year",
-    .header = {.whole = "by yob year yyyy jaar annee jahr ano",
+    .header = {.whole = "by yob year yyyy jaar annee jahr ano jahrgang",
                .stems = "birthyear yearofbirth dobyear doby byear birthyr geboortejaar geburtsjahr "
                         "anneenaiss anneedenaiss anonac anodenac"},
     .allows = holds_date_parts,

@@ -16,6 +16,24 @@ struct Point {
   double longitude;
 };
 
+/// Takes the minutes and seconds off `°30'45"N`, and gives them in degrees.
+double take_minutes(std::string_view& text) {
+  double degrees = 0;
+  for (const double parts : {60, 3600}) {
+    const size_t start = text.find_first_of("0123456789NSEW,");
+    if (start == std::string_view::npos) break;
+    double number = 0;
+    const auto read = std::from_chars(text.data() + start, text.data() + text.size(), number,
+                                      std::chars_format::fixed);
+    const std::string_view rest = text.substr(read.ptr - text.data());
+    const auto is_marked = [&](std::string_view mark) { return rest.starts_with(mark); };
+    if (std::ranges::none_of(std::array{"'", "\"", "′", "″", "’"}, is_marked)) break;
+    degrees += number / parts;
+    text = rest;
+  }
+  return degrees;
+}
+
 /// Takes the first number off `text`, with a southern or western one below zero.
 std::optional<double> take_degrees(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_of("-0123456789"), text.size()));
@@ -24,6 +42,7 @@ std::optional<double> take_degrees(std::string_view& text) {
       std::from_chars(text.data(), text.data() + text.size(), degrees, std::chars_format::fixed);
   if (read.ec != std::errc()) return std::nullopt;
   text.remove_prefix(read.ptr - text.data());
+  if (text.starts_with("°")) degrees += std::copysign(take_minutes(text), degrees);
   const std::string_view after = text.substr(0, text.find_first_of("-0123456789"));
   return after.find_first_of("SW") == std::string_view::npos ? degrees : -degrees;
 }
@@ -58,7 +77,8 @@ Level compare_points(const Value& a, const Value& b, const Nicknames& /*nickname
   if (metres <= 30) return kVariant;  // One building.
   if (metres <= 150) return kTypos;   // One block.
   if (metres <= 1000) return kSimilar;
-  return metres <= 5000 ? kFaint : kDifferent;
+  if (metres <= 5000) return kFaint;  // One town.
+  return metres <= 25'000 ? kOtherNumber : kDifferent;
 }
 
 /// Its square on a grid of about 500 metres. The second grid is shifted by half a square.
@@ -83,7 +103,9 @@ constinit const RoleTraits kCoordinatesRole = {
                .stems = "coordinat"},
     .allows =
         [](const ValueSample& sample) {
-          return sample.often([](auto cell) { return read_point(cell).has_value(); });
+          return sample.often([](auto cell) {
+            return cell.find_first_of(".,°") != cell.npos && read_point(cell).has_value();
+          });
         },
     .shows =
         [](const ValueSample& sample) {
@@ -96,23 +118,25 @@ constinit const RoleTraits kCoordinatesRole = {
     .compare = compare_points,
     .half_key = square_of,
     .nature = Nature::Location,
-    .levels = {kVariant, kTypos, kSimilar, kFaint},
+    .levels = {kVariant, kTypos, kSimilar, kFaint, kOtherNumber},
     .differs = 0.02,
     .collides = 0.0001,
     .shared = {0.8, 1, 0.7, 0},
-    .conflicts_for_things = {kFaint, kDifferent},
+    .conflicts_for_things = {kFaint, kOtherNumber, kDifferent},
 };
 
 /// With a longitude it makes coordinates.
 constinit const RoleTraits kLatitudeRole = {
     .name = "latitude",
-    .header = {.words = "lat", .stems = "latitud breitengrad breedtegraad"},
+    .header = {.whole = "breite", .words = "lat", .stems = "latitud breitengrad breedtegraad"},
     .allows = holds_degrees,
 };
 
 constinit const RoleTraits kLongitudeRole = {
     .name = "longitude",
-    .header = {.words = "lon lng long", .stems = "longitud langengrad lengtegraad"},
+    .header = {.whole = "lange",
+               .words = "lon lng long",
+               .stems = "longitud langengrad lengtegraad"},
     .allows = holds_degrees,
 };
 

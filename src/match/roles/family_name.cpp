@@ -13,10 +13,25 @@ std::string tidy_family_name(std::string_view cell, const Reading& reading) {
   return name;
 }
 
+/// "Groessmueller", and "Größmüller" once it has lost its dots.
+bool differ_by_umlauts(std::string_view a, std::string_view b) {
+  const auto without_added_e = [](std::string_view name) {
+    std::string rest;
+    for (const char c : name) {
+      if (c != 'e' || !(rest.ends_with('a') || rest.ends_with('o') || rest.ends_with('u')))
+        rest += c;
+    }
+    return rest;
+  };
+  return without_added_e(a) == without_added_e(b);
+}
+
 /// Particles move, shrink and are shared by many, so the rest of the name decides.
 Level compare_family_names(const Value& a, const Value& b, const Nicknames& /*nicknames*/) {
-  if (a.hash == b.hash || (!a.has_spaces && !b.has_spaces) || a.has_latin || b.has_latin)
-    return compare_spellings(a, b);
+  if (a.hash == b.hash || (!a.has_spaces && !b.has_spaces) || a.has_latin || b.has_latin) {
+    const Level level = compare_spellings(a, b);
+    return level == kTypos && differ_by_umlauts(a.text(), b.text()) ? kVariant : level;
+  }
   const std::string_view x = without_particles(a.text()), y = without_particles(b.text());
   if (x == y) return kVariant;
   const Level of_cores = compare_spellings(value_of(x), value_of(y));
@@ -33,7 +48,7 @@ constinit const RoleTraits kFamilyNameRole = {
                .stems = "lastn namelast surname familyn namefamily maiden achternaam familienaam "
                         "nachname familienname "
                         "nomdefamille apellido cognome sobrenome nazwisko efternamn efternavn "
-                        "etternavn sukunimi"},
+                        "etternavn sukunimi geburtsname birthname meisjesnaam nomdenaissance"},
     .tidy = tidy_family_name,
     .compare = compare_family_names,
     .separators = ";|",

@@ -22,7 +22,8 @@ enum Level : uint8_t {
   kLookalike,  ///< One edit apart, but either is a name in its own right: Maria and Mario.
   kTypos,      ///< A few edits apart.
   kCodeStart,  ///< One model code goes on where the other ends.
-  kOtherForm,  ///< A relative's form of the name: Daniela, Baby B, Tarbuck Holding.
+  kOtherForm,  ///< A relative's form of the name: Daniela, Baby B, Ashby University Press.
+  kOfGroup,    ///< A firm of the same group: Tarbuck Holding, Tarbuck France.
   kWords90,    ///< The rungs: this percentage of the words is shared, weighed by their rarity.
   kWords80,
   kWords70,
@@ -44,14 +45,12 @@ using LevelRates = std::array<double, kLevels>;
 
 inline std::string_view name_of(Level level) {
   constexpr std::array<std::string_view, kLevels + 1> kNames = {
-      "same",           "variant",        "generic",      "typo",
-      "transliterated", "same code",      "initial",      "contained",
-      "swapped",        "moved",          "lookalike",    "typos",
-      "longer code",    "other form",     "90% of words", "80% of words",
-      "70% of words",   "60% of words",   "50% of words", "40% of words",
-      "30% of words",   "in other field", "similar",      "faintly similar",
-      "other script",   "other digit",    "other number", "different",
-      "missing"};
+      "same",         "variant",      "generic",        "typo",         "transliterated",
+      "same code",    "initial",      "contained",      "swapped",      "moved",
+      "lookalike",    "typos",        "longer code",    "other form",   "of one group",
+      "90% of words", "80% of words", "70% of words",   "60% of words", "50% of words",
+      "40% of words", "30% of words", "in other field", "similar",      "faintly similar",
+      "other script", "other digit",  "other number",   "different",    "missing"};
   return kNames[level];
 }
 

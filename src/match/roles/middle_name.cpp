@@ -7,7 +7,7 @@ constinit const RoleTraits kMiddleNameRole = {
     .name = "middle_name",
     .header = {.whole = "mi mn отчество",
                .words = "middle mname",
-               .stems = "middlename middleinit midname secondname segundonombre patronym"},
+               .stems = "middlename middleinit midname midlname secondname segundonombre patronym"},
     .shows =
         [](const ValueSample& sample) {
           return kGivenNameRole.shows(sample) &&

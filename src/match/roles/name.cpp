@@ -9,7 +9,7 @@ constinit const RoleTraits kNameRole = {
         {.whole =
              "company firm business organisation organization org institution affiliation bedrijf "
              "organisatie entreprise societe firma unternehmen empresa product item supplier "
-             "vendor label",
+             "vendor label song track film movie nazwa nazev наименование название",
          .words = "title titel titre titulo",
          .stems = "companyname businessname productname orgname nameorg organisationname "
                   "organizationname "
@@ -30,8 +30,8 @@ constinit const RoleTraits kNameRole = {
     .differs = 0.005,
     .collides = 0.00002,
     .shared = {0, 0, 0, 1},
-    .usual_for_kin =
-        kRungs | LevelSet{kLookalike, kSimilar, kCodeStart, kOtherForm, kOtherDigit, kOtherNumber},
+    .usual_for_kin = kRungs | LevelSet{kLookalike, kSimilar, kCodeStart, kOtherForm, kOfGroup,
+                                       kOtherDigit, kOtherNumber},
     .conflicts = {kOtherDigit, kOtherNumber, kDifferent},
 };
 

@@ -43,7 +43,7 @@ bool looks_like_decimal(std::string_view cell) {
 
 constinit const RoleTraits kNumberRole = {
     .name = "number",
-    .header = {.words = "age price amount weight height leeftijd prijs prix preis precio edad"},
+    .header = {.words = "price amount weight height prijs prix preis precio"},
     .allows =
         [](const ValueSample& sample) {
           return sample.often(

@@ -5,12 +5,13 @@ namespace reconciler::match {
 
 constinit const RoleTraits kOtherNameRole = {
     .name = "other_name",
-    .header = {.whole = "parent spouse husband wife partner guardian employer "
-                        "werkgever employeur arbeitgeber",
-               .words =
-                   "author authors artist artists composer writer auteur autor brand manufacturer"},
+    .header =
+        {.whole = "parent spouse husband wife partner guardian employer "
+                  "werkgever employeur arbeitgeber",
+         .words =
+             "author authors artist artists composer writer auteur autor brand manufacturer album"},
     .tidy = tidy_wording,
-    .compare = compare_wording,
+    .compare = compare_credits,
     .separators = ";|",
     .is_worded = true,
     .is_written = true,

@@ -51,7 +51,7 @@ bool shows_phones(const ValueSample& sample) {
 constinit const RoleTraits kPhoneRole = {
     .name = "phone",
     .header = {.words = "tel gsm cell fax handy movil ph",
-               .stems = "phone telefo mobil телефон 电话 電話"},
+               .stems = "phone telefo celular cellulare mobil телефон 电话 電話"},
     .allows =
         [](const ValueSample& sample) {
           return sample.often([](auto cell) { return count_digits(cell) >= 6; });
@@ -59,7 +59,7 @@ constinit const RoleTraits kPhoneRole = {
     .shows = shows_phones,
     .tidy = tidy_phone,
     .compare = compare_phones,
-    .separators = ";|,\n",
+    .separators = ";|,:\n",
     .may_stray = true,
     .nature = Nature::Contact,
     .levels = {kTypo, kContained, kTypos, kSwapped, kMoved, kStrayed},

@@ -5,12 +5,14 @@ namespace reconciler::match {
 
 constinit const RoleTraits kPlaceRole = {
     .name = "place",
-    .header = {.whole = "st город 城市",
+    .header = {.whole = "st lcity lstate город 城市",
                .words = "city town suburb state county country province region place district "
                         "municipality stad gemeente plaats land "
                         "ville commune pays lieu ort stadt ciudad pais provincia lugar municipio "
-                        "citta comune cidade",
-               .stems = "birthplace woonplaats geboorteplaats wohnort geburtsort locali"},
+                        "citta comune cidade gemeinde kreis bundesland miasto miejscowosc obec "
+                        "mesto kommune village "
+                        "borough parish canton departement",
+               .stems = "birthplace woonplaats geboorteplaats wohnort geburtsort locali cityname"},
     .tidy = tidy_words,
     .compare = [](const Value& a, const Value& b,
                   const Nicknames&) { return minding_numbers(compare_spellings(a, b), a, b); },

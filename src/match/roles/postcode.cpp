@@ -5,9 +5,9 @@ namespace reconciler::match {
 
 constinit const RoleTraits kPostcodeRole = {
     .name = "postcode",
-    .header = {.whole = "pc cp",
-               .words = "zip plz pcode",
-               .stems = "postcode postal zipcode postleitzahl"},
+    .header = {.whole = "pc cp cap индекс",
+               .words = "zip lzip plz pcode psc npa cep pincode",
+               .stems = "postcode postal zipcode postleitzahl pocztowy postnummer postnr"},
     .allows =
         [](const ValueSample& sample) {
           return sample.often([](auto cell) { return cell.size() <= 12; });

@@ -10,12 +10,12 @@ namespace {
 
 /// In the order of `Role`.
 constexpr std::array kTraits = {
-    &kIdRole,       &kIgnoreRole,    &kGivenNameRole,   &kMiddleNameRole, &kFamilyNameRole,
-    &kFullNameRole, &kNameRole,      &kBirthDateRole,   &kBirthYearRole,  &kBirthMonthRole,
-    &kBirthDayRole, &kDateRole,      &kGenderRole,      &kAddressRole,    &kPlaceRole,
-    &kPostcodeRole, &kPhoneRole,     &kEmailRole,       &kIdentifierRole, &kNumberRole,
-    &kTextRole,     &kOtherNameRole, &kCoordinatesRole, &kLatitudeRole,   &kLongitudeRole,
-    &kVariantRole,  &kParentNameRole};
+    &kIdRole,       &kIgnoreRole,     &kGivenNameRole,   &kMiddleNameRole, &kFamilyNameRole,
+    &kFullNameRole, &kNameRole,       &kBirthDateRole,   &kBirthYearRole,  &kBirthMonthRole,
+    &kBirthDayRole, &kDateRole,       &kGenderRole,      &kAddressRole,    &kPlaceRole,
+    &kPostcodeRole, &kPhoneRole,      &kEmailRole,       &kIdentifierRole, &kNumberRole,
+    &kTextRole,     &kOtherNameRole,  &kCoordinatesRole, &kLatitudeRole,   &kLongitudeRole,
+    &kVariantRole,  &kParentNameRole, &kAgeRole,         &kWebsiteRole,    &kYearRole};
 
 /// What follows in a longer cell is not compared.
 constexpr size_t kLongestValue = 256;
@@ -36,10 +36,10 @@ const RoleTraits& traits_of(Role role) { return *kTraits[static_cast<size_t>(rol
 std::span<const Role> roles_by_precedence() {
   using enum Role;
   static constexpr std::array kOrder = {
-      Id,         Ignore,    Email,      Latitude, Longitude,  Coordinates, Postcode,
-      Place,      BirthYear, BirthMonth, BirthDay, BirthDate,  Date,        Gender,
-      Number,     Phone,     Identifier, Address,  MiddleName, GivenName,   FamilyName,
-      ParentName, OtherName, Name,       Variant,  FullName};
+      Id,         Ignore,    Email,      Website,    Latitude,  Longitude,  Coordinates, Postcode,
+      Place,      BirthYear, BirthMonth, BirthDay,   BirthDate, Date,       Gender,      Age,
+      Year,       Number,    Phone,      Identifier, Address,   MiddleName, GivenName,   FamilyName,
+      ParentName, OtherName, Name,       Variant,    FullName};
   return kOrder;
 }
 

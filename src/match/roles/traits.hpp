@@ -107,6 +107,6 @@ extern const RoleTraits kIdRole, kIgnoreRole, kGivenNameRole, kMiddleNameRole, k
     kFullNameRole, kNameRole, kBirthDateRole, kBirthYearRole, kBirthMonthRole, kBirthDayRole,
     kDateRole, kGenderRole, kAddressRole, kPlaceRole, kPostcodeRole, kPhoneRole, kEmailRole,
     kIdentifierRole, kNumberRole, kTextRole, kOtherNameRole, kCoordinatesRole, kLatitudeRole,
-    kLongitudeRole, kVariantRole, kParentNameRole;
+    kLongitudeRole, kVariantRole, kParentNameRole, kAgeRole, kWebsiteRole, kYearRole;
 
 }  // namespace reconciler::match

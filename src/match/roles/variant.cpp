@@ -17,7 +17,7 @@ constinit const RoleTraits kVariantRole = {
     .differs = 0.01,
     .collides = 0.2,
     .conflicts_for_things =
-        kRungs | LevelSet{kLookalike, kOtherForm, kOtherDigit, kOtherNumber, kDifferent},
+        kRungs | LevelSet{kLookalike, kOtherForm, kOfGroup, kOtherDigit, kOtherNumber, kDifferent},
 };
 
 }  // namespace reconciler::match

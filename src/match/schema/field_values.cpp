@@ -147,6 +147,7 @@ void weigh_value(const Field& field, Value& value) {
   if (!value.has_details) return;
   for (Word& word : value.words()) {
     const double holders = std::max<double>(field.word_counts.at(word.hash), kLeastCounted / 2.0);
+    if (word.kind == Word::kModelCode && holders > kMostHoldersOfCode) word.kind = Word::kNumber;
     const double rarity =
         std::log((static_cast<double>(field.variety) + kImaginedRecords) / holders);
     word.weight = static_cast<float>(std::pow(rarity, kPowerOfRarity) * kWeightOfPart[word.part]);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "reconciler/text/fold.hpp"
+#include "schema/headers.hpp"
 #include "support/words.hpp"
 
 namespace reconciler::match {
@@ -112,9 +113,9 @@ class FieldPlanner {
     Field field{"name: " + name, Role::Gender};
     for (const size_t column : order_) {
       const auto& [header, role] = roles_[column];
-      const bool own_column =
-          role == Role::Text && is_among(text::fold_letters(header),
-                                         "title salutation prefix suffix aanhef anrede civilite");
+      const bool own_column = (role == Role::Text || role == Role::OtherName) &&
+                              has_role(fields_, Role::FamilyName) &&
+                              Header(header).names_an_affix();
       if (!own_column && role != Role::GivenName && role != Role::FamilyName &&
           role != Role::FullName)
         continue;

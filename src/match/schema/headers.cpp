@@ -66,8 +66,14 @@ bool Header::is_qualifier() const {
 }
 
 bool Header::names_a_person() const {
-  return has_word_of("full person patient employee student player contact") ||
+  return has_word_of(
+             "full person patient employee student player contact provider physician doctor") ||
          is_one_of("fullname personname 姓名 氏名 фио 성명");
+}
+
+bool Header::names_an_affix() const {
+  return is_one_of("title") ||
+         has_word_of("salutation prefix suffix sufx sfx aanhef anrede civilite");
 }
 
 bool Header::names_a_thing() const {

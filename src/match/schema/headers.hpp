@@ -26,6 +26,8 @@ class Header {
   /// Whether it names a kind of thing, as "site name" does.
   bool names_a_thing() const;
   bool names_a_person() const;
+  /// Whether it is for Mr and Mrs, or for Jr and Sr.
+  bool names_an_affix() const;
   bool is_one_of(std::string_view list) const;
   bool ends_with(std::string_view letters) const { return letters_.ends_with(letters); }
 

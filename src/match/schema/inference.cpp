@@ -100,7 +100,8 @@ void settle_parts(std::span<Column> columns, std::initializer_list<Role> parts) 
     const bool stands_alone = column.role == Role::BirthYear &&
                               !column.header.is_one_of("by year yyyy jaar annee jahr ano");
     if (std::ranges::count(parts, column.role) > 0 && !column.is_fixed && !stands_alone)
-      column.role = Role::Text;
+      column.role = column.role == Role::BirthYear && kYearRole.allows(column.sample) ? Role::Year
+                                                                                      : Role::Text;
   }
 }
 

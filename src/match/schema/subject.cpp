@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reconciler/text/fold.hpp"
 #include "roles/parts/personal_names.hpp"
 #include "support/words.hpp"
 
@@ -85,8 +86,24 @@ void find_family_names(std::span<Column> columns) {
   if (rank(best) >= variety(*given)) best.role = Role::FamilyName;
 }
 
-/// Beside a given name, a bare "name" or "nom" is the family name, and so is a "second name";
-/// beside "apellido", "nombre" is the given name.
+/// Whether the cells of one column mostly have those of the other in them.
+bool contains(const Column& whole, const Column& part) {
+  constexpr int kEnoughRows = 200;
+  int rows = 0, found = 0;
+  for (size_t row = 0; row < whole.spellings->of_row.size() && rows < kEnoughRows; ++row) {
+    const auto text = [&](const Column& column) {
+      return text::fold_letters(column.spellings->texts[column.spellings->of_row[row]]);
+    };
+    if (whole.spellings->of_row[row] == 0 || part.spellings->of_row[row] == 0) continue;
+    ++rows;
+    found += text(whole).find(text(part)) != std::string::npos ? 1 : 0;
+  }
+  return found * 2 >= rows;
+}
+
+/// A name that stands beside a part of one, and does not have that in it, is no full name. It is
+/// the part that is lacking, as "nom" beside "prénom" and "nombre" beside "apellido", or else
+/// another name. A "second name" may be the family name too.
 void complete_name_parts(std::span<Column> columns) {
   for (Column& column : columns) {
     // Plants and products have a "family" too.
@@ -101,11 +118,19 @@ void complete_name_parts(std::span<Column> columns) {
         return other.role == role && go_together(column, other);
       });
     };
-    const bool bare =
-        column.role == Role::FullName && column.header.is_one_of("name naam nom nombre nome");
-    if (bare && has(Role::GivenName) != has(Role::FamilyName) &&
-        !column.sample.mostly(has_several_words))
-      column.role = has(Role::GivenName) ? Role::FamilyName : Role::GivenName;
+    const auto is_in_it = [&](const Column& other) {
+      return is_name_part(other.role) && go_together(column, other) && contains(column, other);
+    };
+    const bool has_given = has(Role::GivenName), has_family = has(Role::FamilyName);
+    const bool is_no_whole = column.role == Role::FullName && column.is_headed &&
+                             !column.header.names_a_thing() && (has_given || has_family) &&
+                             !column.header.names_a_person() &&
+                             std::ranges::none_of(columns, is_in_it);
+    if (is_no_whole && has_given && has_family) {
+      column.role = Role::OtherName;
+    } else if (is_no_whole && column.sample.mostly(could_name_a_person)) {
+      column.role = has_given ? Role::FamilyName : Role::GivenName;
+    }
     if (column.header.is_one_of("secondname") && !has(Role::FamilyName))
       column.role = Role::FamilyName;
   }
@@ -117,7 +142,7 @@ void settle_bare_names(std::span<Column> columns) {
   constexpr double kKnownNames = 0.15;
   const bool of_people = std::ranges::any_of(columns, [](const Column& column) {
     return column.role == Role::BirthDate || column.role == Role::Gender ||
-           column.role == Role::ParentName || is_name_part(column.role);
+           column.role == Role::ParentName || column.role == Role::Age || is_name_part(column.role);
   });
   for (Column& column : columns) {
     if (column.role != Role::FullName || column.is_fixed || !column.is_headed) continue;
@@ -127,6 +152,25 @@ void settle_bare_names(std::span<Column> columns) {
     if (column.header.names_a_thing() || !fits ||
         !(said || of_people || share_of_given_names(column.sample) >= kKnownNames)) {
       column.role = Role::Name;
+    }
+  }
+}
+
+/// A list that gives each contact's job is about the contacts, and not about their firms.
+void find_contacts(std::span<Column> columns) {
+  const auto is_job = [](const Column& column) {
+    return column.header.is_one_of(
+        "jobtitle job position jobfunction functie fonction funktion cargo");
+  };
+  if (std::ranges::none_of(columns, is_job) ||
+      std::ranges::any_of(columns, [](const Column& column) { return is_name_part(column.role); }))
+    return;
+  for (Column& column : columns) {
+    if (column.header.is_one_of("contact contactname contactperson contactpersoon") &&
+        column.sample.mostly(could_name_a_person) && !column.is_fixed &&
+        (column.role == Role::Text || column.role == Role::FullName)) {
+      column.role = Role::FullName;
+      column.is_fixed = true;
     }
   }
 }
@@ -150,6 +194,7 @@ bool has_role(std::span<const Column> columns, Role role) {
 }
 
 void settle_subject(std::span<Column> columns) {
+  find_contacts(columns);
   find_given_names(columns);
   complete_name_parts(columns);
   find_family_names(columns);

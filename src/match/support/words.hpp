@@ -38,14 +38,17 @@ class Words {
   size_t size_ = 0;
 };
 
-/// Whether `word` is one of the words of `list`.
-inline bool is_among(std::string_view word, std::string_view list) {
-  if (word.empty()) return false;
+/// Where `word` stands among the words of `list`, or `npos`.
+inline size_t find_word(std::string_view word, std::string_view list) {
   for (size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
     const size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return at;
   }
-  return false;
+  return std::string_view::npos;
+}
+
+inline bool is_among(std::string_view word, std::string_view list) {
+  return !word.empty() && find_word(word, list) != std::string_view::npos;
 }
 
 template <class Test>

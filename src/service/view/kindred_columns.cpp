@@ -87,7 +87,7 @@ double kinship_of(const Meaning& a, const Meaning& b) {
   const auto may_tell = [](const Meaning& it) {
     // Any two columns of dates or of quantities have values in common.
     return it.role != Role::Id && it.role != Role::Ignore && it.role != Role::Date &&
-           it.role != Role::Number;
+           it.role != Role::Number && it.role != Role::Age && it.role != Role::Year;
   };
   const auto is_unknown = [](const Meaning& it) { return it.role == Role::Text; };
   const auto is_plain = [](const Meaning& it) { return it.aspect.empty() || it.aspect == "town"; };

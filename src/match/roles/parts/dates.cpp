@@ -54,6 +54,7 @@ Level compare_dates(const Value& a, const Value& b) {
   if (a.hash == b.hash) return kSame;
   if (a.size != kDateDigits || b.size != kDateDigits) return compare_spellings(a, b);
   const text::Date x = date_of(a.text()), y = date_of(b.text());
+  if (x.month + y.month == 0) return std::abs(x.year - y.year) == 1 ? kFaint : kDifferent;
   if (x.year == y.year && x.month == y.day && x.day == y.month) return kVariant;
   size_t changed = 0;
   for (size_t i = 0; i < a.size; ++i) changed += a.data[i] != b.data[i];

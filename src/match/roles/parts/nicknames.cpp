@@ -73,6 +73,13 @@ constexpr std::string_view kBuiltInNames =
     "magdalena lena leni,margarete grete gretel,matthias,maximilian max,monika moni,"
     "nikolaus klaus,rudolf rudi,sabine,sebastian basti,stefan,susanne susi,ulrich uli,"
     "ursula uschi ulla,werner,wilhelm willi,wolfgang wolf,"
+    // Russian and Polish
+    "александр саша шура,александра саша шура,алексей леша алеша,анастасия настя,анна аня,"
+    "владимир володя вова,дмитрий дима митя,евгений женя,евгения женя,екатерина катя,елена лена,"
+    "иван ваня,мария маша,михаил миша,наталья наталия наташа,николай коля,ольга оля,павел паша,"
+    "сергей сережа,татьяна таня,aleksandr sasha,dmitry dmitri dima,ekaterina katya,mikhail misha,"
+    "agnieszka aga,aleksandra ola,jakub kuba,joanna asia,katarzyna kasia,malgorzata gosia,"
+    "piotr piotrek,tomasz tomek,wojciech wojtek,"
     // Spanish
     "alberto beto,alejandro alex ale,ana anita,antonio toni tono,carlos,carmen,"
     "concepcion concha conchita,dolores lola,eduardo lalo edu,enrique quique kike,fernando nando,"

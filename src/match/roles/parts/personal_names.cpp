@@ -134,7 +134,7 @@ std::string generation_of(std::string_view folded) {
 
 /// Daniel and Daniela, Mario and Maria, Louis and Louise.
 bool differ_by_gender_ending(const Value& shorter, const Value& longer) {
-  const std::string_view a = shorter.text(), b = longer.text();
+  const std::string_view a = shorter.latin(), b = longer.latin();
   if (a.size() > b.size()) return differ_by_gender_ending(longer, shorter);
   constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kEndings = {
       {{"o", "a"},
@@ -243,8 +243,11 @@ Level compare_given_names(const Value& a, const Value& b, const Nicknames& nickn
                                    : a.text().substr(1) == b.text().substr(1));
   if (level <= kTypos && differ_by_gender_ending(a, b)) return kOtherForm;
   // However many slips a file has, two known names, or two with other initials, may be twins'.
-  if (both_known && LevelSet{kTypo, kLookalike, kTypos, kSimilar}.has(level)) return kOtherForm;
+  if (both_known && LevelSet{kTypo, kLookalike, kTypos, kSimilar}.has(level)) return kLookalike;
   if (rhymes && !is_slip) return a.text()[0] == b.text()[0] ? kLookalike : kOtherForm;
+  // A letter more makes another short name: Lea and Lena.
+  if (level == kTypo && a.size != b.size && std::max(a.size, b.size) <= 4 && !is_slip)
+    return kLookalike;
   if (level == kTypo && differ_in_a_letter(a.text(), b.text())) return kLookalike;
 
   const Value &shorter = a.size < b.size ? a : b, &longer = a.size < b.size ? b : a;

@@ -118,6 +118,8 @@ bool is_strayed(const Value& a, const Value& b) {
   if (a.size < 2 || b.size < 2) return false;
   if (a.hash == b.hash) return true;
   if (are_in_two_scripts(a, b)) return compare_across_scripts(a, b) == kSounds;
+  // Long names are cut up in several ways: Juan / Carlos García / López.
+  if (b.has_spaces && !a.has_spaces && is_among(a.text(), b.text())) return true;
   return characters(a) >= 5 && characters(b) >= 5 && edits_within(a, b, 1) == 1;
 }
 

@@ -14,7 +14,7 @@ namespace {
 /// One spelling for abbreviations, and for words that neighbouring languages share.
 std::string_view usual_spelling(std::string_view word) {
   static const WordMap kUsual(
-      "limited=ltd,incorporated=inc,corporation=corp,company=co,cie=co,compagnie=co,"
+      "kk=ltd,limited=ltd,incorporated=inc,corporation=corp,company=co,cie=co,compagnie=co,"
       "proprietary=pty,private=pvt,aktiengesellschaft=ag,aktiebolag=ab,sprl=bvba,asbl=vzw,"
       "univ=university,universiteit=university,universite=university,universitat=university,"
       "universitaet=university,universidad=university,universita=university,"
@@ -43,6 +43,8 @@ std::string_view usual_spelling(std::string_view word) {
       "wetenschap=science,wetenschappen=science,sciences=science,wissenschaft=science,"
       "wissenschaften=science,ciencias=science,medisch=medical,europees=european,europese=european,"
       "europeen=european,europeenne=european,europaische=european,technologies=technology,"
+      "professional=pro,dlx=deluxe,std=standard,upg=upgrade,med=medical,ii=2,iii=3,iv=4,gebr="
+      "brothers,gebruder=brothers,gebroeders=brothers,"
       "gray=grey,jr=junior,sr=senior,first=1st,second=2nd,third=3rd,fourth=4th,fifth=5th");
   return kUsual.find(word).value_or(word);
 }
@@ -50,8 +52,19 @@ std::string_view usual_spelling(std::string_view word) {
 bool is_legal_form(std::string_view word) {
   static const WordMap kForms(
       "ltd,inc,corp,co,llc,llp,lp,plc,pty,pvt,pte,ag,gmbh,kg,ug,ev,se,sa,sas,sarl,srl,spa,sl,nv,bv,"
-      "bvba,cvba,vof,vzw,ab,oy,oyj,aps,asa,ltda,kk,bhd,sdn,ooo");
+      "bvba,cvba,vof,vzw,ab,oy,oyj,aps,asa,ltda,bhd,sdn,ooo,ооо,spzoo,aisbl,scrl");
   return kForms.has(word);
+}
+
+bool is_country(std::string_view word) {
+  static const WordMap kCountries(
+      "argentina,australia,austria,belgie,belgique,belgium,brasil,brazil,canada,chile,china,"
+      "colombia,denmark,deutschland,egypt,espana,finland,france,germany,greece,hungary,india,"
+      "indonesia,ireland,israel,italia,italy,japan,kenya,korea,luxembourg,malaysia,mexico,"
+      "nederland,netherlands,nigeria,norway,pakistan,philippines,poland,polska,portugal,romania,"
+      "russia,schweiz,singapore,spain,suisse,sweden,switzerland,taiwan,thailand,turkey,uk,ukraine,"
+      "us,usa,vietnam");
+  return kCountries.has(word);
 }
 
 bool is_filler(std::string_view word) {
@@ -82,7 +95,8 @@ Word::Kind kind_of(std::string_view word, bool leads, bool ends) {
     return is_measure || word.size() < least ? Word::kNumber : Word::kModelCode;
   }
   if ((is_filler(word) && (!ends || word == "the")) || (leads && word == "a")) return Word::kFiller;
-  if (is_legal_form(word) && (!leads || word == "nv" || word == "bv")) return Word::kLegalForm;
+  if (is_legal_form(word) && (!leads || is_among(word, "nv bv vzw sarl sas ltd ooo ооо")))
+    return Word::kLegalForm;
   if (word.size() == 1 || is_roman_number(word) || word.back() == '+' || word.back() == '#')
     return Word::kNumber;
   return set_of_choice(word).empty() ? Word::kPlain : Word::kChoice;
@@ -119,6 +133,44 @@ std::string fold_chunk(std::string_view chunk) {
   return folded;
 }
 
+/// As `usual_spelling`, for several words.
+void respell_phrases(std::string& folded) {
+  if (folded.find(' ') == std::string::npos) return;
+  static constexpr std::pair<std::string_view, std::string_view> kPhrases[] = {
+      {"gesellschaft mit beschrankter haftung", "gmbh"},
+      {"eingetragener verein", "ev"},
+      {"limited liability company", "llc"},
+      {"limited liability partnership", "llp"},
+      {"public limited company", "plc"},
+      {"naamloze vennootschap", "nv"},
+      {"besloten vennootschap", "bv"},
+      {"societe anonyme", "sa"},
+      {"sociedad anonima", "sa"},
+      {"sociedad limitada", "sl"},
+      {"societe a responsabilite limitee", "sarl"},
+      {"societa per azioni", "spa"},
+      {"kabushiki kaisha", "ltd"},
+      {"społka z ograniczona odpowiedzialnoscia", "spzoo"},
+      {"u of", "university of"},
+      {"sp z oo", "spzoo"},
+      {"общество с ограниченнои ответственностью", "ооо"}};
+  for (const auto& [phrase, usual] : kPhrases) {
+    if (const size_t at = find_word(phrase, folded); at != std::string::npos)
+      folded.replace(at, phrase.size(), usual);
+  }
+}
+
+/// "007" gives "7", and "v12.0" gives "12".
+std::string_view plain_number(std::string_view word) {
+  if (word.size() < 2 || word.find_first_not_of("0123456789.", 1) != std::string_view::npos ||
+      !(is_digit(word[0]) || (word[0] == 'v' && word.find('.') != std::string_view::npos)))
+    return word;
+  if (word.ends_with(".0")) word.remove_suffix(2);
+  while (word.size() > 1 && (word[0] == 'v' || word[0] == '0') && is_digit(word[1]))
+    word.remove_prefix(1);
+  return word;
+}
+
 /// Between the parts of a name. Spaces change neither its hash nor its words.
 constexpr std::string_view kPartMark = "  ";
 
@@ -144,7 +196,9 @@ void mark_parts(std::string_view tidied, std::span<Word> words) {
   auto main = std::ranges::find_if(parts, is_body);
   if (main == parts.end()) main = std::ranges::find_if_not(parts, names_a_unit);
   // "Smith, Jones and Brown" is a list.
-  if (main == parts.end() || (parts.size() < 3 && !any_word(tidied, is_corporate_word))) return;
+  const bool is_list =
+      parts.size() < 3 && !any_word(tidied, is_corporate_word) && !is_country(parts.back());
+  if (main == parts.end() || is_list) return;
   auto part = parts.begin();
   for (Word& word : words) {
     while (tidied.data() + word.start >= part->data() + part->size()) ++part;
@@ -162,8 +216,10 @@ std::string tidy_wording(std::string_view cell, const Reading& /*reading*/) {
     return false;
   });
   if (folded == "na" || is_placeholder_text(folded) || is_filler_code(folded)) return "";
+  respell_phrases(folded);
   std::string tidied;
   any_word(space_ideographs(std::move(folded)), [&](std::string_view word) {
+    word = plain_number(word);
     if (!tidied.empty() && is_digit(tidied.back()) && is_unit(word)) {
       tidied += word;
     } else {
@@ -175,9 +231,13 @@ std::string tidy_wording(std::string_view cell, const Reading& /*reading*/) {
 }
 
 std::string tidy_name(std::string_view cell, const Reading& /*reading*/) {
+  // "Tarbuck (France)" is Tarbuck, in France.
+  size_t bracket = cell.ends_with(')') ? cell.rfind(" (") : cell.npos;
+  if (bracket != cell.npos && !is_country(tidy_wording(cell.substr(bracket)))) bracket = cell.npos;
   std::string tidied;
   for (size_t start = 0; start < cell.size();) {
-    const size_t end = std::min({cell.find(", ", start), cell.find("; ", start), cell.size()});
+    const size_t end = std::min({cell.find(", ", start), cell.find("; ", start),
+                                 bracket >= start ? bracket : cell.npos, cell.size()});
     const std::string part = tidy_wording(cell.substr(start, end - start));
     if (!part.empty()) (tidied.empty() ? tidied : tidied += kPartMark) += part;
     start = end + 2;
@@ -192,11 +252,15 @@ std::vector<Word> words_of(std::string_view tidied) {
   for (size_t i = 0; i < texts.size(); ++i) {
     const std::string_view text = texts[i].substr(0, UINT8_MAX);
     if (text.empty()) continue;
-    const uint64_t hash = hash_of(text);
-    const bool repeats = std::ranges::count(words, hash, &Word::hash) > 0;
-    words.push_back({hash, 0, static_cast<uint16_t>(text.data() - tidied.data()),
+    words.push_back({hash_of(text), 0, static_cast<uint16_t>(text.data() - tidied.data()),
                      static_cast<uint8_t>(text.size()),
-                     repeats ? Word::kFiller : kind_of(text, i == 0, i + 1 == texts.size())});
+                     kind_of(text, i == 0, i + 1 == texts.size())});
+  }
+  // In "LP 500mg" it is none.
+  for (size_t i = 1; i < words.size(); ++i) {
+    if (words[i - 1].kind == Word::kLegalForm && is_digit(tidied[words[i].start]) &&
+        words[i].start == words[i - 1].start + words[i - 1].size + 1)
+      words[i - 1].kind = Word::kPlain;
   }
   const auto says_little = [](const Word& word) {
     return word.kind == Word::kFiller || word.kind == Word::kLegalForm;
@@ -205,6 +269,14 @@ std::vector<Word> words_of(std::string_view tidied) {
     for (Word& word : words) word.kind = Word::kPlain;
   }
   if (tidied.find(kPartMark) != std::string_view::npos) mark_parts(tidied, words);
+  // A repeat says nothing new, but "science" in a unit's name is not that of its university.
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const auto repeats = [&](const Word& earlier) {
+      return earlier.hash == word->hash &&
+             (earlier.part != Word::kUnit || word->part != Word::kMain);
+    };
+    if (std::any_of(words.begin(), word, repeats)) word->kind = Word::kFiller;
+  }
   return words;
 }
 
@@ -223,23 +295,33 @@ std::string_view set_of_choice(std::string_view word) {
       "men=sex,mens=sex,women=sex,womens=sex,boys=sex,girls=sex,male=sex,female=sex,"
       "junior=age,senior=age,elementary=school,primary=school,middle=school,high=school,"
       "secondary=school,one=count,two=count,three=count,four=count,five=count,six=count,"
-      "pro=edition,max=edition,mini=edition,plus=edition,lite=edition,ultra=edition");
+      "pro=edition,max=edition,mini=edition,plus=edition,lite=edition,ultra=edition,"
+      "basic=edition,standard=edition,deluxe=edition,premium=edition,premier=edition,"
+      "ultimate=edition,enterprise=edition,academic=edition,upgrade=edition,"
+      "live=take,remix=take,acoustic=take,instrumental=take,karaoke=take,demo=take");
   return kChoices.find(word).value_or("");
 }
 
 bool marks_an_affiliate(std::string_view word) {
-  static const WordMap kMarks(
+  static const WordMap kLines(
       "holding,group,international,global,worldwide,overseas,finance,financial,capital,credit,"
       "leasing,insurance,investment,investments,ventures,partners,properties,realty,trading,"
       "logistics,manufacturing,operations,operating,service,solutions,retail,energy,fund,funding,"
-      "foundation,trust,press,europe,emea,asia,pacific,africa,america,americas,nordic,benelux,"
-      "iberia,argentina,australia,austria,belgie,belgique,belgium,brasil,brazil,canada,chile,china,"
-      "colombia,denmark,deutschland,egypt,espana,finland,france,germany,greece,hungary,india,"
-      "indonesia,ireland,israel,italia,italy,japan,kenya,korea,luxembourg,malaysia,mexico,"
-      "nederland,netherlands,nigeria,norway,pakistan,philippines,poland,polska,portugal,romania,"
-      "russia,schweiz,singapore,spain,suisse,sweden,switzerland,taiwan,thailand,turkey,uk,ukraine,"
-      "us,usa,vietnam");
-  return kMarks.has(word);
+      "trust,press,europe,emea,asia,pacific,africa,america,americas,nordic,benelux,"
+      "iberia");
+  return kLines.has(word) || is_country(word);
+}
+
+bool is_kind_of_body(std::string_view word) {
+  static const WordMap kBodies(
+      "center,institute,academy,clinic,library,museum,press,publishing,fund,foundation,association,"
+      "society,union,alumni,hospitalier,medical");
+  return is_changed_by_adjective(word) || kBodies.has(word);
+}
+
+bool is_changed_by_adjective(std::string_view word) {
+  static const WordMap kBodies("university,college,hogeschool,hochschule,hospital,bank,church");
+  return kBodies.has(word);
 }
 
 bool is_corporate_word(std::string_view word) {

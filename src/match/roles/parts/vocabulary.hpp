@@ -27,4 +27,10 @@ bool is_corporate_word(std::string_view word);
 /// A country or a line of business, by which the firms of one group are told apart.
 bool marks_an_affiliate(std::string_view word);
 
+/// A word that says what kind of body a name stands for: "university", "center", "press".
+bool is_kind_of_body(std::string_view word);
+
+/// One of those that a word in front makes another body: "State University", "General Hospital".
+bool is_changed_by_adjective(std::string_view word);
+
 }  // namespace reconciler::match

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "reconciler/text/distance.hpp"
 #include "roles/parts/scripts.hpp"
@@ -22,6 +23,8 @@ constexpr double kLeastCognate = 0.72;
 constexpr size_t kShortestWithTypo = 4, kShortestWithSureTypo = 7, kShortestWithTypos = 8;
 /// Long texts are compared by their equal words alone.
 constexpr size_t kMostWordPairs = 150;
+/// In a text of so many words, a letter is an initial.
+constexpr size_t kLongText = 12;
 constexpr size_t kShortestAbbreviation = 3, kShortestStem = 6;
 
 /// The words of one name, and which of them the other name has not yet been seen to have.
@@ -102,7 +105,7 @@ size_t spelled_together(std::string_view word, const Side& side, size_t first) {
 
 /// How many words from `first` on have `word` for their acronym, or 0.
 size_t spelled_by_initials(std::string_view word, const Side& side, size_t first) {
-  if (word.size() < kShortestAbbreviation) return 0;
+  if (word.size() < 2) return 0;
   for (size_t i = first; i < side.size(); ++i) {
     if (side[i].kind == Word::kFiller) continue;
     if ((!side.is_own(i) && side[i].kind != Word::kLegalForm) || side.text(i)[0] != word[0])
@@ -126,6 +129,8 @@ Level compare_plain_words(std::string_view a, std::string_view b) {
   }
   const size_t start_length = start * length / b.size();
   if (start == a.size() && start_length >= kShortestAbbreviation) return kContained;
+  // A compound, as Dutch and German make them.
+  if (a.size() >= kShortestStem - 1 && b.ends_with(a)) return kContained;
   // The same word in another language, or with another ending.
   return start_length >= kShortestAbbreviation && length >= kShortestWithSureTypo &&
                  text::indel_similarity(a, b) >= kLeastCognate
@@ -171,8 +176,10 @@ bool are_choices(std::string_view a, std::string_view b) {
 /// Pairs off the words of two names, the surest first.
 class Alignment {
  public:
-  Alignment(const Value& a, const Value& b) : a_(a), b_(b) {
-    pair_equal_words();
+  Alignment(const Value& a, const Value& b, bool has_initials)
+      : a_(a), b_(b), has_initials_(has_initials || std::min(a_.size(), b_.size()) >= kLongText) {
+    pair_equal_words(true);
+    pair_equal_words(false);
     if (a_.own_count() * b_.own_count() > kMostWordPairs) return;
     pair_compounds(a_, b_);
     pair_compounds(b_, a_);
@@ -181,9 +188,25 @@ class Alignment {
     pair_misspelled_forms(b_, a_);
   }
 
+  void excuse(Context of_a, Context of_b) {
+    const size_t before = a_.own_count() + b_.own_count();
+    const auto take_from = [](Side& side, Context context) {
+      side.any_own([&](size_t i) {
+        const auto has_word = [&](std::string_view text) { return is_among(side.text(i), text); };
+        if (side[i].kind == Word::kPlain && std::ranges::any_of(context, has_word)) side.take(i);
+        return false;
+      });
+    };
+    if (shared_ == 0) return;
+    take_from(a_, of_b);
+    take_from(b_, of_a);
+    is_excused_ = a_.own_count() + b_.own_count() < before;
+  }
+
   Level level() const {
     const auto [less, more] = std::minmax({a_.own_weight(), b_.own_weight()});
-    if (a_.own_count() + b_.own_count() == 0) return level_of_same_words();
+    if (a_.own_count() + b_.own_count() == 0)
+      return std::max(level_of_same_words(), is_excused_ ? kMoved : kVariant);
     // One word that is merely near, with no other to vouch for it, is another word.
     if (paired_ == 1 && loosest_ > kInitial && code_ == kDifferent) return kDifferent;
 
@@ -196,7 +219,10 @@ class Alignment {
       if (rung <= kWords60 || code_ != kDifferent) return kOtherDigit;
       return rung > kWords30 ? kDifferent : kOtherNumber;
     }
-    if (rung <= kWords50 && code_ == kDifferent && differ_as_affiliates()) return kOtherForm;
+    if (rung <= kWords50 && code_ == kDifferent) {
+      if (differ_as_affiliates()) return kOfGroup;
+      if (are_bodies_ && (names_another_body(a_) || names_another_body(b_))) return kOtherForm;
+    }
     // Where each has a code of its own too, the shared one may be that of a family.
     const auto has_code = [](const Side& side) {
       return side.any_own([&](size_t i) { return side[i].kind == Word::kModelCode; });
@@ -221,13 +247,18 @@ class Alignment {
     }
   }
 
-  void pair_equal_words() {
+  void pair_equal_words(bool in_one_part) {
     for (size_t i = 0; i < a_.size(); ++i) {
       for (size_t j = 0; j < b_.size(); ++j) {
-        if (a_[i].hash != b_[j].hash) continue;
+        if (a_[i].hash != b_[j].hash || (a_[i].part == b_[j].part) != in_one_part) continue;
         if (a_.is_own(i) && b_.is_own(j)) {
           pair(a_, i, b_, j, 1, kVariant);
-        } else if (a_[i].kind != Word::kFiller && b_[j].kind != Word::kFiller) {
+          if (in_one_part && a_[i].part == Word::kMain) {
+            is_reordered_ |= j < std::exchange(last_paired_, j);
+            are_bodies_ |= is_changed_by_adjective(a_.text(i));
+          }
+        } else if ((a_[i].kind == Word::kLegalForm && b_[j].kind != Word::kFiller) ||
+                   (b_[j].kind == Word::kLegalForm && a_[i].kind != Word::kFiller)) {
           a_.take(i);
           b_.take(j);
         }
@@ -262,6 +293,7 @@ class Alignment {
           level = compare_plain_words(x, y);
         } else if (std::min(x.size(), y.size()) == 1 && x[0] == y[0] &&
                    std::max(x.size(), y.size()) >= kShortestAbbreviation &&
+                   (is_spelled(a_[i]) || is_spelled(b_[j])) &&
                    count_digits(x) + count_digits(y) == 0) {
           level = kInitial;
         }
@@ -308,11 +340,29 @@ class Alignment {
     return !any_own(false) && any_own(true);
   }
 
+  /// Beside "University of Ashby": "Ashby University Press", "Technical University of Ashby" and
+  /// "University of Ashby at Norby". One body's names add words or move them, but seldom both.
+  bool names_another_body(const Side& side) const {
+    return side.any_own([&](size_t i) {
+      return side[i].part == Word::kMain &&
+             (is_reordered_ || is_kind_of_body(side.text(i)) ||
+              (i > 0 && side[i - 1].kind == Word::kFiller) ||
+              (i + 1 < side.size() && is_changed_by_adjective(side.text(i + 1))));
+    });
+  }
+
   bool differ_as_a_series() const {
-    const auto is_mark = [](const Side& side) {
+    const auto is_initial = [&](const Side& side, size_t i) {
+      return has_initials_ && side[i].size == 1 && !is_digit(side.text(i)[0]);
+    };
+    // A year, or a number in front as a track has, may just have been left out.
+    const auto is_mark = [&](const Side& side) {
       return side.any_own([&](size_t i) {
+        const bool is_detail =
+            is_digit(side.text(i)[0]) && (i == 0 || count_digits(side.text(i)) == 4);
         return side[i].kind == Word::kChoice ||
-               (side[i].kind == Word::kNumber && side[i].size <= 4);
+               (side[i].kind == Word::kNumber && side[i].size <= 4 && !is_initial(side, i) &&
+                !is_detail);
       });
     };
     // "Rocky" and "Rocky II"; "Student A" and "Student AA".
@@ -320,28 +370,50 @@ class Alignment {
     if (own_a <= 1 && own_b <= 1 && code_ == kDifferent && (is_mark(a_) || is_mark(b_)))
       return true;
     return a_.any_own([&](size_t i) {
-      return b_.any_own(
-          [&](size_t j) { return are_alternatives(a_, i, b_, j, code_ != kDifferent); });
+      return !is_initial(a_, i) && b_.any_own([&](size_t j) {
+        return are_alternatives(a_, i, b_, j, code_ != kDifferent);
+      });
     });
   }
 
   Side a_, b_;
+  bool has_initials_;
   double shared_ = 0;
   size_t paired_ = 0;
   size_t exact_ = 0;
+  size_t last_paired_ = 0;  ///< The place in `b_` of the main word that was paired last.
+  bool is_reordered_ = false;
+  bool are_bodies_ = false;
+  bool is_excused_ = false;
   Level loosest_ = kVariant;
   Level code_ = kDifferent;
 };
 
-}  // namespace
-
-Level compare_wording(const Value& a, const Value& b, const Nicknames& /*nicknames*/) {
+Level compare_words(const Value& a, const Value& b, bool has_initials, Context of_a = {},
+                    Context of_b = {}) {
+  if (b.hash < a.hash) return compare_words(b, a, has_initials, of_b, of_a);
   if (a.hash == b.hash) return kSame;
   if (!a.has_spaces && !b.has_spaces && a.has_figures && b.has_figures)
     return edits_within(a, b, 1) == 1 ? kOtherDigit : kOtherNumber;
-  const Level level = (a.hash < b.hash ? Alignment(a, b) : Alignment(b, a)).level();
+  Alignment alignment(a, b, has_initials);
+  if (!of_a.empty()) alignment.excuse(of_a, of_b);
+  const Level level = alignment.level();
   if (level != kDifferent || !are_in_two_scripts(a, b)) return level;
   return minding_numbers(compare_across_scripts(a, b), a, b);
+}
+
+}  // namespace
+
+Level compare_wording(const Value& a, const Value& b, const Nicknames& /*nicknames*/) {
+  return compare_words(a, b, false);
+}
+
+Level compare_credits(const Value& a, const Value& b, const Nicknames& /*nicknames*/) {
+  return compare_words(a, b, true);
+}
+
+Level compare_in_context(const Value& a, const Value& b, Context of_a, Context of_b) {
+  return compare_words(a, b, false, of_a, of_b);
 }
 
 }  // namespace reconciler::match

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "match/sample.hpp"
+#include "reconciler/match/accuracy.hpp"
+
+// Files in which matches could be taken for relatives, or relatives for matches.
+namespace reconciler::match {
+namespace {
+
+std::string three_words(std::mt19937& random) {
+  return random_word(random, 20).insert(6, " ").insert(14, " ");
+}
+
+TEST(Learning, APersonsManyGiftsAreNotThoseOfNamesakes) {
+  std::mt19937 random(1);
+  std::string text = "first_name,last_name,street,employer,fund\n";
+  Labels truth;
+  for (uint32_t person = 0; person < 400; ++person) {
+    const std::string own = fmt::format("{},{},{} {} Road", random_word(random, 6),
+                                        random_word(random, 8), person, random_word(random, 7));
+    const std::string employer = random_word(random, 9);
+    for (uint32_t gift = 0; gift <= person % 6; ++gift) {
+      text += fmt::format("{},{},fund {}\n", own, random() % 6 == 0 ? "self" : employer,
+                          std::string(4, static_cast<char>('a' + (person + gift / 2) % 26)));
+      truth.push_back(person);
+    }
+  }
+  EXPECT_GT(accuracy(clusters_of({text}), truth).f1(), 0.97);
+}
+
+TEST(Learning, OneNoisyColumnDoesNotMakeEveryMatchABranch) {
+  std::mt19937 random(2);
+  std::string text = "title,authors,venue,note\n";
+  Labels truth;
+  for (uint32_t paper = 0; paper < 100; ++paper) {
+    const std::string own = three_words(random) + "," + three_words(random);
+    const std::array venues = {random_word(random, 9), random_word(random, 9)};
+    const std::array notes = {random_word(random, 9), random_word(random, 9)};
+    for (uint32_t citation = 0; citation <= paper % 12; ++citation) {
+      const auto one_of = [&](const auto& two) {
+        return random() % 4 == 0 ? "" : two[random() % 5 == 0];
+      };
+      std::string slipped = own;
+      if (random() % 2 == 0) slipped.erase(1 + random() % 4, 1);
+      const std::string venue = one_of(venues), note = one_of(notes);
+      text += fmt::format("{},{},{}\n", slipped, venue, note);
+      truth.push_back(paper);
+    }
+  }
+  EXPECT_GT(accuracy(clusters_of({text}), truth).f1(), 0.85);
+}
+
+/// Each song is listed twice, with lengths that never agree.
+TEST(Learning, ADifferenceThatLiesOnlyAcrossSourcesIsOneOfFormat) {
+  constexpr size_t kSongs = 300;
+  std::mt19937 random(3);
+  const std::string header = "title,artist,length\n";
+  std::string seconds, minutes;
+  for (size_t song = 0; song < kSongs; ++song) {
+    const std::string own = three_words(random) + "," + random_word(random, 8);
+    seconds += fmt::format("{},{}\n", own, 100 + song);
+    minutes += fmt::format("{},{}m{}\n", own, (100 + song) / 60, (100 + song) % 60);
+  }
+  const auto entities = [](std::initializer_list<std::string> sources) {
+    return match(Sample(sources).records).clustering.cluster_count;
+  };
+  EXPECT_EQ(entities({header + seconds, header + minutes}), kSongs);
+  // In one list they may as well be two editions.
+  EXPECT_EQ(entities({header + seconds + minutes}), 2 * kSongs);
+}
+
+TEST(Learning, ChainsSpreadOverTwoSourcesStayApart) {
+  std::mt19937 random(4);
+  std::array<std::string, 2> sources = {"company,street,phone\n", "company,street,phone\n"};
+  for (int chain = 0; chain < 60; ++chain) {
+    const std::string name = three_words(random);
+    for (int branch = 0; branch < 6; ++branch) {
+      sources[random() % 2] += fmt::format("{},{} {} Road,555 301 {}\n", name, 1 + random() % 99,
+                                           random_word(random, 8), 1000 + 37 * chain);
+    }
+  }
+  EXPECT_EQ(match(Sample({sources[0], sources[1]}).records).clustering.cluster_count, 360);
+}
+
+}  // namespace
+}  // namespace reconciler::match
