@@ -26,7 +26,7 @@ TEST(Learning, APersonsManyGiftsAreNotThoseOfNamesakes) {
       truth.push_back(person);
     }
   }
-  EXPECT_GT(accuracy(clusters_of({text}), truth).f1(), 0.97);
+  EXPECT_GT(measure_accuracy(truth, clusters_of({text})).f1, 0.97);
 }
 
 TEST(Learning, OneNoisyColumnDoesNotMakeEveryMatchABranch) {
@@ -48,7 +48,7 @@ TEST(Learning, OneNoisyColumnDoesNotMakeEveryMatchABranch) {
       truth.push_back(paper);
     }
   }
-  EXPECT_GT(accuracy(clusters_of({text}), truth).f1(), 0.85);
+  EXPECT_GT(measure_accuracy(truth, clusters_of({text})).f1, 0.85);
 }
 
 /// Each song is listed twice, with lengths that never agree.
@@ -59,8 +59,9 @@ TEST(Learning, ADifferenceThatLiesOnlyAcrossSourcesIsOneOfFormat) {
   std::string seconds, minutes;
   for (size_t song = 0; song < kSongs; ++song) {
     const std::string own = three_words(random) + "," + random_word(random, 8);
-    seconds += fmt::format("{},{}\n", own, 100 + song);
-    minutes += fmt::format("{},{}m{}\n", own, (100 + song) / 60, (100 + song) % 60);
+    const size_t length = 100 + song % 200;
+    seconds += fmt::format("{},{}\n", own, length);
+    minutes += fmt::format("{},{}m{}\n", own, length / 60, length % 60);
   }
   const auto entities = [](std::initializer_list<std::string> sources) {
     return match(Sample(sources).records).clustering.cluster_count;
@@ -68,6 +69,22 @@ TEST(Learning, ADifferenceThatLiesOnlyAcrossSourcesIsOneOfFormat) {
   EXPECT_EQ(entities({header + seconds, header + minutes}), kSongs);
   // In one list they may as well be two editions.
   EXPECT_EQ(entities({header + seconds + minutes}), 2 * kSongs);
+}
+
+TEST(Learning, AColumnThatAlwaysDiffersNamesVariantsUnlessItIsTheSource) {
+  const auto entities = [](const std::string& column, size_t products) {
+    std::mt19937 random(5);
+    std::string text = "title,brand," + column + "\n";
+    for (size_t product = 0; product < products; ++product) {
+      const std::string own = three_words(random) + "," + random_word(random, 8);
+      text += fmt::format("{0},tablet\n{0},tablet coated\n{0},capsule\n", own);
+    }
+    return match(Sample({text}).records).clustering.cluster_count;
+  };
+  for (const size_t products : {10, 100, 1000}) {
+    EXPECT_EQ(entities("form", products), 3 * products);
+    EXPECT_EQ(entities("source", products), products);
+  }
 }
 
 TEST(Learning, ChainsSpreadOverTwoSourcesStayApart) {

@@ -97,7 +97,10 @@ double estimate_field(std::span<Field> fields, size_t index, const Tally& all,
 
   const LevelRates found = matches;
   drop_implausible(matches, field.role, lasting_conflicts_of(field, fields));
+  const bool tells_variants = may_name_a_variant(field, fields);
   for (size_t level = 0; level < kLevels; ++level) {
+    if (tells_variants && names_another_variant(level))
+      matches[level] = std::min(matches[level], kMostLooseForPlain * expected.guess.matches);
     const double surplus = expected.surplus.levels[index][level] - expected.chance_surplus;
     matches[level] = std::clamp(surplus, matches[level], found[level]);
   }
@@ -182,9 +185,13 @@ Dependence dependence_of(std::span<const Field> fields, uint32_t parent, uint32_
 
 void estimate(Parameters& parameters, const Tally& all, const Expectation& expected,
               Coverage coverage) {
-  double dropped = 0;
-  for (size_t index = 0; index < parameters.fields.size(); ++index)
-    dropped = std::max(dropped, estimate_field(parameters.fields, index, all, expected));
+  double dropped = 0, variants = 0;
+  for (size_t index = 0; index < parameters.fields.size(); ++index) {
+    const double implausible = estimate_field(parameters.fields, index, all, expected);
+    dropped = std::max(dropped, implausible);
+    if (may_name_a_variant(parameters.fields[index], parameters.fields))
+      variants = std::max(variants, implausible);
+  }
 
   const auto records = static_cast<double>(coverage.records);
   const double scale = pairs_among(coverage.records) / pairs_among(coverage.sampled);
@@ -198,7 +205,9 @@ void estimate(Parameters& parameters, const Tally& all, const Expectation& expec
     if (kind == kNamesakes) found = std::min(found, kMostNamesakes * records);
     if (kind == kBranches) {
       const double surplus = expected.surplus.pairs - expected.chance_surplus;
-      found = (expected.branches.pairs - std::max(0.0, surplus - expected.matches.pairs)) * scale;
+      found =
+          (expected.branches.pairs + variants - std::max(0.0, surplus - expected.matches.pairs)) *
+          scale;
     }
     if (kind == kTwins) {
       const double housemates = expected.kin[kHousemates] * scale;

@@ -77,9 +77,17 @@ Guess guess_matches(std::span<const Field> fields, PairSample& sample) {
     if (const Level level = level_of(pair); level != kMissing)
       sample.pairs[pair].match = static_cast<float>(shares[level]);
   }
-  Guess guess{lead, {}, in_series};
+  std::vector<size_t> of_variants;
+  for (size_t field = 0; field < fields.size(); ++field) {
+    if (may_name_a_variant(fields[field], fields)) of_variants.push_back(field);
+  }
+  Guess guess{.field = lead, .in_series = in_series};
   for (size_t pair = 0; pair < sample.candidates; ++pair) {
-    if (const Level level = sample.of(pair)[lead].level; level != kMissing)
+    const Observation* seen = sample.of(pair);
+    const auto differs = [&](size_t field) { return names_another_variant(seen[field].level); };
+    if (seen[lead].level != kSame || std::ranges::none_of(of_variants, differs))
+      guess.matches += sample.pairs[pair].match;
+    if (const Level level = seen[lead].level; level != kMissing)
       guess.most_strangers[level] += 1 - sample.pairs[pair].match;
   }
   std::fill(guess.most_strangers.begin() + kWords30, guess.most_strangers.end(),

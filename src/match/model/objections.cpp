@@ -110,6 +110,11 @@ LevelSet conflicts_of(const Field& field, std::span<const Field> fields) {
          (alone ? role.usual_for_kin | LevelSet{kTypo} : LevelSet());
 }
 
+bool may_name_a_variant(const Field& field, std::span<const Field> fields) {
+  return (field.role == Role::Text || field.role == Role::Number) && !are_about_people(fields) &&
+         !are_anchored(fields);
+}
+
 LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields) {
   return traits_of(field.role).nature == Nature::Circumstance && are_anchored(fields)
              ? LevelSet()

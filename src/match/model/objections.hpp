@@ -38,7 +38,13 @@ class Objections {
 /// The levels at which a field objects, unless the file has shown them to be usual.
 LevelSet conflicts_of(const Field& field, std::span<const Field> fields);
 
-/// Those of them that only a minority of matches can show. A thing with a name and an address is
+/// Whether any difference in a text or a number may be all that tells two things apart, as a
+/// flavour does.
+bool may_name_a_variant(const Field& field, std::span<const Field> fields);
+/// At these levels it has other words, and no mere slip.
+inline bool names_another_variant(size_t level) { return level >= kCodeStart && level != kMissing; }
+
+/// The conflicts that only a minority of matches can show. A thing with a name and an address is
 /// one, whatever else its rows say; without them, another size or date may be all that tells.
 LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields);
 

@@ -65,6 +65,7 @@ struct Tally {
 struct Guess {
   size_t field = kMaxFields;
   LevelRates most_strangers = {};
+  double matches = 0;    ///< The pairs that show no difference but slips.
   double in_series = 0;  ///< The pairs that differ as a series does. They are relatives.
 };
 

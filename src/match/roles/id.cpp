@@ -8,8 +8,12 @@ constinit const RoleTraits kIdRole = {
                    "id uid uuid guid recid recordid rowid uniqueid oid idoid rownumber unnamed"},
 };
 
+/// What an earlier run added, and where a row came from.
 constinit const RoleTraits kIgnoreRole = {
-    .name = "ignore", .header = {.whole = "cluster confidence"},  // What an earlier run added.
+    .name = "ignore",
+    .header =
+        {.whole =
+             "cluster confidence source sourcefile sourcesystem sourcename datasource bron quelle"},
 };
 
 }  // namespace reconciler::match

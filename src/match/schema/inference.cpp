@@ -34,7 +34,9 @@ Role role_from_values(const Column& column) {
 }
 
 void read_role(Column& column) {
-  if (column.header.is_qualifier() && !column.header.ends_with("id")) return;
+  if (column.header.is_qualifier() && !column.header.ends_with("id") &&
+      !column.header.suggests(kIgnoreRole))
+    return;
   column.role = role_from_header(column);
   column.is_headed = column.role != Role::Text;
   if (!column.is_headed) column.role = role_from_values(column);
