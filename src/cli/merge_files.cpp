@@ -21,6 +21,13 @@ struct LoadedFiles {
   rdf::Syntax syntax = rdf::Syntax::NQuads;  ///< One that can hold them all.
 };
 
+/// Going by its start, but not misled by short lines there.
+size_t likely_lines(std::string_view text) {
+  constexpr size_t kSample = 1 << 18, kShortLine = 100;
+  const std::string_view start = text.substr(0, kSample);
+  return text.size() / std::max(start.size() / (std::ranges::count(start, '\n') + 1), kShortLine);
+}
+
 void load_rdf_files(const MergeFlags& flags, LoadedFiles& loaded) {
   for (size_t index = 0; index < flags.files.size(); ++index) {
     const std::string& path = flags.files[index];
@@ -30,6 +37,7 @@ void load_rdf_files(const MergeFlags& flags, LoadedFiles& loaded) {
       syntax = rdf::syntax_named(flags.syntax.empty() && path == "-" ? "nq" : flags.syntax);
     rdf::Document document = rdf::document_of(file, syntax);
     if (flags.files.size() > 1) document.blank_prefix = fmt::format("f{}_", index + 1);
+    loaded.store.expect(likely_lines(document.bytes));
     loaded.prefixes.merge(
         rdf::read(document, [&](const rdf::Quads& quads) { loaded.store.add(quads); }));
     const bool same = index == 0 || document.syntax == loaded.syntax;

@@ -60,8 +60,12 @@ void append_text(std::string& out, const Term& term) {
 
 void append_text(std::string& out, const Quad& quad) {
   for (const Term* term : {&quad.subject, &quad.predicate, &quad.object, &quad.graph}) {
-    append_text(out, *term);
-    if (*term) out += ' ';
+    if (term->is_iri() && term->needs_no_escapes()) {
+      (out += term->encoded()) += "> ";  // Most are, and an IRI's encoding starts with its bracket.
+    } else if (*term) {
+      append_text(out, *term);
+      out += ' ';
+    }
   }
   out += '.';
 }

@@ -46,8 +46,13 @@ MemoryStore::Id MemoryStore::row_of(const rdf::Quad& quad) const {
 
 void MemoryStore::add(const rdf::Quads& quads) {
   constexpr size_t kLookAhead = 8;
-  Id subject = 0;
-  Id graph = 0;
+  // A reader shares the text of the terms that it has just made, so most are known by its address.
+  std::array<std::pair<const char*, Id>, 1024> recent{};
+  const auto id_of = [&](const rdf::Term& term) {
+    auto& [text, id] = recent[term.hash() % recent.size()];
+    if (std::exchange(text, term.encoded().data()) != term.encoded().data()) id = intern(term);
+    return id;
+  };
   for (size_t index = 0; index < quads.size(); ++index) {
     if (index + 2 * kLookAhead < quads.size()) {
       quads[index + 2 * kLookAhead].subject.prefetch();
@@ -60,11 +65,8 @@ void MemoryStore::add(const rdf::Quads& quads) {
       term_index_.prefetch(later.object.hash());
     }
     const rdf::Quad& quad = quads[index];
-    if (index == 0 || quad.subject != quads[index - 1].subject) subject = intern(quad.subject);
-    const Id predicate = intern(quad.predicate);
-    const Id object = intern(quad.object);
-    if (index == 0 || quad.graph != quads[index - 1].graph) graph = intern(quad.graph);
-    add_row(quad.hash(), {subject, predicate, object, graph});
+    add_row(quad.hash(),
+            {id_of(quad.subject), id_of(quad.predicate), id_of(quad.object), id_of(quad.graph)});
   }
 }
 
@@ -84,13 +86,16 @@ void MemoryStore::add_row(uint64_t hash, const std::array<Id, 4>& terms) {
 
 MemoryStore::Located MemoryStore::locate(const rdf::Change& change) const {
   Located located;
-  located.terms.reserve(change.add.size());
+  located.additions.reserve(change.add.size());
   located.rows.reserve(change.remove.size() + change.remove_last.size());
   for (const rdf::Quads* quads : {&change.remove, &change.remove_last}) {
     for (const rdf::Quad& quad : *quads) row_index_.prefetch(quad.hash());
   }
-  for (const auto& [subject, predicate, object, graph] : change.add)
-    located.terms.push_back({find(subject), find(predicate), find(object), find(graph)});
+  for (const rdf::Quad& quad : change.add) {
+    located.additions.push_back(
+        {quad.hash(),
+         {find(quad.subject), find(quad.predicate), find(quad.object), find(quad.graph)}});
+  }
   for (const rdf::Quads* quads : {&change.remove, &change.remove_last}) {
     for (const rdf::Quad& quad : *quads) located.rows.push_back(row_of(quad));
   }
@@ -98,16 +103,18 @@ MemoryStore::Located MemoryStore::locate(const rdf::Change& change) const {
 }
 
 void MemoryStore::apply(const rdf::Change& change, const Located& located) {
-  for (size_t index = 0; index < change.add.size(); ++index) {
-    row_index_.prefetch(change.add[index].hash());
-    __builtin_prefetch(&terms_[located.terms[index][2]]);
+  for (const auto& [hash, terms] : located.additions) {
+    row_index_.prefetch(hash);
+    __builtin_prefetch(&terms_[terms[0]]);
+    __builtin_prefetch(&terms_[terms[2]]);
   }
   const auto known = [&](Id id, const rdf::Term& term) { return id != 0 ? id : intern(term); };
   for (size_t index = 0; index < change.add.size(); ++index) {
     const rdf::Quad& quad = change.add[index];
-    const auto [subject, predicate, object, graph] = located.terms[index];
-    add_row(quad.hash(), {known(subject, quad.subject), known(predicate, quad.predicate),
-                          known(object, quad.object), known(graph, quad.graph)});
+    const auto [subject, predicate, object, graph] = located.additions[index].terms;
+    add_row(located.additions[index].hash,
+            {known(subject, quad.subject), known(predicate, quad.predicate),
+             known(object, quad.object), known(graph, quad.graph)});
   }
   auto row = located.rows.begin();
   for (const rdf::Quads* quads : {&change.remove, &change.remove_last}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -21,12 +22,16 @@ class IdIndex {
   }
 
   void insert(uint64_t hash, uint32_t id) {
-    if (++size_ * 4 > slots_.size() * 3) {
-      for (const Slot slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 2))) {
-        if (slot.id != 0) place(slot);
-      }
-    }
+    reserve(++size_);
     place({static_cast<uint32_t>(hash), id});
+  }
+
+  void reserve(size_t ids) {
+    if (ids * 4 <= slots_.size() * 3) return;
+    const size_t slots = std::bit_ceil(ids * 4 / 3 + 1);
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(slots))) {
+      if (slot.id != 0) place(slot);
+    }
   }
 
   void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash & mask()]); }

@@ -16,14 +16,20 @@ class MemoryStore : public QuadIndex {
  public:
   MemoryStore();
 
+  /// Makes room for about so many more quads.
+  void expect(size_t quads) { row_index_.reserve(rows_.size() + quads); }
   void add(const rdf::Quads& quads);
   void apply(const rdf::Change& change) { apply(change, locate(change)); }
 
   using Id = uint32_t;  ///< Of a term or a row; 0 is none, which is the default graph too.
   /// Where the store has the parts of a change. Finding that is most of the work, and only reads.
   struct Located {
-    std::vector<std::array<Id, 4>> terms;  ///< Of each addition.
-    std::vector<Id> rows;                  ///< Of each removal.
+    struct Addition {
+      uint64_t hash;
+      std::array<Id, 4> terms;
+    };
+    std::vector<Addition> additions;
+    std::vector<Id> rows;  ///< Of each removal.
   };
   Located locate(const rdf::Change& change) const;
   /// Other changes may have come in between.

@@ -7,21 +7,39 @@
 namespace reconciler::service {
 namespace {
 
-constexpr size_t kBatchSize = 256;
+constexpr size_t kBatchSize = 512;
 
-/// What a task comes to, for as long as nothing changes about the resources that it rests on.
+/// Of resources. A false hit only costs a second plan.
+using Hashes = std::vector<uint32_t>;
+
+/// What a task comes to, for as long as nothing changes about the resources that it rests on. It
+/// has all that the one thread that applies it would otherwise look up.
 struct Forecast {
   std::optional<state::Entry> entry;
-  rdf::Terms rests_on;
+  Hashes rests_on;
+  Hashes changes;
   store::MemoryStore::Located located;
 };
 
 Forecast forecast(const merge::Snapshot& snapshot, const Task& task) {
-  Forecast result{plan_task(snapshot, task), task.group.members};
+  Forecast result{plan_task(snapshot, task)};
   for (const rdf::Term& member : task.group.members) {
-    for (rdf::Term& node : snapshot.nodes_of(member)) result.rests_on.push_back(std::move(node));
+    result.rests_on.push_back(member.hash());
+    for (const rdf::Term& node : snapshot.nodes_of(member)) result.rests_on.push_back(node.hash());
   }
   return result;
+}
+
+Hashes resources_in(const rdf::Change& change) {
+  Hashes hashes;
+  hashes.reserve(2 * (change.add.size() + change.remove.size() + change.remove_last.size()));
+  for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
+    for (const rdf::Quad& quad : *quads) {
+      hashes.push_back(quad.subject.hash());
+      if (!quad.object.is_literal()) hashes.push_back(quad.object.hash());
+    }
+  }
+  return hashes;
 }
 
 /// Reads the nodes of members that a snapshot knows already. Of a node that many share, a plan
@@ -73,27 +91,11 @@ void forecast_all(store::MemoryStore& store, const merge::Profile& profile,
       Forecast& result = forecasts[index] = forecast(snapshot, tasks[index]);
       if (!result.entry) continue;
       nodes.drop_needless(result.entry->plan.change.add);
+      result.changes = resources_in(result.entry->plan.change);
       result.located = store.locate(result.entry->plan.change);
     }
   });
 }
-
-/// The resources of some changes, by hash: a false hit only costs a second plan.
-class ChangedResources {
- public:
-  void note(const rdf::Change& change) {
-    for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
-      for (const rdf::Quad& quad : *quads)
-        bits_[quad.subject.hash() % kBits] = bits_[quad.object.hash() % kBits] = true;
-    }
-  }
-  bool may_have(const rdf::Term& resource) const { return bits_[resource.hash() % kBits]; }
-
- private:
-  static constexpr size_t kBits = kBatchSize << 13;
-
-  std::vector<bool> bits_ = std::vector<bool>(kBits);
-};
 
 /// Merges the groups with the outcome of taking them one by one: a group is planned again if an
 /// earlier one has changed what its forecast rests on. `forecasts` is room for a batch.
@@ -101,8 +103,9 @@ void merge_in_order(store::MemoryStore& store, const merge::Profile& profile,
                     std::span<const Task> tasks, std::span<Forecast> forecasts,
                     const std::function<void(const Task&, std::optional<state::Entry>&)>& visit) {
   forecast_all(store, profile, tasks, forecasts);
-  ChangedResources changed;
-  const auto has_changed = [&](const rdf::Term& resource) { return changed.may_have(resource); };
+  constexpr size_t kBits = kBatchSize << 13;
+  std::vector<bool> changed(kBits);
+  const auto has_changed = [&](uint32_t resource) -> bool { return changed[resource % kBits]; };
   for (size_t index = 0; index < tasks.size(); ++index) {
     Forecast& outcome = forecasts[index];
     if (std::any_of(outcome.rests_on.begin(), outcome.rests_on.end(), has_changed)) {
@@ -111,7 +114,7 @@ void merge_in_order(store::MemoryStore& store, const merge::Profile& profile,
     if (outcome.entry) {
       outcome.entry->profile = profile.name;
       store.apply(outcome.entry->plan.change, outcome.located);
-      changed.note(outcome.entry->plan.change);
+      for (const uint32_t resource : outcome.changes) changed[resource % kBits] = true;
     }
     visit(tasks[index], outcome.entry);
   }
