@@ -82,6 +82,16 @@ Term::Term(std::string_view encoded, uint64_t hash) {
   std::memcpy(static_cast<char*>(memory) + sizeof(Text), encoded.data(), size);
 }
 
+Term Term::copied_to(std::pmr::memory_resource& memory) const {
+  const Text& own = *text();
+  void* place = memory.allocate(sizeof(Text) + own.size, alignof(Text));
+  new (place) Text{own.hash, 0, own.size, own.value_start, own.needs_no_escapes, own.is_utf8};
+  std::memcpy(static_cast<char*>(place) + sizeof(Text), bytes(), own.size);
+  Term copy;
+  copy.address_ = reinterpret_cast<uintptr_t>(place);
+  return copy;
+}
+
 bool Term::has_same_text(const Term& other) const { return encoded() == other.encoded(); }
 
 void Term::destroy() noexcept { ::operator delete(text()); }

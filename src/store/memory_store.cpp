@@ -21,7 +21,7 @@ MemoryStore::Id MemoryStore::intern(const rdf::Term& term) {
   if (!term) return 0;
   if (const Id known = find(term)) return known;
   const auto lasting = vocabulary_.find(term);
-  terms_.push_back({lasting == vocabulary_.end() ? term : *lasting});
+  terms_.push_back({lasting == vocabulary_.end() ? term.copied_to(texts_) : *lasting});
   term_index_.insert(term.hash(), terms_.size() - 1);
   return terms_.size() - 1;
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <compare>
 #include <cstdint>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -48,6 +49,9 @@ class Term {
     copy.address_ = address_ & ~kOwnerBit;
     return copy;
   }
+
+  /// A borrowed copy whose text is in `memory`, and lasts as long as that.
+  Term copied_to(std::pmr::memory_resource& memory) const;
 
   static Term iri(std::string_view text) { return make(Kind::Iri, text); }
   /// An IRI of the vocabulary, which is kept until the process ends and so can be borrowed for

@@ -79,6 +79,8 @@ class MemoryStore : public QuadIndex {
 
   /// It keeps these very copies, which compare equal to a profile's terms at a glance.
   const rdf::TermSet vocabulary_ = rdf::lasting_iris();
+  /// Left where the reader made them, texts would lie among all that threads allocate later.
+  std::pmr::monotonic_buffer_resource texts_;
   Chunked<Entry> terms_;
   Chunked<Row> rows_;
   std::vector<bool> removed_ = {true};
