@@ -142,8 +142,7 @@ void Batch::finish(Entries& entries) {
 
 void Batch::fail(const Task& task, const std::string& message) {
   if (task.stuck) task.stuck->insert(task.undoes->id);
-  mark_failed(unwritten_.emplace_back(entry_for(task)), Status::Failed, message);
-  unwritten_.back().profile = profile_.name;
+  mark_failed(unwritten_.emplace_back(entry_for(task, profile_)), Status::Failed, message);
 }
 
 /// Reads the store as it was before any additions that were begun, and plans each task in turn.
@@ -177,7 +176,6 @@ void Batch::plan_one(merge::Snapshot& snapshot, Task task) {
   if (task.undoes && !state_.journal.is_in_effect(task.undoes->id)) return;
   std::optional<Entry> entry = plan_task(snapshot, task);
   if (!entry) return;
-  entry->profile = profile_.name;
   apply_decisions(state_, snapshot, task, hold_all_, *entry);
   if (entry->status == Status::Failed && task.stuck) task.stuck->insert(entry->undoes);
   if (entry->status != Status::Planned) return unwritten_.push_back(std::move(*entry));

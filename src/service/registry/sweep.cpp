@@ -136,12 +136,15 @@ void run_sweep(Registry& registry, JobRun& run) { Sweep(registry, run).run(); }
 
 std::optional<state::Entry> reconcile_key(Registry& registry, const merge::Profile& profile,
                                           const std::string& text, bool dry_run, bool may_list) {
-  if (!profile.scheme->key_of(text)) return std::nullopt;
-  std::vector<merge::Group> groups;
-  if (!dry_run || !may_list) groups = registry.group_of(profile, text);
-  if (groups.empty() && may_list) {
+  const auto key = profile.scheme->key_of(text);
+  if (!key) return std::nullopt;
+  if (may_list && dry_run) registry.key_leads.list_if_due(profile);
+  std::vector<merge::Group> groups = registry.group_of(profile, text);
+  if (groups.empty() && may_list && !dry_run) {
+    // A listing names the persons of every group, so the store need not be asked for them.
     registry.key_leads.list_if_due(profile);
-    groups = registry.group_of(profile, text);
+    rdf::Terms persons = registry.key_leads.of(profile, *key).persons;
+    if (!persons.empty()) groups.push_back({*key, std::move(persons)});
   }
   Tasks tasks = tasks_for(std::move(groups), {.trigger = "key"});
   state::Entries entries = registry.reconcile(profile, std::move(tasks), dry_run);

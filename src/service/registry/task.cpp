@@ -29,7 +29,7 @@ std::optional<Entry> plan_merge_task(const merge::Snapshot& snapshot, const Task
   const auto is_person = [&](const rdf::Term& member) { return snapshot.has_type(member); };
   if (!group || !std::all_of(group->members.begin(), group->members.end(), is_person))
     return std::nullopt;
-  Entry entry = entry_for(task);
+  Entry entry = entry_for(task, snapshot.profile());
   if (auto hold = task.review != 0 ? std::nullopt : merge::reason_to_hold(snapshot, *group)) {
     return held_entry(std::move(entry), snapshot, *group, task, std::move(*hold));
   }
@@ -59,7 +59,7 @@ Entry plan_named_task(const merge::Snapshot& snapshot, const Task& task) {
   std::stable_partition(group.members.begin(), group.members.end(),
                         [&](const auto& it) { return it == task.choices.master; });
   group.key = merge::main_key_of(snapshot, group.members);
-  Entry entry = entry_for(task);
+  Entry entry = entry_for(task, snapshot.profile());
   if (auto reason = merge::reason_to_refuse_named(snapshot, group.members))
     return refused(std::move(entry), *reason);
   if (!task.is_confirmed && task.review == 0) {
@@ -94,7 +94,7 @@ std::optional<Entry> plan_late_task(const merge::Snapshot& snapshot, const Task&
   const rdf::Term& living = task.group.members.front();
   // If the successor has been deleted since, the statements are safer where they are.
   if (snapshot.about(living).empty()) return std::nullopt;
-  Entry entry = entry_for(task);
+  Entry entry = entry_for(task, snapshot.profile());
   if (task.kind == Kind::LateNode) {
     entry.plan =
         merge::plan_late_node(snapshot, {task.group.members.back(), living}, this_second());
@@ -115,7 +115,7 @@ std::optional<Entry> plan_late_task(const merge::Snapshot& snapshot, const Task&
 
 Entry plan_undo_task(const merge::Snapshot& snapshot, const Task& task) {
   const merge::Plan& merged = task.undoes->plan;
-  Entry entry = entry_for(task);
+  Entry entry = entry_for(task, snapshot.profile());
   const rdf::Quads conflicts = merge::find_conflicts(snapshot, merged);
   entry.plan = merge::plan_undo(snapshot, merged);
   if (conflicts.empty() || task.force) return entry;
@@ -199,11 +199,12 @@ void read_nodes_for(std::span<const Task> tasks, store::QuadSource& store,
     learn_new(nodes_for(tasks, snapshot), store, snapshot);
 }
 
-Entry entry_for(const Task& task) {
+Entry entry_for(const Task& task, const merge::Profile& profile) {
   Entry entry{.kind = task.kind, .trigger = task.trigger, .job = task.job, .review = task.review};
   entry.plan = {
       .key = task.group.key, .members = task.group.members, .is_named = task.group.is_named};
   entry.by = task.by;
+  entry.profile = profile.name;
   if (task.undoes) {
     entry.undoes = task.undoes->id;
     entry.note.reason = kAfterUndo(task.afterwards);

@@ -5,6 +5,7 @@
 #include <netinet/tcp.h>
 
 #include "reconciler/base/error.hpp"
+#include "reconciler/base/percent.hpp"
 #include "reconciler/telemetry/call.hpp"
 
 namespace reconciler::store {
@@ -116,14 +117,12 @@ Connection::Connection(const SparqlOptions& options)
   }
 }
 
-Reply Connection::post(const std::string& url, std::string_view field, std::string_view text,
-                       Format format) {
+Reply Connection::post(const std::string& url, std::string_view field, const Request& request) {
   CURL* curl = curl_.get();
-  const CurlText encoded(curl_easy_escape(curl, text.data(), static_cast<int>(text.size())),
-                         curl_free);
-  if (!encoded) throw Error(Fault::Store, "A request of {} bytes is too long to send", text.size());
-  const std::string form = fmt::format("{}={}", field, encoded.get());
-  const HeaderList headers = request_headers(format);
+  std::string form = fmt::format("{}={}", field, percent_encode(request.text));
+  for (const auto& [name, value] : request.parameters)
+    form += fmt::format("&{}={}", percent_encode(name), percent_encode(value));
+  const HeaderList headers = request_headers(request.format);
   curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
   if ((has_user_ || part_of(parse_url(url), CURLUPART_USER)) && !schemes_by_url_.contains(url)) {
@@ -164,7 +163,7 @@ Reply Connection::perform(CURL* curl) {
   }
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
   reply.content_type = header_of(curl, "Content-Type");
-  reply.is_from_virtuoso = header_of(curl, "Server").starts_with("Virtuoso/");
+  reply.is_from_virtuoso = header_of(curl, "Server").starts_with("Virtuoso/07.");
   reply.partial = reply.status == 206 || header_of(curl, "X-SQL-State") == "S1TAT";
   return reply;
 }

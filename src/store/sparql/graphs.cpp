@@ -40,11 +40,11 @@ void probe_default_graph(SparqlClient& client) {
       "SELECT ?p WHERE { { SELECT ?s ?p WHERE { GRAPH ?g { ?s ?p ?o } } LIMIT 100 } "
       "FILTER NOT EXISTS { ?s ?p ?o } } LIMIT 1";
   const Rows rows = client.select(
-      fmt::format("SELECT ?default ?named ?own WHERE {{ "
-                  "{{ SELECT ?default WHERE {{ ?s ?default ?o }} LIMIT 1 }} UNION "
-                  "{{ SELECT ?named WHERE {{ GRAPH ?g {{ ?s ?named ?o }} }} LIMIT 1 }} UNION "
-                  "{{ {} }} }}",
-                  kOnlyInDefault),
+      {fmt::format("SELECT ?default ?named ?own WHERE {{ "
+                   "{{ SELECT ?default WHERE {{ ?s ?default ?o }} LIMIT 1 }} UNION "
+                   "{{ SELECT ?named WHERE {{ GRAPH ?g {{ ?s ?named ?o }} }} LIMIT 1 }} UNION "
+                   "{{ {} }} }}",
+                   kOnlyInDefault)},
       {"default", "named", "own"});
   const auto is_bound = [&](size_t column) {
     for (size_t row = 0; row < rows.size(); ++row) {
@@ -58,7 +58,7 @@ void probe_default_graph(SparqlClient& client) {
     return;
   }
   const bool is_own =
-      is_bound(2) && (!has_named || client.select(std::string(kOnlyInNamed), {"p"}).size() > 0);
+      is_bound(2) && (!has_named || client.select({std::string(kOnlyInNamed)}, {"p"}).size() > 0);
   client.default_graph = is_own ? Own : OfNamedOnes;
 }
 
@@ -118,8 +118,9 @@ TypedResources SparqlStore::typed_among(const rdf::Terms& resources, const rdf::
                              fmt::format("{{ SELECT ?s WHERE {{ {} }} LIMIT {} }}", pattern, kFew));
     if (rows.size() == kFew) {
       typed.are_all = false;
-      rows = select_whole(*client_, {"s"}, resources,
-                          [&](auto terms) { return restricted("?s", terms, pattern); });
+      rows = select_whole(*client_, {"s"}, resources, [&](auto terms, TermLists& lists) {
+        return lists.leading("?s", terms, pattern);
+      });
     }
     typed.resources.insert(typed.resources.end(), rows.cells.begin(), rows.cells.end());
   }

@@ -18,7 +18,7 @@ std::string any_quad(const AnyGraph& in) { return in("?g", "?s ?p ?o"); }
 /// Reads the fragile literals of these subjects through STR, which is exact where results are not.
 void add_exact_literals(SparqlClient& client, const AnyGraph& in, const rdf::Terms& subjects,
                         rdf::QuadSet& quads) {
-  const auto pattern = [&](std::span<const rdf::Term> terms) {
+  const auto pattern = [&](auto terms, TermLists& /*lists*/) {
     return restricted("?s", terms, fmt::format("{}BIND(STR(?o) AS ?text)", any_quad(in)));
   };
   const Rows rows = select_whole(client, {"s", "p", "o", "g", "text"}, subjects, pattern);
@@ -34,9 +34,9 @@ void add_exact_literals(SparqlClient& client, const AnyGraph& in, const rdf::Ter
 /// proxy most for each cell. Gives nothing if one is not a plain IRI, which might not survive that.
 std::optional<Rows> select_with_slots(SparqlClient& client, const rdf::Terms& resources,
                                       const PatternFor& pattern) {
-  Rows packed = select_whole(client, {"slot", "o"}, resources, [&](auto terms) {
+  Rows packed = select_whole(client, {"slot", "o"}, resources, [&](auto terms, TermLists& lists) {
     return fmt::format(R"({{ {} BIND(CONCAT(STR(?s), " ", STR(?p), " ", STR(?g)) AS ?slot) }})",
-                       pattern(terms));
+                       pattern(terms, lists));
   });
   const auto is_odd = [](unsigned char byte) { return byte > '~'; };
   rdf::TermCache terms;
@@ -98,24 +98,6 @@ rdf::TermMap<rdf::Term> common_only_predicates(const rdf::Quads& quads) {
   return predicates;
 }
 
-std::string about_each(const AnyGraph& in, std::span<const rdf::Term> subjects,
-                       const rdf::TermMap<rdf::Term>& only_predicates) {
-  std::map<rdf::Term, rdf::Terms> branches;
-  for (const rdf::Term& subject : subjects)
-    branches[only_predicates.at(subject)].push_back(subject);
-  std::vector<std::string> patterns;
-  patterns.reserve(branches.size());
-  for (const auto& [predicate, terms] : branches) {
-    patterns.push_back(restricted(
-        "?s", terms,
-        predicate
-            ? fmt::format("{}BIND({} AS ?p)", in("?g", fmt::format("?s {} ?o", sparql(predicate))),
-                          sparql(predicate))
-            : any_quad(in)));
-  }
-  return fmt::format("{}", fmt::join(patterns, " UNION "));
-}
-
 /// The subjects of some quads, and a pattern for what the store has in their slots.
 struct AlikeQuery {
   AlikeQuery(SparqlClient& client, const rdf::Quads& quads)
@@ -126,8 +108,21 @@ struct AlikeQuery {
     std::sort(by_predicate.begin(), by_predicate.end());
     for (const auto& [only, subject] : by_predicate) subjects.push_back(subject);
   }
-  std::string operator()(std::span<const rdf::Term> some) const {
-    return about_each(in, some, only_predicates);
+
+  std::string operator()(std::span<const rdf::Term> some, TermLists& lists) const {
+    std::map<rdf::Term, rdf::Terms> branches;
+    for (const rdf::Term& subject : some) branches[only_predicates.at(subject)].push_back(subject);
+    std::vector<std::string> patterns;
+    patterns.reserve(branches.size());
+    for (const auto& [predicate, terms] : branches)
+      patterns.push_back(lists.leading("?s", terms, quads_with(predicate)));
+    return fmt::to_string(fmt::join(patterns, " UNION "));
+  }
+
+  std::string quads_with(const rdf::Term& predicate) const {
+    if (!predicate) return any_quad(in);
+    const std::string name = sparql(predicate);
+    return fmt::format("{}BIND({} AS ?p)", in("?g", fmt::format("?s {} ?o", name)), name);
   }
 
   AnyGraph in;
@@ -135,31 +130,42 @@ struct AlikeQuery {
   rdf::Terms subjects;
 };
 
-/// How often the store has each text, as "subject predicate graph object", for these subjects. A
-/// row for each subject costs a third of a row for each quad, but does not show a literal's type.
-std::unordered_map<std::string, int> count_texts(SparqlClient& client, const rdf::Quads& quads) {
-  static const std::string kSeparator = random_hex(8);  // So that no literal holds it.
-  const AlikeQuery query(client, quads);
-  const Rows rows = select_whole(client, {"s", "text"}, query.subjects, [&](auto terms) {
-    return fmt::format(
-        R"({{ SELECT ?s (GROUP_CONCAT(CONCAT(STR(?p), " ", STR(?g), " ", STR(?o)); SEPARATOR="{}") AS ?text) WHERE {{ {} }} GROUP BY ?s }})",
-        kSeparator, query(terms));
-  });
-  std::unordered_map<std::string, int> counts;
-  for (size_t index = 0; index < rows.size(); ++index) {
-    for (std::string_view rest = rows[index][1].value(); !rest.empty();) {
-      const std::string_view text = rest.substr(0, rest.find(kSeparator));
-      ++counts[fmt::format("{} {}", rows[index][0].value(), text)];
-      rest.remove_prefix(std::min(text.size() + kSeparator.size(), rest.size()));
+/// How often the store has each quad about some subjects, as far as text shows. A row for each
+/// subject costs a third of a row for each quad, but does not show a literal's type.
+class TextCounts {
+ public:
+  TextCounts(SparqlClient& client, const rdf::Quads& quads) {
+    static const std::string kSeparator = random_hex(8);  // So that no literal holds it.
+    const AlikeQuery query(client, quads);
+    const auto joined = [&](auto terms, TermLists& lists) {
+      return fmt::format(
+          R"({{ SELECT ?s (GROUP_CONCAT(CONCAT({}); SEPARATOR="{}") AS ?text) WHERE {{ {} }} GROUP BY ?s }})",
+          spelt("STR(?p)", "STR(?g)", "STR(?o)", R"(, " ", )"), kSeparator, query(terms, lists));
+    };
+    const Rows rows = select_whole(client, {"s", "text"}, query.subjects, joined);
+    for (size_t index = 0; index < rows.size(); ++index) {
+      auto& counts = by_subject_[rows[index][0]];
+      for (std::string_view rest = rows[index][1].value(); !rest.empty();) {
+        const std::string_view text = rest.substr(0, rest.find(kSeparator));
+        ++counts[std::string(text)];
+        rest.remove_prefix(std::min(text.size() + kSeparator.size(), rest.size()));
+      }
     }
   }
-  return counts;
-}
 
-std::string text_to_count(const rdf::Quad& quad) {
-  return fmt::format("{} {} {} {}", quad.subject.value(), quad.predicate.value(),
-                     quad.graph.value(), quad.object.value());
-}
+  int& operator[](const rdf::Quad& quad) {
+    return by_subject_[quad.subject]
+                      [spelt(quad.predicate.value(), quad.graph.value(), quad.object.value(), " ")];
+  }
+
+ private:
+  static std::string spelt(std::string_view predicate, std::string_view graph,
+                           std::string_view object, std::string_view space) {
+    return fmt::format("{1}{0}{2}{0}{3}", space, predicate, graph, object);
+  }
+
+  rdf::TermMap<std::unordered_map<std::string, int>> by_subject_;
+};
 
 }  // namespace
 
@@ -172,8 +178,9 @@ rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
 rdf::Quads SparqlStore::about(const rdf::Terms& subjects) {
   if (subjects.empty()) return {};
   const AnyGraph in(*client_);
-  const rdf::QuadSet quads = read_quads(
-      *client_, in, subjects, [&](auto terms) { return restricted("?s", terms, any_quad(in)); });
+  const rdf::QuadSet quads = read_quads(*client_, in, subjects, [&](auto terms, TermLists& lists) {
+    return lists.leading("?s", terms, any_quad(in));
+  });
   return {quads.begin(), quads.end()};
 }
 
@@ -193,11 +200,11 @@ rdf::QuadSet SparqlStore::present_after_adding(const rdf::Quads& added, rdf::Qua
     return !with_long_texts.contains(quad.subject);
   });
   // Each quad takes one of its text; if any is short of it, none with that text counts as seen.
-  auto spare = count_texts(*client_, counted);
-  for (const rdf::Quad& quad : all) --spare[text_to_count(quad)];
+  TextCounts spare(*client_, counted);
+  for (const rdf::Quad& quad : all) --spare[quad];
   rdf::QuadSet unsure;
   for (const rdf::Quad& quad : all) {
-    if (spare[text_to_count(quad)] < 0) unsure.insert(quad);
+    if (spare[quad] < 0) unsure.insert(quad);
   }
   for (const rdf::Quad& quad : added) {
     if (!quad.object.annotation().empty() || rdf::is_fragile(quad.object)) unsure.insert(quad);
@@ -210,9 +217,8 @@ rdf::QuadSet SparqlStore::present_after_adding(const rdf::Quads& added, rdf::Qua
 rdf::Quads SparqlStore::mentioning(const rdf::Terms& resources) {
   if (resources.empty()) return {};
   const AnyGraph in(*client_);
-  const rdf::QuadSet quads = read_quads(*client_, in, resources, [&](auto terms) {
-    return restricted("?s", terms, any_quad(in)) + " UNION " +
-           restricted("?o", terms, any_quad(in));
+  const rdf::QuadSet quads = read_quads(*client_, in, resources, [&](auto terms, TermLists& lists) {
+    return lists.mentioning(terms, in);
   });
   return {quads.begin(), quads.end()};
 }

@@ -21,8 +21,9 @@ void append_rows(Rows& all, Rows&& more) {
 
 class MarkedQuery {
  public:
-  MarkedQuery(SparqlClient& client, Variables variables, const std::string& pattern)
-      : client_(client), variables_(std::move(variables)) {
+  MarkedQuery(SparqlClient& client, Variables variables, const std::string& pattern,
+              TermLists lists = TermLists(/*for_virtuoso=*/false))
+      : client_(client), variables_(std::move(variables)), lists_(std::move(lists)) {
     names_ = fmt::format("?{}", fmt::join(variables_, " ?"));
     select_ = fmt::format("SELECT {} ?end WHERE {{ {} UNION {{ BIND(\"end\" AS ?end) }} }}", names_,
                           pattern);
@@ -38,7 +39,7 @@ class MarkedQuery {
   /// `size` is the number of terms that the pattern lists.
   std::optional<Rows> at_once(size_t size = 0) const {
     const bool sorted = client_.reorders_unions;
-    Rows rows = client_.select(sorted ? select_ + " ORDER BY ?end" : select_, variables_, size);
+    Rows rows = select(sorted ? select_ + " ORDER BY ?end" : select_, size);
     if (has_end(rows)) return without_end(std::move(rows));
     for (size_t row = 0; row < rows.size() && !sorted; ++row) {
       if (!rows[row].back()) continue;
@@ -57,6 +58,10 @@ class MarkedQuery {
   }
 
  private:
+  Rows select(std::string_view query, size_t size = 0) const {
+    return client_.select(lists_.request_for(query), variables_, size);
+  }
+
   static bool has_end(const Rows& rows) { return !rows.cells.empty() && rows.cells.back(); }
 
   static Rows without_end(Rows marked) {
@@ -73,10 +78,9 @@ class MarkedQuery {
     Rows all{variables_.size()};
     for (size_t overlap = 0; !has_end(all);) {
       // Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
-      Rows page = client_.select(
+      Rows page = select(
           fmt::format("SELECT {0} ?end WHERE {{ {{ {1} ORDER BY ?end{4} }} }} LIMIT {2} OFFSET {3}",
-                      names_, select_, kPageRows, all.size() - overlap, order_),
-          variables_);
+                      names_, select_, kPageRows, all.size() - overlap, order_));
       if (page.size() <= overlap) return std::nullopt;
       if (overlap == 1 &&
           !std::equal(page[0].begin(), page[0].end(), all[all.size() - 1].begin())) {
@@ -91,6 +95,7 @@ class MarkedQuery {
 
   SparqlClient& client_;
   Variables variables_;
+  TermLists lists_;
   std::string names_;
   std::string select_;
   std::string order_;
@@ -98,7 +103,9 @@ class MarkedQuery {
 
 Rows select_portion(SparqlClient& client, const Variables& variables,
                     std::span<const rdf::Term> terms, const PatternFor& pattern_for) {
-  const MarkedQuery query(client, variables, pattern_for(terms));
+  TermLists lists(client.is_virtuoso());
+  const std::string pattern = pattern_for(terms, lists);
+  const MarkedQuery query(client, variables, pattern, std::move(lists));
   const RequestPace& pace = client.pace(SparqlClient::Verb::Query);
   try {
     if (auto rows = query.at_once(terms.size())) return std::move(*rows);

@@ -61,7 +61,7 @@ void read_nodes_for(std::span<const Task> tasks, store::QuadSource& store,
                     merge::Snapshot& snapshot);
 
 /// An entry with the task's origin, and no plan but its group.
-state::Entry entry_for(const Task& task);
+state::Entry entry_for(const Task& task, const merge::Profile& profile);
 
 /// What the rules make of the task: an entry that is `Planned`, `Held`, or `Failed` for an undo
 /// with a conflict or a named merge that needs mending; or nothing, if there is nothing to do.
