@@ -68,14 +68,19 @@ rdf::QuadSet read_back(store::QuadStore& store, const Write& write, rdf::Quads& 
 /// A store inserts graph by graph, so each graph stays together. The largest go first, since they
 /// have something on most subjects.
 std::vector<rdf::Quads> portions_by_graph(rdf::Quads quads) {
-  rdf::TermMap<size_t> sizes;
-  for (const rdf::Quad& quad : quads) ++sizes[quad.graph];
-  std::stable_sort(quads.begin(), quads.end(), [&](const rdf::Quad& a, const rdf::Quad& b) {
-    return std::tie(sizes[b.graph], a.graph) < std::tie(sizes[a.graph], b.graph);
-  });
-  std::vector<rdf::Quads> portions(quads.size() / kAdditionsPerPortion + 1);
-  for (size_t index = 0; index < quads.size(); ++index)
-    portions[index * portions.size() / quads.size()].push_back(std::move(quads[index]));
+  const size_t total = quads.size();
+  rdf::TermMap<rdf::Quads> by_graph;
+  for (rdf::Quad& quad : quads) by_graph[quad.graph].push_back(std::move(quad));
+  std::vector<rdf::Quads> graphs;
+  graphs.reserve(by_graph.size());
+  for (auto& [graph, own] : by_graph) graphs.push_back(std::move(own));
+  std::ranges::stable_sort(graphs, std::greater(), &rdf::Quads::size);
+  std::vector<rdf::Quads> portions(total / kAdditionsPerPortion + 1);
+  size_t index = 0;
+  for (rdf::Quads& own : graphs) {
+    for (rdf::Quad& quad : own)
+      portions[index++ * portions.size() / total].push_back(std::move(quad));
+  }
   return portions;
 }
 
