@@ -76,6 +76,49 @@ TEST_P(StoreContract, MentionsAreSubjectsAndObjectsEachOnce) {
   EXPECT_EQ(mentioning({ex("a"), ex("b")}), wanted);
 }
 
+TEST_P(StoreContract, MentionsDoNotDependOnHowManyAreAskedFor) {
+  const auto wanted = add(trig(R"(
+    :g1 { :a :p :é, "é"@nl, "1971-04-12"^^xsd:date . :é :p :a, 7 . :c :p :é, <http://example.org/(+*> }
+    :g2 { <http://example.org/(+*> :p "x" })"));
+  for (const int strangers : {0, 20, 40, 300}) {
+    rdf::Terms resources;
+    for (int number = 0; number < strangers; ++number)
+      resources.push_back(ex(fmt::format("nobody/{}", number)));
+    resources.push_back(ex("a"));
+    EXPECT_EQ(mentioning(resources).size(), 4U) << strangers;
+    resources.insert(resources.end(), {ex("é"), ex("(+*")});
+    EXPECT_EQ(mentioning(resources), wanted) << strangers;
+  }
+}
+
+TEST_P(StoreContract, WhatComesAlongWithPersonsIsWhole) {
+  add(trig(R"(
+    :g1 { :a adms:identifier :a-id, :é, "no node" ; :knows :c ; :height "1.23456789"^^xsd:double . :b adms:identifier :a-id, :a .
+          :a-id skos:notation "12" ; :rank "1.23456789"^^xsd:double . :é skos:notation "é" . :c :name "C" }
+    :g2 { :c adms:identifier :é . :g1 a :History })"));
+  profile_.excluded_types = {ex("History"), ex("Unused")};
+  const Excerpt excerpt = store_->around(profile_, {ex("a"), ex("b")});
+  EXPECT_EQ(sorted(excerpt.quads), mentioning(excerpt.resources));
+  if (GetParam() != "VIRTUOSO") return;
+  EXPECT_THAT(excerpt.resources, ElementsAre(ex("a"), ex("a-id"), ex("b"), ex("é")));
+  EXPECT_EQ(excerpt.typed_graphs, rdf::Terms{ex("g1")});
+}
+
+TEST_P(StoreContract, AKeyIsFoundInEachSpellingThatIsAskedFor) {
+  const auto typed = [](const std::string& text) {
+    return Term::make(Term::Kind::Typed, text, rdf::kXsdString);
+  };
+  const merge::Profile clubs{.type = ex("Club"), .key_path = {ex("number")}};
+  for (const std::string key : {"1", "007", "71.04.12-123.66", "a@b.be", "a+(b", "é \"1\""}) {
+    add({{ex("a"), rdf::kType, ex("Club"), ex("g1")},
+         {ex("b"), rdf::kType, ex("Club"), ex("g1")},
+         {ex("a"), ex("number"), Term::literal(key), ex("g1")},
+         {ex("b"), ex("number"), typed(key), ex("g1")}});
+    EXPECT_THAT(each_once(store_->find_keys(clubs, {Term::literal(key), typed(key)})),
+                ElementsAre(Keyed{key, ex("a")}, Keyed{key, ex("b")}));
+  }
+}
+
 TEST_P(StoreContract, TermsComeBackAndCanBeRemoved) {
   const auto quads = add(trig(R"(
     :g1 { :a :p "", " ", "x", "x"@nl, "a\r\n\t\"\\ } ; # \u0001 é😀", "\\u0041", :é .

@@ -10,12 +10,6 @@
 namespace reconciler::store {
 namespace {
 
-std::string listed(const rdf::Terms& terms) {
-  std::vector<std::string> texts;
-  for (const rdf::Term& term : terms) texts.push_back(sparql(term));
-  return fmt::to_string(fmt::join(texts, ", "));
-}
-
 std::string has_type(const AnyGraph& in, std::string_view resource, const rdf::Term& type) {
   return in(fmt::format("{}_typed", resource), fmt::format("{} a {}", resource, sparql(type)));
 }
@@ -78,6 +72,11 @@ std::string AnyGraph::operator()(std::string_view graph, std::string_view triple
   return includes_default_ ? fmt::format("{{ {{ {}}} UNION {{ {} }} }} ", named, triples) : named;
 }
 
+std::string first_of_type(const AnyGraph& in, const rdf::Term& type) {
+  return fmt::format("{{ SELECT ?typed WHERE {{ {} }} LIMIT {} }}", has_type(in, "?typed", type),
+                     kFewOfType);
+}
+
 GraphFilter::GraphFilter(const merge::Profile& profile, const rdf::Terms& excluded) {
   // A store compares IRIs more quickly than their texts, but a proxy is slow to read a long list.
   constexpr size_t kMostNamed = 20;
@@ -100,7 +99,7 @@ GraphFilter::GraphFilter(const merge::Profile& profile, const rdf::Terms& exclud
 
 std::string GraphFilter::on(const AnyGraph& in, std::string_view graph) const {
   std::string text;
-  if (!named_.empty()) text = fmt::format("FILTER({} NOT IN ({})) ", graph, listed(named_));
+  if (!named_.empty()) text = fmt::format("FILTER({} NOT IN ({})) ", graph, sparql_list(named_));
   for (const std::string& pattern : patterns_)
     text += fmt::format("FILTER({}) ", name_test(graph, pattern));
   for (const rdf::Term& type : types_)
@@ -109,17 +108,15 @@ std::string GraphFilter::on(const AnyGraph& in, std::string_view graph) const {
 }
 
 TypedResources SparqlStore::typed_among(const rdf::Terms& resources, const rdf::Terms& types) {
-  // Most stores have few of a type or none, and asking for them all takes a much shorter query.
-  constexpr size_t kFew = 100;
   TypedResources typed{.are_all = true};
   for (const rdf::Term& type : types) {
-    const std::string pattern = has_type(AnyGraph(*client_), "?s", type);
-    Rows rows = select_whole(*client_, {"s"},
-                             fmt::format("{{ SELECT ?s WHERE {{ {} }} LIMIT {} }}", pattern, kFew));
-    if (rows.size() == kFew) {
+    const AnyGraph in(*client_);
+    const std::string pattern = has_type(in, "?typed", type);
+    Rows rows = select_whole(*client_, {"typed"}, first_of_type(in, type));
+    if (rows.size() == kFewOfType) {
       typed.are_all = false;
-      rows = select_whole(*client_, {"s"}, resources, [&](auto terms, TermLists& lists) {
-        return lists.leading("?s", terms, pattern);
+      rows = select_whole(*client_, {"typed"}, resources, [&](auto terms, TermLists& lists) {
+        return lists.leading("?typed", terms, pattern);
       });
     }
     typed.resources.insert(typed.resources.end(), rows.cells.begin(), rows.cells.end());
@@ -135,8 +132,8 @@ rdf::Terms SparqlStore::aliases_in_use(const merge::Profile& profile) {
       fmt::format("{{ SELECT DISTINCT ?alias ?g WHERE {{ {}{{ {}FILTER(?p NOT IN ({})) "
                   "FILTER(?p != {} || ?o NOT IN ({})) }} UNION {{ {}}} }} }}",
                   in("?a", fmt::format("?alias {} ?successor", sparql(rdf::kSameAs))),
-                  in("?g", "?alias ?p ?o"), listed(epitaph.predicates), sparql(rdf::kType),
-                  listed(epitaph.objects), in("?g", "?s ?p ?alias")));
+                  in("?g", "?alias ?p ?o"), sparql_list(epitaph.predicates), sparql(rdf::kType),
+                  sparql_list(epitaph.objects), in("?g", "?s ?p ?alias")));
   rdf::TermSet graphs;
   for (size_t index = 0; index < rows.size(); ++index) graphs.insert(rows[index][1]);
   const rdf::TermSet excluded = excluded_among(profile, {graphs.begin(), graphs.end()}).graphs;

@@ -58,20 +58,15 @@ std::optional<Rows> select_with_slots(SparqlClient& client, const rdf::Terms& re
   return rows;
 }
 
-/// `pattern` binds ?s, ?p, ?o and ?g.
-rdf::QuadSet read_quads(SparqlClient& client, const AnyGraph& in, const rdf::Terms& resources,
-                        const PatternFor& pattern) {
-  auto quick = client.is_behind_proxy() && !in.includes_default()
-                   ? select_with_slots(client, resources, pattern)
-                   : std::nullopt;
-  Rows rows =
-      quick ? std::move(*quick) : select_whole(client, {"s", "p", "o", "g"}, resources, pattern);
+/// Of rows that start with ?s, ?p, ?o and ?g. Those without a subject are passed over.
+rdf::QuadSet exact_quads(SparqlClient& client, const AnyGraph& in, Rows rows) {
   rdf::QuadSet quads(rows.size());
   rdf::Terms with_fragile_values;
-  for (auto cell = rows.cells.begin(); cell != rows.cells.end(); cell += 4) {
+  for (size_t start = 0; start < rows.cells.size(); start += rows.width) {
+    rdf::Term* cell = &rows.cells[start];
     if (rdf::is_fragile(cell[2])) {
       with_fragile_values.push_back(cell[0]);
-    } else {
+    } else if (cell[0]) {
       quads.insert(
           {std::move(cell[0]), std::move(cell[1]), std::move(cell[2]), std::move(cell[3])});
     }
@@ -79,6 +74,36 @@ rdf::QuadSet read_quads(SparqlClient& client, const AnyGraph& in, const rdf::Ter
   merge::sort_unique(with_fragile_values);
   add_exact_literals(client, in, with_fragile_values, quads);
   return quads;
+}
+
+/// `pattern` binds ?s, ?p, ?o and ?g.
+rdf::QuadSet read_quads(SparqlClient& client, const AnyGraph& in, const rdf::Terms& resources,
+                        const PatternFor& pattern) {
+  auto quick = client.is_behind_proxy() && !in.includes_default()
+                   ? select_with_slots(client, resources, pattern)
+                   : std::nullopt;
+  return exact_quads(
+      client, in,
+      quick ? std::move(*quick) : select_whole(client, {"s", "p", "o", "g"}, resources, pattern));
+}
+
+/// Quads that mention the persons, or a node ?it of theirs; and then the ?typed graphs.
+std::string pattern_around(const merge::Profile& profile, const rdf::Terms& persons,
+                           const AnyGraph& in, TermLists& lists) {
+  std::string pattern = lists.mentioning(persons, in);
+  rdf::Terms links = profile.node_links;
+  if (profile.key_link()) links.push_back(profile.key_link());
+  if (!links.empty()) {
+    const std::string linked = fmt::format("{}FILTER(?link IN ({}) && isIRI(?it))",
+                                           in("?h", "?person ?link ?it"), sparql_list(links));
+    pattern += " UNION " +
+               TermLists::mentioning_each(fmt::format("{{ SELECT DISTINCT ?it WHERE {} }}",
+                                                      lists.leading("?person", persons, linked)),
+                                          in);
+  }
+  for (const rdf::Term& type : profile.excluded_types)
+    pattern += " UNION " + first_of_type(in, type);
+  return pattern;
 }
 
 /// The one predicate that each subject has in `quads`, if enough subjects share it to be worth a
@@ -221,6 +246,31 @@ rdf::Quads SparqlStore::mentioning(const rdf::Terms& resources) {
     return lists.mentioning(terms, in);
   });
   return {quads.begin(), quads.end()};
+}
+
+Excerpt SparqlStore::around(const merge::Profile& profile, rdf::Terms persons) {
+  TermLists lists(client_->is_virtuoso());
+  // So long a query is quicker than three only if it is compiled once.
+  if (persons.empty() || !lists.takes_as_parameters(persons))
+    return QuadStore::around(profile, std::move(persons));
+  const AnyGraph in(*client_);
+  const std::string pattern = pattern_around(profile, persons, in, lists);
+  auto rows =
+      select_at_once(*client_, {"s", "p", "o", "g", "it", "typed"}, pattern, std::move(lists));
+  if (!rows) return QuadStore::around(profile, std::move(persons));
+
+  Excerpt excerpt{std::move(persons)};
+  rdf::Terms typed;
+  for (size_t index = 0; index < rows->size(); ++index) {
+    const auto row = (*rows)[index];
+    if (row[4]) excerpt.resources.push_back(row[4]);
+    if (row[5]) typed.push_back(row[5]);
+  }
+  merge::sort_unique(excerpt.resources);
+  if (typed.size() < kFewOfType) excerpt.typed_graphs = std::move(typed);
+  const rdf::QuadSet quads = exact_quads(*client_, in, std::move(*rows));
+  excerpt.quads.assign(quads.begin(), quads.end());
+  return excerpt;
 }
 
 rdf::QuadSet SparqlStore::present(const rdf::Quads& quads) {

@@ -50,9 +50,18 @@ std::string TermLists::mentioning(std::span<const rdf::Term> resources, const An
     const std::string quad = in("?g", "?s ?p ?o");
     return leading("?s", resources, quad) + " UNION " + leading("?o", resources, quad);
   }
+  return mentioning_each(as_subquery("?it", resources), in);
+}
+
+std::string TermLists::mentioning_each(std::string_view subquery, const AnyGraph& in) {
   return fmt::format(
       "{{ {} {{ SELECT * WHERE {{ {{ {}BIND(?it AS ?s) }} UNION {{ {}BIND(?it AS ?o) }} }} }} }}",
-      as_subquery("?it", resources), in("?g", "?it ?p ?o"), in("?g", "?s ?p ?it"));
+      subquery, in("?g", "?it ?p ?o"), in("?g", "?s ?p ?it"));
+}
+
+bool TermLists::takes_as_parameters(std::span<const rdf::Term> terms) const {
+  return for_virtuoso_ && terms.size() <= kMostParameters &&
+         std::ranges::all_of(terms, suits_as_parameter);
 }
 
 Request TermLists::request_for(std::string_view query) const {
@@ -65,12 +74,12 @@ Request TermLists::request_for(std::string_view query) const {
 }
 
 TermLists::Form TermLists::choose_form(std::span<const rdf::Term> terms) {
-  if (!for_virtuoso_) return Form::Standard;
-  const bool are_few = terms.size() <= kMostParameters;
-  if (!std::ranges::all_of(terms, are_few ? suits_as_parameter : is_spelt_iri))
-    return Form::Standard;
-  fixes_order_ = true;
-  return are_few ? Form::Parameters : Form::Subquery;
+  const bool is_long = for_virtuoso_ && terms.size() > kMostParameters;
+  const Form form = takes_as_parameters(terms)                            ? Form::Parameters
+                    : is_long && std::ranges::all_of(terms, is_spelt_iri) ? Form::Subquery
+                                                                          : Form::Standard;
+  fixes_order_ |= form != Form::Standard;
+  return form;
 }
 
 std::string TermLists::as_parameters(std::span<const rdf::Term> terms) {

@@ -22,7 +22,7 @@ void append_rows(Rows& all, Rows&& more) {
 class MarkedQuery {
  public:
   MarkedQuery(SparqlClient& client, Variables variables, const std::string& pattern,
-              TermLists lists = TermLists(/*for_virtuoso=*/false))
+              TermLists lists = TermLists())
       : client_(client), variables_(std::move(variables)), lists_(std::move(lists)) {
     names_ = fmt::format("?{}", fmt::join(variables_, " ?"));
     select_ = fmt::format("SELECT {} ?end WHERE {{ {} UNION {{ BIND(\"end\" AS ?end) }} }}", names_,
@@ -122,8 +122,8 @@ Rows select_portion(SparqlClient& client, const Variables& variables,
 }  // namespace
 
 std::optional<Rows> select_at_once(SparqlClient& client, const Variables& variables,
-                                   const std::string& pattern) {
-  return MarkedQuery(client, variables, pattern).at_once();
+                                   const std::string& pattern, TermLists lists) {
+  return MarkedQuery(client, variables, pattern, std::move(lists)).at_once();
 }
 
 Rows select_whole(SparqlClient& client, const Variables& variables, const std::string& pattern) {

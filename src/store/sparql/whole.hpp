@@ -8,7 +8,7 @@ namespace reconciler::store {
 
 /// Every solution of a group pattern, or nothing if they do not fit in one reply.
 std::optional<Rows> select_at_once(SparqlClient& client, const Variables& variables,
-                                   const std::string& pattern);
+                                   const std::string& pattern, TermLists lists = TermLists());
 
 /// Every solution of a group pattern, in pages if need be.
 Rows select_whole(SparqlClient& client, const Variables& variables, const std::string& pattern);
