@@ -120,14 +120,17 @@ void Draft::work_out_change() {
   sort_unique(plan_.earlier_links);
 
   rdf::Quads sources;
-  const auto leave_alone = [&](const rdf::Quads& stored) {
-    for (const rdf::Quad& quad : stored) {
+  for (const rdf::Term& subject : subjects) {
+    for (const rdf::Quad& quad : snapshot_.about(subject)) {
       if (rdf::is_fragile(quad.object)) sources.push_back(quad);
       if (coming.erase(quad) > 0) going.erase(quad);
     }
-  };
-  for (const rdf::Term& subject : subjects) leave_alone(snapshot_.about(subject));
-  for (const auto& retirement : plan_.retired) leave_alone(snapshot_.toward(retirement.successor));
+  }
+  std::erase_if(coming, [&](const rdf::Quad& quad) {
+    const bool is_stored = subjects.contains(quad.object) && snapshot_.has_link(quad);
+    if (is_stored) going.erase(quad);
+    return is_stored;
+  });
 
   rdf::Change& change = plan_.change;
   change.add.assign(coming.begin(), coming.end());

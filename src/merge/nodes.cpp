@@ -49,11 +49,12 @@ bool NodeMerge::copy_core(const rdf::Term& winner, const rdf::Terms& sources,
       }
     }
   }
+  if (copied_to.empty()) return false;
   for (const rdf::Quad& link : snapshot_.toward(winner)) {
     if (copied_to.contains(link.graph)) plan_.earlier_links.push_back(link);
   }
   sort_unique(plan_.earlier_links);
-  return !copied_to.empty();
+  return true;
 }
 
 void NodeMerge::retire_unused(const rdf::Terms& nodes, const rdf::Term& winner) {

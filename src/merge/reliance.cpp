@@ -11,14 +11,14 @@ rdf::Quads relied_on(const Snapshot& snapshot, const Plan& plan) {
   if (plan.retired.empty()) return relied;
   // A link that need not be added, since its subject has it to the successor already.
   const rdf::TermMap<rdf::Term> successors = successors_in(plan);
-  rdf::QuadSet moved;
-  for (const rdf::Quad& quad : relied) moved.insert(renamed(quad, successors));
+  for (const rdf::Quad& quad : plan.change.removals()) {
+    if (!successors.contains(quad.object)) continue;
+    if (rdf::Quad moved = renamed(quad, successors); snapshot.has_link(moved))
+      relied.push_back(std::move(moved));
+  }
   for (const rdf::Term& resource : resources_of(plan)) {
-    if (!snapshot.knows(resource)) continue;
-    relied.insert(relied.end(), snapshot.about(resource).begin(), snapshot.about(resource).end());
-    std::copy_if(snapshot.toward(resource).begin(), snapshot.toward(resource).end(),
-                 std::back_inserter(relied),
-                 [&](const rdf::Quad& link) { return moved.contains(link); });
+    if (snapshot.knows(resource))
+      relied.insert(relied.end(), snapshot.about(resource).begin(), snapshot.about(resource).end());
   }
   return relied;
 }

@@ -18,8 +18,8 @@ void Snapshot::file(const rdf::Quad& quad, const auto& wanted) {
   Resource* object = wanted(quad.object);
   const bool hide = is_excluded(quad.graph);
   if (subject) (hide ? subject->hidden : subject->about).push_back(quad);
-  if (object && !(hide && object == subject))
-    (hide ? object->hidden : object->toward).push_back(quad);
+  if (object && !hide) object->toward.add(quad);
+  if (object && hide && object != subject) object->hidden.push_back(quad);
 }
 
 void Snapshot::learn(const rdf::Terms& resources, const rdf::Quads& quads,
@@ -54,9 +54,12 @@ void Snapshot::apply(const rdf::Change& change) {
   std::vector<rdf::Quads*> lists;
   for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
     for (const rdf::Quad& quad : *quads) {
-      changed.insert(quad);
-      if (Resource* it = known(quad.subject)) lists.insert(lists.end(), {&it->about, &it->hidden});
-      if (Resource* it = known(quad.object)) lists.insert(lists.end(), {&it->toward, &it->hidden});
+      const size_t listed = lists.size();
+      const bool hide = is_excluded(quad.graph);
+      if (Resource* it = known(quad.subject)) lists.push_back(hide ? &it->hidden : &it->about);
+      if (Resource* it = known(quad.object))
+        hide ? lists.push_back(&it->hidden) : it->toward.erase(quad);
+      if (lists.size() > listed) changed.insert(quad);
     }
   }
   sort_unique(lists);
@@ -72,7 +75,7 @@ Snapshot Snapshot::unfiltered(const rdf::Terms& resources) const {
     Resource& resource = whole.resources_[term] = find(term);
     for (const rdf::Quad& quad : std::exchange(resource.hidden, {})) {
       if (quad.subject == term) resource.about.push_back(quad);
-      if (quad.object == term) resource.toward.push_back(quad);
+      if (quad.object == term) resource.toward.add(quad);
     }
   }
   return whole;

@@ -8,24 +8,33 @@
 namespace reconciler::merge {
 namespace {
 
-/// Every quad that mentions one of the merge's resources now.
+/// What is said of the merge's resources now, and those links to them that it added or removed.
 rdf::QuadSet stored_quads(const Snapshot& snapshot, const Plan& merge) {
   rdf::QuadSet stored;
-  for (const rdf::Term& resource : resources_of(merge)) {
+  const rdf::Terms resources = resources_of(merge);
+  for (const rdf::Term& resource : resources)
     stored.insert(snapshot.about(resource).begin(), snapshot.about(resource).end());
-    stored.insert(snapshot.toward(resource).begin(), snapshot.toward(resource).end());
+  const rdf::Change& change = merge.change;
+  for (const rdf::Quads* quads : {&change.add, &change.remove, &change.remove_last}) {
+    for (const rdf::Quad& quad : *quads) {
+      if (std::ranges::binary_search(resources, quad.object) && snapshot.has_link(quad))
+        stored.insert(quad);
+    }
   }
   return stored;
 }
 
-/// The nodes that the merge chose, as (node, graph), wherever a link to one is newer than it.
+/// The nodes that the merge chose and copied, as (node, graph), wherever a link to one is newer
+/// than it.
 rdf::QuadSet newly_linked(const Snapshot& snapshot, const Plan& merge) {
   rdf::QuadSet known(merge.change.add.begin(), merge.change.add.end());
   known.insert(merge.earlier_links.begin(), merge.earlier_links.end());
   rdf::QuadSet linked;
   for (const rdf::Quad& choice : merge.chosen) {
-    if (!snapshot.profile().links_node(choice.predicate) || !snapshot.knows(choice.object))
+    if (!snapshot.profile().links_node(choice.predicate) || !snapshot.knows(choice.object) ||
+        std::ranges::count(merge.change.add, choice.object, &rdf::Quad::subject) == 0) {
       continue;
+    }
     for (const rdf::Quad& link : snapshot.toward(choice.object)) {
       if (!known.contains(link)) linked.insert({.subject = link.object, .graph = link.graph});
     }
@@ -69,8 +78,6 @@ rdf::Quads later_tombstones(const Snapshot& snapshot, const Plan& merge) {
   });
   return quads;
 }
-
-rdf::Quad slot_of(const rdf::Quad& quad) { return {quad.subject, quad.predicate, {}, quad.graph}; }
 
 /// The slots of the merge's additions that somebody has taken over since, by giving them another
 /// value or by deleting their subject; each with those values.

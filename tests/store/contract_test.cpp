@@ -97,6 +97,7 @@ TEST_P(StoreContract, WhatComesAlongWithPersonsIsWhole) {
           :a-id skos:notation "12" ; :rank "1.23456789"^^xsd:double . :é skos:notation "é" . :c :name "C" }
     :g2 { :c adms:identifier :é . :g1 a :History })"));
   profile_.excluded_types = {ex("History"), ex("Unused")};
+  store_->ping();  // Its answer shows what kind of store it is.
   const Excerpt excerpt = store_->around(profile_, {ex("a"), ex("b")});
   EXPECT_EQ(sorted(excerpt.quads), mentioning(excerpt.resources));
   if (GetParam() != "VIRTUOSO") return;

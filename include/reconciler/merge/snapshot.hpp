@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "reconciler/merge/profile.hpp"
+#include "reconciler/merge/quad_list.hpp"
 #include "reconciler/rdf/change.hpp"
 
 namespace reconciler::merge {
@@ -36,7 +37,9 @@ class Snapshot {
 
   // These throw for a resource that was not learnt. Nothing is ever said about a literal.
   const rdf::Quads& about(const rdf::Term& subject) const { return find(subject).about; }
-  const rdf::Quads& toward(const rdf::Term& object) const { return find(object).toward; }
+  const rdf::Quads& toward(const rdf::Term& object) const { return find(object).toward.quads(); }
+  /// Whether it is among those `toward` its object.
+  bool has_link(const rdf::Quad& quad) const { return find(quad.object).toward.contains(quad); }
   /// The quads of excluded graphs that have it as their subject or object.
   const rdf::Quads& hidden(const rdf::Term& resource) const { return find(resource).hidden; }
 
@@ -55,7 +58,7 @@ class Snapshot {
  private:
   struct Resource {
     rdf::Quads about;
-    rdf::Quads toward;
+    QuadList toward;
     rdf::Quads hidden;
     bool complete = false;
   };
@@ -70,6 +73,11 @@ class Snapshot {
   rdf::TermMap<bool> excluded_;  ///< For each graph that was met.
   bool knows_typed_graphs_ = false;
 };
+
+/// The place of a value: the quad without its object.
+inline rdf::Quad slot_of(const rdf::Quad& quad) {
+  return {quad.subject, quad.predicate, {}, quad.graph};
+}
 
 /// The "YYYY-MM-DD" that a literal starts with, if that is a date; else nothing.
 std::string_view date_in(const rdf::Term& literal);

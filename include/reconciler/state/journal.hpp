@@ -45,7 +45,8 @@ struct Entry {
   bool expired = false;  ///< Past retention: the plan has only its members and retired IRIs.
   merge::Plan plan;
   Author by;
-  std::string profile;  ///< Empty for the default one.
+  std::string profile;    ///< Empty for the default one.
+  size_t links_read = 0;  ///< To the node of its group that has most. It is not stored.
 
   bool is_in_effect() const { return status == Status::Done || status == Status::Incomplete; }
   bool changed_store() const {

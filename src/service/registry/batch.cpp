@@ -176,6 +176,10 @@ void Batch::plan_one(merge::Snapshot& snapshot, Task task) {
   if (task.undoes && !state_.journal.is_in_effect(task.undoes->id)) return;
   std::optional<Entry> entry = plan_task(snapshot, task);
   if (!entry) return;
+  for (const rdf::Term& node : merge::resources_of(task.undoes ? task.undoes->plan : entry->plan)) {
+    if (snapshot.knows(node) && !merge::contains(entry->plan.members, node))
+      entry->links_read = std::max(entry->links_read, snapshot.toward(node).size());
+  }
   apply_decisions(state_, snapshot, task, hold_all_, *entry);
   if (entry->status == Status::Failed && task.stuck) task.stuck->insert(entry->undoes);
   if (entry->status != Status::Planned) return unwritten_.push_back(std::move(*entry));

@@ -187,15 +187,16 @@ bool DeltaWorker::merge_groups(std::vector<state::QueueItem>& items, GroupFinder
     if (!pause(0ms)) return false;
     const size_t size = groups.size();
     const auto start = std::chrono::steady_clock::now();
-    for (const state::Entry& entry : registry_.reconcile(
-             finder.profile, tasks_for(std::move(groups), {.trigger = "delta"}), false)) {
+    const state::Entries entries = registry_.reconcile(
+        finder.profile, tasks_for(std::move(groups), {.trigger = "delta"}), /*dry_run=*/false);
+    for (const state::Entry& entry : entries) {
       const std::string name = count_name(entry);
       ++counts[name];
       if (name == "merged")
         worklist.merged(entry.plan.key, entry.plan.members, entry.plan.master());
       if (name == "failed") round.fail(entry.plan.key, entry.note.message);
     }
-    pace.note(size, std::chrono::steady_clock::now() - start);
+    pace.note(size, std::chrono::steady_clock::now() - start, entries);
   }
   if (counts.empty()) return true;
   spdlog::info("Deltas: {} merged, {} held, {} failed", counts["merged"], counts["held"],

@@ -2,7 +2,7 @@
 
 namespace reconciler::service {
 
-void Pace::note(size_t tasks, std::chrono::duration<double> taken) {
+void Pace::note(size_t tasks, std::chrono::duration<double> taken, const state::Entries& entries) {
   constexpr double kAimSeconds = 2;
   constexpr double kMost = 1000;
   if (tasks < kFewest) return;
@@ -13,6 +13,10 @@ void Pace::note(size_t tasks, std::chrono::duration<double> taken) {
   // One slow batch may be chance, so it only halves the size.
   const double least = std::max(kFewest, size_ / 2);
   size_ = std::clamp(tasks * aim / seconds, least, std::clamp(tasks * 16.0, least, kMost));
+  // Each batch reads all links to a shared node, so the more it has, the fewer batches there are.
+  constexpr size_t kLinksPerTask = 20;
+  for (const state::Entry& entry : entries)
+    size_ = std::max(size_, entry.links_read / kLinksPerTask);
 }
 
 JobBatches::JobBatches(Registry& registry, JobRun& run, merge::Profile profile, Mode mode)
@@ -49,7 +53,7 @@ state::Entries JobBatches::attempt(const Tasks& tasks, const Tasks& upcoming) {
   const auto start = std::chrono::steady_clock::now();
   state::Entries entries = mode_ == Mode::Write ? read_ahead_.run(turn, tasks, upcoming)
                                                 : merger.preview(turn, profile_, tasks, overlay_);
-  pace_.note(tasks.size(), std::chrono::steady_clock::now() - start);
+  pace_.note(tasks.size(), std::chrono::steady_clock::now() - start, entries);
   return entries;
 }
 

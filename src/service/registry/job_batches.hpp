@@ -10,7 +10,7 @@ namespace reconciler::service {
 class Pace {
  public:
   size_t batch_size() const { return size_; }
-  void note(size_t tasks, std::chrono::duration<double> taken);
+  void note(size_t tasks, std::chrono::duration<double> taken, const state::Entries& entries = {});
 
  private:
   static constexpr size_t kFewest = 16;

@@ -230,7 +230,10 @@ std::optional<Entry> plan_task(const merge::Snapshot& snapshot, const Task& task
     rdf::Terms resources = merge::edited_subjects(snapshot, merged);
     for (rdf::Term& resource : merge::resources_of(merged))
       resources.push_back(std::move(resource));
-    return plan_undo_task(snapshot.unfiltered(resources), task);
+    const auto is_in_full_view = [&](const rdf::Term& it) { return snapshot.hidden(it).empty(); };
+    return std::ranges::all_of(resources, is_in_full_view)
+               ? plan_undo_task(snapshot, task)
+               : plan_undo_task(snapshot.unfiltered(resources), task);
   }
   auto entry = task.group.is_named        ? plan_named_task(snapshot, task)
                : task.kind == Kind::Merge ? plan_merge_task(snapshot, task)

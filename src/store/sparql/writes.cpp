@@ -1,6 +1,7 @@
 #include "portions.hpp"
 #include "reads.hpp"
 #include "reconciler/base/error.hpp"
+#include "reconciler/merge/snapshot.hpp"
 #include "updates.hpp"
 
 namespace reconciler::store {
@@ -87,13 +88,13 @@ void copy_fragile(SparqlClient& client, const std::vector<rdf::Move>& moves) {
   for (const rdf::Quad& target : targets) {
     if (after.contains(target)) continue;
     missing.push_back(target);
-    their_slots.insert({target.subject, target.predicate, {}, target.graph});
+    their_slots.insert(merge::slot_of(target));
   }
   const rdf::QuadSet wanted(targets.begin(), targets.end());
   rdf::Quads rounded;
   for (const rdf::Quad& quad : after) {
     if (rdf::is_fragile(quad.object) && !before.contains(quad) && !wanted.contains(quad) &&
-        their_slots.contains({quad.subject, quad.predicate, {}, quad.graph})) {
+        their_slots.contains(merge::slot_of(quad))) {
       rounded.push_back(quad);
     }
   }

@@ -206,3 +206,16 @@ def test_a_wrong_call_undoes_nothing(deploy, run):
     assert persons(site.dump()) == {"a"}
     assert run("undo").returncode == run("undo", "--job", 1, "--merge", 1).returncode == 2
     assert "no data folder" in run("undo", "--job", 1).stderr
+
+
+def test_a_birth_that_everybody_shares_is_merged_into_and_undone(deploy):
+    def record(name, serial, graph, birth):
+        return person(f"{name}{serial}", graph, number(serial + 1), born="1971-04-12", birth=birth)
+
+    site = deploy(set().union(*(
+        record("a", n, GENT, "shared") | record("b", n, AALST, "shared" if n % 2 else None)
+        for n in range(100))))
+    sweep = site.sweep()
+    assert not expect(site.before).differences(site.dump())
+    site.undo(sweep)
+    assert site.dump() == site.before
