@@ -77,6 +77,26 @@ std::string encode(const merge::Plan& plan) {
   return bytes;
 }
 
+std::optional<std::string> without_links(std::string_view bytes, const rdf::Terms& persons) {
+  const auto is_spelt = [&](const rdf::Term& it) { return bytes.find(it.encoded()) != bytes.npos; };
+  if (std::ranges::none_of(persons, is_spelt)) return std::nullopt;
+  merge::Plan plan = decode_plan(bytes);
+  size_t erased = 0;
+  const auto strip = [&]<class Item>(const char* /*name*/, std::vector<Item>& list) {
+    if constexpr (std::is_same_v<Item, rdf::Quad> || std::is_same_v<Item, rdf::Move>) {
+      erased += std::erase_if(list, [&](const Item& item) {
+        bool names_one = false;
+        each_term(item,
+                  [&](const rdf::Term& term) { names_one |= merge::contains(persons, term); });
+        return names_one;
+      });
+    }
+  };
+  each_list(plan, strip);
+  each_optional_list(plan, strip);
+  return erased > 0 ? std::optional(encode(plan)) : std::nullopt;
+}
+
 merge::Plan decode_plan(std::string_view bytes) try {
   const auto stored = nlohmann::json::from_msgpack(bytes);
   rdf::Terms terms;

@@ -2,6 +2,8 @@
 
 #include <fmt/chrono.h>
 
+#include "reconciler/state/plan_codec.hpp"
+
 namespace reconciler::state {
 namespace {
 
@@ -116,6 +118,25 @@ State::State(const std::filesystem::path& file, sqlite::Opening opening)
     : database(file, kStateFormat, opening) {}
 
 void State::check_writable() { database.execute("REPLACE INTO heartbeat VALUES (1, ?)", {now()}); }
+
+void State::erase_links(const rdf::Terms& persons) {
+  if (persons.empty()) return;
+  // No index has the subjects and objects of a plan's quads.
+  for (const char* table : {"plans", "reviews"}) {
+    std::map<int64_t, std::string> stripped;
+    database.each(fmt::format("SELECT rowid, plan FROM {}", table), {},
+                  [&](const sqlite::Row& row) {
+                    if (auto plan = without_links(row.bytes(1), persons))
+                      stripped[row.number(0)] = *plan;
+                  });
+    for (const auto& [id, plan] : stripped) {
+      database.execute(fmt::format("UPDATE {} SET plan = ? WHERE rowid = ?", table),
+                       {sqlite::Blob{plan}, id});
+    }
+  }
+  for (const rdf::Term& person : persons)
+    database.execute("DELETE FROM lists WHERE instr(merges, json_quote(?))", {person.name()});
+}
 
 bool State::is_first_delivery(std::string_view token) {
   return database.execute("UPDATE delivered SET token = ?1 WHERE token != ?1", {token}) > 0;

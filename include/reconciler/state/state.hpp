@@ -17,6 +17,8 @@ class State {
 
   /// Throws unless a write reaches the disk.
   void check_writable();
+  /// Takes the quads that name one of these out of all plans and reviews, and drops lists that do.
+  void erase_links(const rdf::Terms& persons);
   /// Notes the token of an `Outbox`, and returns false if it is the one that was noted last.
   bool is_first_delivery(std::string_view token);
 

@@ -97,6 +97,7 @@ int64_t erase_trail(state::State& state, Trail&& trail) {
     state.reviews.erase(review);
   }
   for (const auto& [id, entry] : trail.entries) state.journal.remove(entry);
+  state.erase_links(trail.persons);
   for (const auto& [profile, key] : trail.keys) state.queue.erase(key, {});
   state.queue.erase("", trail.persons);
   state.history.add({.action = "erase", .detail = fmt::format(R"({{"erased":{}}})", count)});
@@ -137,9 +138,14 @@ int64_t erase_history(Registry& registry, const merge::Profile& profile,
                       const std::string& key_text, const rdf::Term& iri) {
   const Merger::Turn turn(registry.merger);
   registry.merger.recover(turn);
+  Trail trail(registry, profile, key_text, iri);
+  // Somebody who was never merged may still be linked to in the merges of others.
+  if (trail.persons.empty() && profile.scheme->key_of(key_text)) {
+    for (auto& keyed : registry.store.find_keys(profile, profile.scheme->usual_spellings(key_text)))
+      trail.persons.push_back(std::move(keyed.person));
+  }
   int64_t count = 0;
   registry.state.database.transaction([&] {
-    Trail trail(registry, profile, key_text, iri);
     // They may have been deleted from the store just before, without a delta.
     registry.directories.look_again(trail.persons, profile.scheme->key_of(key_text).value_or(""));
     for (const auto& [name, key] : trail.keys) registry.key_leads.forget(name, key);

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.e2e.safety.deployment import ok, on_embedded, on_virtuoso, refusal
-from tests.e2e.safety.people import (AALST, GENK, GENT, KEY, OTHER_KEY, iri, mandate, number, pair,
-                                     pairs, person, persons, strangers, url)
+from tests.e2e.safety.people import (AALST, GENK, GENT, KEY, KNOWS, OTHER_KEY, iri, mandate, number,
+                                     pair, pairs, person, persons, strangers, url)
 from tests.tools.make_persons import make_persons
 from tests.tools.program import wait_until
 from tests.tools.vocabulary import FAMILY, SAME_AS, bare
@@ -137,6 +137,22 @@ def test_erasure_leaves_no_stale_copy_in_a_journal_of_many_pages(deploy):
         ok(site.delete(f"/history?key={key}"))
     stored = stored_bytes(site)
     assert len(keys) == 200 and not [key for key in keys if key.encode() in stored]
+
+
+@on_virtuoso
+@pytest.mark.parametrize("records", [person("rare", GENT), pair("rare", "rarer")])
+def test_erasure_takes_a_persons_links_out_of_the_merges_of_others(deploy, records):
+    links = {(iri("rare"), KNOWS, iri("d"), GENT), (iri("d"), KNOWS, iri("rare"), AALST)}
+    site = deploy(records | pair("c", "d", OTHER_KEY) | links
+                  | {mandate("c-other", "c"), mandate("c-third", "c")})
+    site.sweep("?dry-run")
+    merge = site.merge(OTHER_KEY)
+    site.sweep()
+    ok(site.delete(f"/history?key={KEY}"))
+    assert url("rare").encode() not in stored_bytes(site)
+    site.delete_resource("rare")
+    ok(site.post(f"/merges/{merge['id']}/undo"))
+    assert pair("c", "d", OTHER_KEY) <= site.dump() and not links & site.dump()
 
 
 @on_embedded
