@@ -53,7 +53,11 @@ Response merge_into_master(SingleView& single, const Request& request) {
   if (!id.is_number_integer() || body.size() != 1) {
     throw Error(Fault::BadInput, R"(The body must be {{"master": ID}})");
   }
-  return json_text(view::describe_master(single, view::merge_masters(single, id_in(request), id)));
+  const int64_t survivor = view::merge_masters(single, id_in(request), id);
+  // The answer has every source, so it soon takes longer than the merge.
+  if (request.header("prefer").find("return=minimal") != std::string::npos)
+    return Response::empty();
+  return json_text(view::describe_master(single, survivor));
 }
 
 Response pin_master_value(SingleView& single, const Request& request) {

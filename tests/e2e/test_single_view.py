@@ -164,6 +164,13 @@ def test_a_large_file_is_stored_and_exported_whole_and_in_order(view, tmp_path):
     assert list(map(json.loads, masters)) == view.masters()
 
 
+def test_a_merge_leaves_out_its_answer_if_asked_to(customers):
+    survivor, other = customers.master_of("web-42"), customers.master_of("shop-101")
+    reply = customers.server.post(f"/masters/{survivor}/merge", json={"master": other},
+                                  headers={"Prefer": "return=minimal"})
+    assert (reply.status, customers.master_of("shop-101")) == (204, survivor)
+
+
 def test_a_merge_lasts_redirects_and_can_be_withdrawn(customers):
     before = customers.partition()
     survivor, other = customers.master_of("web-42"), customers.master_of("shop-101")
