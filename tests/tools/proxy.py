@@ -55,6 +55,7 @@ class Proxy(Store):
         self.store, self.flavour, self.faults = store, flavour, faults or Faults()
         self.requests: list[Request] = []
         self.held_back: list[Request] = []
+        self.under_way: set[int] = set()  # The calls whose update has not ended.
         self.prologues: set[str] = set()  # mu-authorization keeps each for ever.
         self._split = FLAVOURS[flavour]
         self._lock = threading.Lock()
@@ -93,6 +94,8 @@ class Proxy(Store):
         faults = self.faults
         with self._lock:
             request = self._record(call)
+            if request.is_update:
+                self.under_way.add(id(call))
             dice = faults.dice(request)
             if fault := faults.choose(request, dice):
                 faults.injected[fault] += 1
@@ -107,6 +110,7 @@ class Proxy(Store):
             reply = _reply(faults.late_answer, "late") if faults.late_answer else None
         else:
             reply = None if fault == "drop" else self._answer(call, request, fault, dice)
+        self.under_way.discard(id(call))
         if faults.after:
             faults.after(request)
         call.close_connection |= not reply or fault == "cut"

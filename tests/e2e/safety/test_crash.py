@@ -14,6 +14,7 @@ from tests.e2e.safety.deployment import ROUNDS, SEED, ok, on_virtuoso
 from tests.tools.check_merge import expect
 from tests.tools.faults import Faults
 from tests.tools.make_persons import make_persons
+from tests.tools.program import wait_until
 from tests.tools.vocabulary import (BIRTH, DATE, FAMILY, GENDER, GIVEN, IDENTIFIER, NAME, NOTATION,
                                     PERSON, SAME_AS, TYPE, UUID)
 
@@ -67,11 +68,21 @@ class Trial:
         self.note(kind, self.site.phase())
         return job
 
+    def await_strays(self):
+        """An update of the killed service may deadlock with its repeat, and land a second later.
+
+        The next round deletes the journal, which alone could repair that."""
+        if self.site.proxy and self.site.proxy.under_way:
+            self.landed["update", "outlived"] += 1
+            wait_until(lambda: not self.site.proxy.under_way)
+
     def check_swept(self, job):
+        self.await_strays()
         assert not self.expected.differences(self.site.dump())
         assert job["merged"] == self.expected.merged
 
     def check_undone(self, job):
+        self.await_strays()
         assert self.site.dump() == self.site.before
         assert job["undone"] == self.expected.merged
 
