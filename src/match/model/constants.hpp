@@ -30,6 +30,9 @@ inline constexpr std::array kWeightOfPart = {1.0, 0.3, 0.12, 0.05};
 /// What more names have in them is a standard or a size, and no model's code.
 inline constexpr double kMostHoldersOfCode = 12;
 
+/// A text of more words describes a thing, and two describe it in two ways.
+inline constexpr size_t kWordsOfProse = 8;
+
 struct LevelPrior {
   double match;
   double chance;  ///< As a multiple of the chance of a near miss.

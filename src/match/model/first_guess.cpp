@@ -85,7 +85,8 @@ Guess guess_matches(std::span<const Field> fields, PairSample& sample) {
   for (size_t pair = 0; pair < sample.candidates; ++pair) {
     const Observation* seen = sample.of(pair);
     const auto differs = [&](size_t field) { return names_another_variant(seen[field].level); };
-    if (seen[lead].level != kSame || std::ranges::none_of(of_variants, differs))
+    const bool is_plain_slip = seen[lead].level != kSame && seen[lead].level < kInitial;
+    if (is_plain_slip || std::ranges::none_of(of_variants, differs))
       guess.matches += sample.pairs[pair].match;
     if (const Level level = seen[lead].level; level != kMissing)
       guess.most_strangers[level] += 1 - sample.pairs[pair].match;

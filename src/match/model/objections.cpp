@@ -111,7 +111,7 @@ LevelSet conflicts_of(const Field& field, std::span<const Field> fields) {
 }
 
 bool may_name_a_variant(const Field& field, std::span<const Field> fields) {
-  return (field.role == Role::Text || field.role == Role::Number) && !are_about_people(fields) &&
+  return (field.role == Role::Text || field.role == Role::Number) && !field.is_prose && !are_about_people(fields) &&
          !are_anchored(fields);
 }
 

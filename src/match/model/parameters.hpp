@@ -36,6 +36,7 @@ struct Field {
   HashCounts word_counts;  ///< The number of values that hold each common word.
   size_t filled = 0;       ///< The number of records that hold a value.
   size_t variety = 0;      ///< The number of values.
+  bool is_prose = false;   ///< Its values are long. Only learning needs this, so it is not saved.
 
   LevelRates match = {};   ///< How often each level occurs in two records of one entity.
   LevelRates chance = {};  ///< And in those of unrelated entities.

@@ -134,12 +134,15 @@ void keep_common(const HashCounts& all, HashCounts& common) {
 /// In how many values each word occurs.
 void count_words(std::span<const Value> values, Field& field) {
   HashCounts counts;
+  size_t words = 0;
   for (const Value& value : values) {
+    words += value.words().size();
     for (const Value& item : value.items()) {
       for (const Word& word : item.words()) counts[word.hash] += word.kind != Word::kFiller;
     }
   }
   keep_common(counts, field.word_counts);
+  field.is_prose = words > kWordsOfProse * field.variety;
 }
 
 void weigh_value(const Field& field, Value& value) {
