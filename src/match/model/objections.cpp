@@ -111,8 +111,8 @@ LevelSet conflicts_of(const Field& field, std::span<const Field> fields) {
 }
 
 bool may_name_a_variant(const Field& field, std::span<const Field> fields) {
-  return (field.role == Role::Text || field.role == Role::Number) && !field.is_prose && !are_about_people(fields) &&
-         !are_anchored(fields);
+  return (field.role == Role::Text || field.role == Role::Number) && !field.is_prose &&
+         !are_about_people(fields) && !are_anchored(fields);
 }
 
 LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields) {

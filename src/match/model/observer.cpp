@@ -22,6 +22,10 @@ Level crossing(bool one_way, bool other_way, bool has_blank) {
   return has_blank ? kMoved : kStrayed;
 }
 
+bool is_initial(const Value& letter, const Value& name) {
+  return letter.size == 1 && letter.data[0] == name.data[0];
+}
+
 /// Differences in a person's name that may be slips.
 constexpr LevelSet kSlips = {kTypo, kLookalike, kTypos, kSimilar, kFaint};
 
@@ -86,7 +90,11 @@ inline Observation Observer::compare_cells(RowPair pair, size_t index) const {
                                  : compare(x, beside_y, kGivenNameRole, parameters_.nicknames);
       if (rest <= kInitial || rest == kTypos) one_way = other_way = true;
     }
-    const Level crossed = crossing(one_way, other_way, has_blank);
+    Level crossed = crossing(one_way, other_way, has_blank);
+    // Some go by their middle name, of which other records have the initial.
+    if (field.role == Role::GivenName && has_blank &&
+        (is_initial(beside_y, x) || is_initial(beside_x, y)))
+      crossed = std::min(crossed, kStrayed);
     // The other field has counted that already.
     if (crossed != kStrayed || field.role != Role::FamilyName) level = std::min(level, crossed);
   }

@@ -112,7 +112,8 @@ void complete_name_parts(std::span<Column> columns) {
       column.role = Role::Text;
   }
   for (Column& column : columns) {
-    if (column.is_fixed) continue;
+    const bool is_second = column.header.is_one_of("secondname");
+    if (column.is_fixed || (column.role != Role::FullName && !is_second)) continue;
     const auto has = [&](Role role) {
       return std::ranges::any_of(columns, [&](const Column& other) {
         return other.role == role && go_together(column, other);
@@ -131,8 +132,7 @@ void complete_name_parts(std::span<Column> columns) {
     } else if (is_no_whole && column.sample.mostly(could_name_a_person)) {
       column.role = has_given ? Role::FamilyName : Role::GivenName;
     }
-    if (column.header.is_one_of("secondname") && !has(Role::FamilyName))
-      column.role = Role::FamilyName;
+    if (is_second && !has_family) column.role = Role::FamilyName;
   }
 }
 

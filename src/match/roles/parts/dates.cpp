@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -20,6 +21,23 @@ constexpr int kGeneration = 15;  // In years.
 text::Date date_of(std::string_view digits) {
   const auto two = [&](size_t at) { return (digits[at] - '0') * 10 + digits[at + 1] - '0'; };
   return {two(0) * 100 + two(2), two(4), two(6)};
+}
+
+size_t changed_digits(std::string_view a, std::string_view b) {
+  size_t changed = 0;
+  for (size_t i = 0; i < kDateDigits; ++i) changed += a[i] != b[i];
+  return changed;
+}
+
+bool is_one_slip(std::string_view a, std::string_view b) {
+  const size_t changed = changed_digits(a, b);
+  return changed == 1 || (changed == 2 && text::typo_distance(a, b) == 1);
+}
+
+/// Whether `a` is a slip of `b` with its day and month swapped.
+bool is_swap_and_slip(std::string_view a, std::string_view b) {
+  const std::array swapped = {b[0], b[1], b[2], b[3], b[6], b[7], b[4], b[5]};
+  return date_of(b).day <= 12 && is_one_slip(a, {swapped.data(), swapped.size()});
 }
 
 /// Whether `vague` is `exact` with parts left out. The first of January often means only a year.
@@ -56,13 +74,13 @@ Level compare_dates(const Value& a, const Value& b) {
   const text::Date x = date_of(a.text()), y = date_of(b.text());
   if (x.month + y.month == 0) return std::abs(x.year - y.year) == 1 ? kFaint : kDifferent;
   if (x.year == y.year && x.month == y.day && x.day == y.month) return kVariant;
-  size_t changed = 0;
-  for (size_t i = 0; i < a.size; ++i) changed += a.data[i] != b.data[i];
-  if (changed == 1 || (changed == 2 && text::typo_distance(a.text(), b.text()) == 1)) return kTypo;
+  if (is_one_slip(a.text(), b.text())) return kTypo;
   if (is_vaguer(x, y) || is_vaguer(y, x)) return kContained;
   const int equal_parts = (x.year == y.year) + (x.month == y.month) + (x.day == y.day);
   if (equal_parts == 2) return kTypos;
-  if (changed == 2) return kSimilar;
+  if (changed_digits(a.text(), b.text()) == 2 || is_swap_and_slip(a.text(), b.text()) ||
+      is_swap_and_slip(b.text(), a.text()))
+    return kSimilar;
   // Each part off by a little, as when a date is remembered or worked out from an age.
   const int days = std::abs((x.month - y.month) * 61 / 2 + x.day - y.day);
   const bool near = std::min(days, 366 - days) <= 35 && std::abs(x.year - y.year) <= 1;
