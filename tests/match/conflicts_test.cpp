@@ -263,6 +263,12 @@ TEST(Conflicts, TwinsHaveNearNames) {
       "Elm Row\n");
 }
 
+TEST(Conflicts, TwinsShareTheRestOfALongName) {
+  expect_left_for_review(
+      "name,dob,street\nMaria Clara Tavora Lins,2016-04-09,3 Elm Row\n"
+      "Maria Eduarda Tavora Lins,2016-04-09,3 Elm Row\n");
+}
+
 TEST(Conflicts, NamesakesHaveOtherMothers) {
   expect_left_for_review(
       "name,mother_name,city\nRahul Sharma,Sunita Sharma,Pune\nRahul Sharma,Kavita Sharma,Pune\n");

@@ -87,6 +87,21 @@ TEST(Learning, AColumnThatAlwaysDiffersNamesVariantsUnlessItIsTheSource) {
   }
 }
 
+TEST(Learning, ARegisterFullOfSisterFirmsHasNoDuplicates) {
+  for (const int groups : {20, 200, 600}) {
+    std::mt19937 random(6);
+    std::string text = "company,street\n";
+    for (int group = 0; group < groups; ++group) {
+      const std::string name = random_word(random, 14).insert(7, " ");
+      const std::string street = fmt::format("{} {} Road", group, random_word(random, 8));
+      for (const std::string& word : {std::string(), std::string("Midco"), std::string("Bidco"),
+                                      "(" + random_word(random, 7) + ")"})
+        text += fmt::format("{} {} Ltd,{}\n", name, word, street);
+    }
+    EXPECT_EQ(match(Sample({text}).records).clustering.cluster_count, 4 * groups);
+  }
+}
+
 TEST(Learning, ChainsSpreadOverTwoSourcesStayApart) {
   std::mt19937 random(4);
   std::array<std::string, 2> sources = {"company,street,phone\n", "company,street,phone\n"};

@@ -178,6 +178,7 @@ double Grower::strongest_rival(uint32_t record, uint32_t partner, double odds) c
                                     : weigh_wholes(both, third, size_of(record) + size_of(partner),
                                                    size_of(edge.second))
                                           .odds();
+    if (!excludes && instead > edge.odds) continue;
     const Weighing rival = weigh_clusters(record, edge.second);
     const double only_record = rival.odds() - (excludes ? 0 : instead);
     strongest = std::max(strongest, only_record * rival.others() / (1 + instead));

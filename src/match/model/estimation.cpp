@@ -110,9 +110,12 @@ double estimate_field(std::span<Field> fields, size_t index, const Tally& all,
   const Priors priors = priors_of(role);
   field.match = smoothed(matches, priors.match, kImaginedMatches);
   field.chance = smoothed(strangers, priors.chance, kImaginedPairs);
-  for (size_t level = 0; level < kLevels; ++level)
-    field.proven[level] =
-        std::max(0.0, matches[level] - kUnprovenPairs) / (sum_of(matches) + kImaginedMatches);
+  for (size_t level = 0; level < kLevels; ++level) {
+    // Where there are more such pairs than matches can account for, relatives are among them.
+    const double excess = std::max(0.0, kWeightOfConflict * found[level] - matches[level]);
+    field.proven[level] = std::max(0.0, matches[level] - excess - kUnprovenPairs) /
+                          (sum_of(matches) + kImaginedMatches);
+  }
   const auto alike = [](const LevelRates& rates) {
     return std::accumulate(rates.begin(), rates.begin() + kOtherScript, 0.0);
   };

@@ -74,9 +74,8 @@ std::vector<Ground> grounds_of_relatives(const Field& field, Level level) {
             {kOtherPlace, kSameHome | kNearOwnCode, lifted(kLiftsSlip)}};
   }
   // The parts of a university are in one town, and the firms of a group in one building.
-  if (field.role == Role::Name && level == kOtherForm) return {{0, kSameHome | kBirthOrCode}};
-  if (field.role == Role::Name && level == kOfGroup)
-    return {{0, kSameHome | kBirthOrCode}, {0, kSameIdentifier, lifted(kLiftsHousemates)}};
+  if (field.role == Role::Name && (level == kOtherForm || level == kOfGroup))
+    return {{0, kSameHome | kBirthOrCode}};
   return {};
 }
 
@@ -87,6 +86,8 @@ Ground ground_of_conflict(const Field& field, Level level, bool of_people, bool 
   Signs unless = of_people && field.role != Role::Identifier ? Signs{kSameIdentifier} : 0;
   if (field.role == Role::BirthDate && level != kDifferent) unless |= kNearOwnCode;
   if (level == kOtherForm) return {0, unless};
+  if (level == kOfGroup)
+    return {0, kSameIdentifier, odds_lifted_by(kLiftsHousemates, field, level)};
   // Few things move. But where no source has a thing twice, its branches would show as rivals.
   const bool may_be_branch = traits_of(field.role).nature == Nature::Location && !one_per_source;
   const double share = field.role == Role::GivenName ? kLiftsTwins : kLiftsSlip;

@@ -42,7 +42,8 @@ constinit const RoleTraits kIdentifierRole = {
              "ssn rrn bsn nir nif dni nie cpf insz niss nino nhs npi vat btw ein lei "
              "duns kvk kbo isbn ean upc gtin doi iban siret siren mpn orcid vin imo mmsi iata icao "
              "ust inn инн pesel nip regon cnp cnpj curp rut ahv abn gstin aadhaar isin isrc",
-         .stems = "codicefiscale partitaiva personnummer steuernummer socsec socialsec nationalid "
+         .stems = "companynum companyno charitynum registrationnum ondernemingsnummer "
+                  "codicefiscale partitaiva personnummer steuernummer socsec socialsec nationalid "
                   "nationalnum rijksregister passport taxid "
                   "taxnum licensenum licencenum licenseno licenceno driverslic modelno "
                   "modelnum partno partnum serialn"},

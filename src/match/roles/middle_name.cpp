@@ -2,6 +2,16 @@
 #include "roles/parts/spelling.hpp"
 
 namespace reconciler::match {
+namespace {
+
+/// It may end in a first family name, which siblings share: "Clara Tavora" and "Eduarda Tavora".
+Level compare_middle_names(const Value& a, const Value& b, const Nicknames& nicknames) {
+  const Level level = compare_given_names(a, b, nicknames);
+  return a.has_spaces && b.has_spaces && (level == kSimilar || level == kFaint) ? kDifferent
+                                                                                : level;
+}
+
+}  // namespace
 
 constinit const RoleTraits kMiddleNameRole = {
     .name = "middle_name",
@@ -14,7 +24,7 @@ constinit const RoleTraits kMiddleNameRole = {
                  sample.share([](auto cell) { return cell.size() <= 2; }) > 0.05;
         },
     .tidy = tidy_personal_name,
-    .compare = compare_given_names,
+    .compare = compare_middle_names,
     .is_written = true,
     .nature = Nature::Identity,
     .levels = kSpellingLevels | kScriptLevels | LevelSet{kOtherForm, kSwapped, kMoved, kStrayed},

@@ -32,7 +32,7 @@ constinit const RoleTraits kNameRole = {
     .shared = {0, 0, 0, 1},
     .usual_for_kin = kRungs | LevelSet{kLookalike, kSimilar, kCodeStart, kOtherForm, kOfGroup,
                                        kOtherDigit, kOtherNumber},
-    .conflicts = {kOtherDigit, kOtherNumber, kDifferent},
+    .conflicts = {kOfGroup, kOtherDigit, kOtherNumber, kDifferent},
 };
 
 }  // namespace reconciler::match

@@ -9,7 +9,8 @@ constinit const RoleTraits kOtherNameRole = {
         {.whole = "parent spouse husband wife partner guardian employer "
                   "werkgever employeur arbeitgeber",
          .words =
-             "author authors artist artists composer writer auteur autor brand manufacturer album"},
+             "author authors artist artists composer writer auteur autor brand manufacturer album "
+             "maker brewery winery aka alias aliases dba"},
     .tidy = tidy_wording,
     .compare = compare_credits,
     .separators = ";|",

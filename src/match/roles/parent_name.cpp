@@ -6,7 +6,7 @@ namespace reconciler::match {
 /// Siblings share it, and unlike a spouse's or an employer's it never changes.
 constinit const RoleTraits kParentNameRole = {
     .name = "parent_name",
-    .header = {.whole = "father mother vader moeder pere mere vater mutter padre madre"},
+    .header = {.whole = "father mother vader moeder pere mere vater mutter padre madre pai mae"},
     .tidy = tidy_wording,
     .compare = compare_wording,
     .is_worded = true,

@@ -5,7 +5,7 @@ namespace reconciler::match {
 
 constinit const RoleTraits kPlaceRole = {
     .name = "place",
-    .header = {.whole = "st lcity lstate город 城市",
+    .header = {.whole = "st cty pob lcity lstate город 城市",
                .words = "city town suburb state county country province region place district "
                         "municipality stad gemeente plaats land "
                         "ville commune pays lieu ort stadt ciudad pais provincia lugar municipio "

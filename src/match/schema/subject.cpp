@@ -156,19 +156,25 @@ void settle_bare_names(std::span<Column> columns) {
   }
 }
 
-/// A list that gives each contact's job is about the contacts, and not about their firms.
+/// A list that gives each contact's job, or each author's affiliation and no work, is about them.
 void find_contacts(std::span<Column> columns) {
   const auto is_job = [](const Column& column) {
     return column.header.is_one_of(
-        "jobtitle job position jobfunction functie fonction funktion cargo");
+        "jobtitle job position jobfunction functie fonction funktion cargo affiliation");
   };
   if (std::ranges::none_of(columns, is_job) ||
-      std::ranges::any_of(columns, [](const Column& column) { return is_name_part(column.role); }))
+      std::ranges::any_of(columns, [](const Column& column) {
+        return is_name_part(column.role) ||
+               (column.role == Role::Name && column.header.ends_with("title") &&
+                !column.header.is_one_of("jobtitle"));
+      }))
     return;
   for (Column& column : columns) {
-    if (column.header.is_one_of("contact contactname contactperson contactpersoon") &&
+    if (column.header.is_one_of(
+            "contact contactname contactperson contactpersoon author authorname") &&
         column.sample.mostly(could_name_a_person) && !column.is_fixed &&
-        (column.role == Role::Text || column.role == Role::FullName)) {
+        (column.role == Role::Text || column.role == Role::FullName ||
+         column.role == Role::OtherName)) {
       column.role = Role::FullName;
       column.is_fixed = true;
     }

@@ -48,6 +48,9 @@ constexpr std::string_view kBuiltInNames =
     "susan susanna suzanne sue susie,theodore theo ted teddy,theresa teresa terry tess,"
     "thomas tom tommy thom,timothy tim timmy,victoria vicky tori,vincent vince,virginia ginny,"
     "walter walt wally,william will willie willy bill billy liam,zachary zach zack,"
+    // As old registers shorten them
+    "benjamin benj,edward edw edwd,george geo,james jas,john jno,joseph jos,margaret margt,"
+    "richard richd,robert robt,samuel saml,thomas thos,william wm,"
     // Arabic
     "ahmad ahmed,ali,fatima fatma,hussein husain hussain,ibrahim,"
     "muhammad muhammed mohammad mohammed mohamed mohamad mohd mhd,yusuf youssef yousef,"

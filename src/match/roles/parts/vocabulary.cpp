@@ -16,7 +16,8 @@ std::string_view usual_spelling(std::string_view word) {
   static const WordMap kUsual(
       "kk=ltd,limited=ltd,incorporated=inc,corporation=corp,company=co,cie=co,compagnie=co,"
       "proprietary=pty,private=pvt,aktiengesellschaft=ag,aktiebolag=ab,sprl=bvba,asbl=vzw,"
-      "univ=university,universiteit=university,universite=university,universitat=university,"
+      "universitair=university,universitaire=university,univ=university,universiteit=university,"
+      "universite=university,universitat=university,"
       "universitaet=university,universidad=university,universita=university,"
       "universidade=university,universitet=university,inst=institute,institut=institute,"
       "instituut=institute,instituto=institute,istituto=institute,dept=department,"
@@ -160,12 +161,15 @@ void respell_phrases(std::string& folded) {
   }
 }
 
-/// "007" gives "7", and "v12.0" gives "12".
+/// "007" gives "7", "9.80" gives "9.8", and "v12.0" gives "12".
 std::string_view plain_number(std::string_view word) {
   if (word.size() < 2 || word.find_first_not_of("0123456789.", 1) != std::string_view::npos ||
       !(is_digit(word[0]) || (word[0] == 'v' && word.find('.') != std::string_view::npos)))
     return word;
-  if (word.ends_with(".0")) word.remove_suffix(2);
+  if (word.find('.') != std::string_view::npos) {
+    word = word.substr(0, word.find_last_not_of('0') + 1);
+    if (word.ends_with('.')) word.remove_suffix(1);
+  }
   while (word.size() > 1 && (word[0] == 'v' || word[0] == '0') && is_digit(word[1]))
     word.remove_prefix(1);
   return word;
@@ -285,7 +289,10 @@ std::string_view set_of_choice(std::string_view word) {
       "north=side,south=side,east=side,west=side,northern=side,southern=side,eastern=side,"
       "western=side,northeast=side,northwest=side,southeast=side,southwest=side,central=side,"
       "noord=side,zuid=side,oost=side,nord=side,sud=side,ouest=side,ost=side,norte=side,sur=side,"
-      "upper=height,lower=height,left=hand,right=hand,front=end,rear=end,indoor=door,outdoor=door,"
+      "nb=side,sb=side,eb=side,wb=side,northbound=side,southbound=side,eastbound=side,westbound="
+      "side,"
+      "opp=side,opposite=side,inbound=side,outbound=side,upper=height,lower=height,left=hand,right="
+      "hand,front=end,rear=end,indoor=door,outdoor=door,"
       "black=colour,white=colour,red=colour,green=colour,blue=colour,yellow=colour,pink=colour,"
       "purple=colour,orange=colour,brown=colour,grey=colour,silver=colour,gold=colour,cyan=colour,"
       "magenta=colour,beige=colour,navy=colour,zwart=colour,wit=colour,rood=colour,blauw=colour,"
@@ -304,6 +311,8 @@ std::string_view set_of_choice(std::string_view word) {
 
 bool marks_an_affiliate(std::string_view word) {
   static const WordMap kLines(
+      "bidco,midco,topco,holdco,opco,propco,gp,nominees,trustee,trustees,management,beteiligungs,"
+      "verwaltungs,beheer,vastgoed,"
       "holding,group,international,global,worldwide,overseas,finance,financial,capital,credit,"
       "leasing,insurance,investment,investments,ventures,partners,properties,realty,trading,"
       "logistics,manufacturing,operations,operating,service,solutions,retail,energy,fund,funding,"

@@ -105,7 +105,7 @@ size_t spelled_together(std::string_view word, const Side& side, size_t first) {
 
 /// How many words from `first` on have `word` for their acronym, or 0.
 size_t spelled_by_initials(std::string_view word, const Side& side, size_t first) {
-  if (word.size() < 2) return 0;
+  if (word.size() == 1) return 0;
   for (size_t i = first; i < side.size(); ++i) {
     if (side[i].kind == Word::kFiller) continue;
     if ((!side.is_own(i) && side[i].kind != Word::kLegalForm) || side.text(i)[0] != word[0])
@@ -177,7 +177,10 @@ bool are_choices(std::string_view a, std::string_view b) {
 class Alignment {
  public:
   Alignment(const Value& a, const Value& b, bool has_initials)
-      : a_(a), b_(b), has_initials_(has_initials || std::min(a_.size(), b_.size()) >= kLongText) {
+      : a_(a),
+        b_(b),
+        are_registered_(a_.has_own_form() && b_.has_own_form() && a_[0].hash == b_[0].hash),
+        has_initials_(has_initials || std::min(a_.size(), b_.size()) >= kLongText) {
     pair_equal_words(true);
     pair_equal_words(false);
     if (a_.own_count() * b_.own_count() > kMostWordPairs) return;
@@ -197,7 +200,7 @@ class Alignment {
         return false;
       });
     };
-    if (shared_ == 0) return;
+    if (shared_ == 0 || are_registered_) return;
     take_from(a_, of_b);
     take_from(b_, of_a);
     is_excused_ = a_.own_count() + b_.own_count() < before;
@@ -209,6 +212,7 @@ class Alignment {
       return std::max(level_of_same_words(), is_excused_ ? kMoved : kVariant);
     // One word that is merely near, with no other to vouch for it, is another word.
     if (paired_ == 1 && loosest_ > kInitial && code_ == kDifferent) return kDifferent;
+    if (paired_ == 1 && loosest_ == kInitial && is_acronym_among_words_) return kDifferent;
 
     const double seats = kWeightOfOtherSeat * std::min(a_.own_seat(), b_.own_seat());
     const double share = shared_ / (shared_ + seats + kWeightOfReplacements * less +
@@ -219,6 +223,8 @@ class Alignment {
       if (rung <= kWords60 || code_ != kDifferent) return kOtherDigit;
       return rung > kWords30 ? kDifferent : kOtherNumber;
     }
+    if (are_registered_ && rung <= kWords30 && (has_own_main_word(a_) || has_own_main_word(b_)))
+      return kOfGroup;
     if (rung <= kWords50 && code_ == kDifferent) {
       if (differ_as_affiliates()) return kOfGroup;
       if (are_bodies_ && (names_another_body(a_) || names_another_body(b_))) return kOtherForm;
@@ -275,6 +281,7 @@ class Alignment {
           if (one[i].kind != Word::kNumber) pair(one, i, other, j, count, kVariant);
         } else if (const size_t initials = spelled_by_initials(word, other, j)) {
           pair(one, i, other, j, initials, kInitial);
+          is_acronym_among_words_ = word.size() <= kShortestAbbreviation && has_own_main_word(one);
         }
       }
       return false;
@@ -291,6 +298,9 @@ class Alignment {
         } else if (is_spelled(a_[i]) && is_spelled(b_[j]) &&
                    (a_[i].kind == Word::kPlain || b_[j].kind == Word::kPlain)) {
           level = compare_plain_words(x, y);
+          // "Bidco" is no slip of "Midco".
+          if (level == kLookalike && marks_an_affiliate(x) && marks_an_affiliate(y))
+            level = kDifferent;
         } else if (std::min(x.size(), y.size()) == 1 && x[0] == y[0] &&
                    std::max(x.size(), y.size()) >= kShortestAbbreviation &&
                    (is_spelled(a_[i]) || is_spelled(b_[j])) &&
@@ -311,6 +321,10 @@ class Alignment {
         one[i].kind != Word::kPlain)
       return;
     if (text::typo_distance(one.text(i), other.text(j)) == 1) pair(one, i, other, j, 1, kTypo);
+  }
+
+  static bool has_own_main_word(const Side& side) {
+    return side.any_own([&](size_t i) { return side[i].part == Word::kMain; });
   }
 
   static bool is_spelled(const Word& word) {
@@ -377,6 +391,7 @@ class Alignment {
   }
 
   Side a_, b_;
+  bool are_registered_;  ///< They start alike and have a legal form, so every word counts.
   bool has_initials_;
   double shared_ = 0;
   size_t paired_ = 0;
@@ -385,6 +400,7 @@ class Alignment {
   bool is_reordered_ = false;
   bool are_bodies_ = false;
   bool is_excused_ = false;
+  bool is_acronym_among_words_ = false;  ///< A short one, which fits many names.
   Level loosest_ = kVariant;
   Level code_ = kDifferent;
 };
