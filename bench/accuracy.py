@@ -1,5 +1,6 @@
-"""How right `reconciler match` is, with no settings, on each labelled set in a folder.
+"""How right `reconciler match` is on each labelled set in a folder.
 
+It gets no settings, but for `--one-per-source` where the labels show that this holds.
 A set is NAME.csv, or NAME.SOURCE.csv for each source, and NAME.truth.csv with id and cluster.
 """
 import csv

@@ -10,15 +10,14 @@ import itertools
 import json
 import subprocess
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
 from bench.harness import Row, peak_mb, percentile, require, time_call, time_command, timed
 from tests.tools.program import Server, find_binary
+from tests.tools.score import read_clusters, score
 
 HELD_BACK = 2000
 
@@ -56,16 +55,8 @@ def clusters_in(text: str, id_column: str, cluster_column: str) -> dict[str, str
     return {row[id_column]: row[cluster_column] for row in csv.DictReader(io.StringIO(text))}
 
 
-def f1_of(found: Mapping[str, str], truth: Mapping[str, str]) -> float:
-    def pairs(labels: Iterable[Any]) -> int:
-        return sum(size * (size - 1) // 2 for size in Counter(labels).values())
-
-    right = pairs((found[name], cluster) for name, cluster in truth.items())
-    return 2 * right / (pairs(found.values()) + pairs(truth.values()))
-
-
 def accuracy(file: Path, folder: Path) -> Iterator[Row]:
-    truth = clusters_in(file.with_suffix(".truth.csv").read_text(), "id", "cluster")
+    truth = read_clusters(file.with_suffix(".truth.csv"))
     whole = subprocess.check_output([find_binary(), "match", file], text=True,
                                     stderr=subprocess.DEVNULL)
     start, last = split(file, len(truth) // 10)
@@ -75,8 +66,8 @@ def accuracy(file: Path, folder: Path) -> Iterator[Row]:
         yield from client.latency("Add the last tenth",
                                   (("/sources", json.dumps(record)) for record in last))
         living = client.call("/export/sources?format=csv").decode()
-    errors = 1 - f1_of(clusters_in(whole, "id", "cluster"), truth)
-    living_errors = 1 - f1_of(clusters_in(living, "_id", "_master"), truth)
+    errors = 1 - score(truth, clusters_in(whole, "id", "cluster")).f1
+    living_errors = 1 - score(truth, clusters_in(living, "_id", "_master")).f1
     yield Row("1 − F1, a tenth added one by one", living_errors, errors, unit="",
               peer_name="the whole file at once")
     yield Row("F1 lost", living_errors - errors, target=0.005, unit="")

@@ -68,7 +68,7 @@ Response page_of_imports(SingleView& single, const Request& request) {
   OrderedJson page =
       page_of("/imports", "imports", std::move(imports), request, "before", view::describe_import);
   page["running"] = single.running_imports.describe();
-  return Response::text(service::json_line(page), "application/json");
+  return Response::json(page);
 }
 
 Response change_mapping(SingleView& single, const Request& request) {

@@ -74,16 +74,13 @@ Response as_table_download(Response response, const std::string& extension,
   disposition = fmt::format(R"(attachment; filename="table.{}")", extension);
   if (!stem.empty() && stem.size() <= kLongestStem)
     disposition += fmt::format("; filename*=UTF-8''{}.{}", percent_encode(stem), extension);
-  response.headers["Cache-Control"] = "no-store";
   return response;
 }
 
-/// Messages quote the file, and a header takes neither line breaks nor much text.
+/// Messages quote the file, and a header cannot take much text.
 std::string header_text(std::string text) {
   constexpr size_t kLongest = 4000;
   text.resize(std::min(text.size(), kLongest));
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' '; }, ' ');
   return text;
 }
 

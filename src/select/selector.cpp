@@ -1,18 +1,18 @@
 #include "reconciler/select/selector.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <map>
 #include <unordered_set>
 
+#include "reconciler/base/names.hpp"
+
 namespace reconciler::select {
 namespace {
 
-constexpr std::array<std::string_view, 6> kNames = {"selectFirst",    "selectMajority",
-                                                    "selectDistinct", "selectAverage",
-                                                    "selectLongest",  "selectMostRecent"};
+constexpr Names<Selector, 6> kNames = {{"selectFirst", "selectMajority", "selectDistinct",
+                                        "selectAverage", "selectLongest", "selectMostRecent"}};
 constexpr std::string_view kSpace = " \t\r\n\f\v";
 
 /// The first of the offers with a value that has the greatest `merit(index)`.
@@ -61,13 +61,9 @@ std::optional<double> as_number(std::string_view value) {
 
 }  // namespace
 
-std::optional<Selector> parse_selector(std::string_view name) {
-  const auto found = std::ranges::find(kNames, name);
-  if (found == kNames.end()) return std::nullopt;
-  return static_cast<Selector>(found - kNames.begin());
-}
+std::optional<Selector> parse_selector(std::string_view name) { return kNames.find(name); }
 
-std::string_view name_of(Selector selector) { return kNames[static_cast<size_t>(selector)]; }
+std::string_view name_of(Selector selector) { return kNames(selector); }
 
 bool is_blank(std::string_view value) {
   return value.find_first_not_of(kSpace) == std::string_view::npos;

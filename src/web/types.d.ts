@@ -74,7 +74,6 @@ interface Term {
   type: "uri" | "bnode" | "literal";
   value: string;
   label?: string;
-  datatype?: string;
   "xml:lang"?: string;
 }
 interface SourcedTerm extends Term {

@@ -33,9 +33,7 @@ std::string page_file_type(const std::filesystem::path& name) {
       {".html", "text/html; charset=utf-8"},
       {".js", "text/javascript; charset=utf-8"},
       {".css", "text/css; charset=utf-8"},
-      {".json", "application/json"},
-      {".svg", "image/svg+xml"},
-      {".png", "image/png"}};
+      {".svg", "image/svg+xml"}};
   const auto found = types.find(name.extension());
   return found == types.end() ? "application/octet-stream" : found->second;
 }

@@ -30,7 +30,7 @@ export function flatten(doc) {
  * @param {SingleView} view
  * @param {string} field
  */
-export const roleOf = (view, field) => view.model?.roles[field] ?? "text";
+const roleOf = (view, field) => view.model?.roles[field] ?? "text";
 
 /**
  * @param {SingleView} view

@@ -120,7 +120,7 @@ export function termText(term) {
 }
 
 /** @param {Record<string, Term[]>} values */
-export function personName(values) {
+function personName(values) {
   const first = (/** @type {string[]} */ ...names) =>
     names
       .flatMap((name) => Object.entries(values).filter(([field]) => localName(field) === name))

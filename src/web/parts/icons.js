@@ -22,7 +22,6 @@ const PATHS = {
   alert: "M12 4l9 16H3zM12 10v4M12 17v.1",
   info: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 11v5M12 8v.1",
   left: "M14 6l-6 6 6 6",
-  right: "M10 6l6 6-6 6",
 };
 
 /** @typedef {keyof typeof PATHS} IconName */
