@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <cctype>
+#include <chrono>
 
 #include "reconciler/rdf/vocabulary.hpp"
 #include "syntax.hpp"
@@ -65,9 +66,15 @@ bool TermLists::takes_as_parameters(std::span<const rdf::Term> terms) const {
 }
 
 Request TermLists::request_for(std::string_view query) const {
+  Request request;
+  // It keeps a plan for as long as the text is the same, also one that suited an emptier store.
+  if (!parameters_.empty()) {
+    request.text = fmt::format(
+        "# {}\n", std::chrono::steady_clock::now().time_since_epoch() / std::chrono::minutes(1));
+  }
   // Left to itself, it may scan the whole store for terms that it cannot see while compiling.
-  Request request{
-      fmt::format("{}{}", fixes_order_ ? R"(DEFINE sql:select-option "order, loop" )" : "", query)};
+  if (fixes_order_) request.text += R"(DEFINE sql:select-option "order, loop" )";
+  request.text += query;
   for (const rdf::Term& term : parameters_)
     request.parameters.emplace_back(fmt::format("?t{}", request.parameters.size()), sparql(term));
   return request;
