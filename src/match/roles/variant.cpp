@@ -8,7 +8,7 @@ constinit const RoleTraits kVariantRole = {
     .name = "variant",
     .header =
         {.words =
-             "colour color size flavour flavor variant edition capacity volume material finish "
+             "colour color size flavour flavor variant edition capacity material finish "
              "kleur maat smaak couleur taille farbe grosse talla sabor"},
     .tidy = tidy_wording,
     .compare = compare_wording,

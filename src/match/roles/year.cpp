@@ -9,7 +9,7 @@ namespace {
 
 /// Finds it in "(1997)." and "June 1997". Of "'97" the century stays open.
 std::string tidy_year(std::string_view cell, const Reading& /*reading*/) {
-  const std::string folded = text::fold_words(cell);
+  std::string folded = text::fold_words(cell);
   if (folded.size() == 2 && count_digits(folded) == 2) return folded;
   std::string year;
   any_word(folded, [&](std::string_view word) {
