@@ -128,7 +128,7 @@ inline constexpr int kMostRounds = 20;
 /// A field is idle unless matches keep its value at least this often, beyond chance.
 inline constexpr double kLeastKept = 0.15;
 /// Under `one_per_source`, this share of a source is always taken to have no partner.
-inline constexpr double kLeastUnmatched = 0.1;
+inline constexpr double kLeastUnmatched = 0.05;
 
 /// `Parameters::lone_gain` at most.
 inline constexpr double kMostLoneGain = 4;

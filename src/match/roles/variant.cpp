@@ -6,10 +6,8 @@ namespace reconciler::match {
 /// What tells the variants of a product apart, which have all else in common.
 constinit const RoleTraits kVariantRole = {
     .name = "variant",
-    .header =
-        {.words =
-             "colour color size flavour flavor variant edition capacity material finish "
-             "kleur maat smaak couleur taille farbe grosse talla sabor"},
+    .header = {.words = "colour color size flavour flavor variant edition capacity material finish "
+                        "kleur maat smaak couleur taille farbe grosse talla sabor"},
     .tidy = tidy_wording,
     .compare = compare_wording,
     .is_worded = true,

@@ -92,7 +92,8 @@ Word::Kind kind_of(std::string_view word, bool leads, bool ends) {
     const bool is_measure = is_unit(word.substr(number_end));
     // "21shares" is a word.
     if (word.size() - number_end > 4 && count_digits(word) == number_end) return Word::kPlain;
-    const size_t least = number_end == word.size() ? 6 : 4;
+    const bool is_short_code = number_end == 0 && count_digits(word) > 1;  // "n96".
+    const size_t least = number_end == word.size() ? 6 : 4 - is_short_code;
     return is_measure || word.size() < least ? Word::kNumber : Word::kModelCode;
   }
   if ((is_filler(word) && (!ends || word == "the")) || (leads && word == "a")) return Word::kFiller;

@@ -158,11 +158,12 @@ bool are_alternatives(const Side& a, size_t i, const Side& b, size_t j, bool sha
   return !share_code && (!is_digit(x[0]) || unit(x) == unit(y) || x.size() == y.size());
 }
 
-/// Whether a model code is another with more around it. A further digit makes another number.
+/// Whether a model code is another with more around it. A digit or two more make another number.
 bool goes_on(std::string_view longer, std::string_view code) {
   const size_t at = longer.find(code), end = at + code.size();
   return at != std::string_view::npos &&
-         (end == longer.size() || !is_digit(longer[end]) || !is_digit(code.back()));
+         (end == longer.size() || !is_digit(longer[end]) || !is_digit(code.back()) ||
+          longer.size() - end >= kShortestAbbreviation);
 }
 
 /// Whether two whole values are two colours, two sizes or two letters.
