@@ -263,6 +263,11 @@ TEST(Conflicts, TwinsHaveNearNames) {
       "Elm Row\n");
 }
 
+TEST(Conflicts, AnEndingThatTransliterationAddsIsNoTwins) {
+  EXPECT_EQ(clusters_of({"first,last,dob\nराहुल,शर्मा,1975-06-18\nRahul,Sharma,1975-06-18\n"}),
+            (Labels{0, 0}));
+}
+
 TEST(Conflicts, TwinsShareTheRestOfALongName) {
   expect_left_for_review(
       "name,dob,street\nMaria Clara Tavora Lins,2016-04-09,3 Elm Row\n"

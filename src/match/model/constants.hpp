@@ -80,7 +80,7 @@ inline constexpr KinRates kLeastKin = {0.03, 0.001, 0.003, 0.03};
 inline constexpr double kUnseenNamesakes = 0.07;
 /// Pairs of them for each record at most. Without a bound, a person's gifts or orders, which differ
 /// in their circumstances, would pass for those of namesakes.
-inline constexpr double kMostNamesakes = 0.03;
+inline constexpr double kMostNamesakes = 0.1;
 /// How often a branch has a name that is merely alike, beside how often a match has.
 inline constexpr double kBranchesRenamed = 0.3;
 /// They agree in a circumstance as often as matches do, and where they differ, this often by a
