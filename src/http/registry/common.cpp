@@ -96,7 +96,7 @@ std::string next_page(std::string_view path, const Request& request, const std::
                       int64_t last_id) {
   std::string link = fmt::format("{}?{}={}", request.link(path), cursor, last_id);
   for (const auto& [name, value] : request.query) {
-    if (name != cursor) link += fmt::format("&{}={}", name, percent_encode(value));
+    if (name != cursor) link += fmt::format("&{}={}", percent_encode(name), percent_encode(value));
   }
   return link;
 }
