@@ -198,7 +198,11 @@ void run_match(const MatchCall& call) {
   const bool is_table =
       call.explain.empty() && call.format != "documents" && call.format != "report";
   const table::Form form = result_form(call.output, is_table);
-  const MatchInput input(call.inputs, table::parse_read_options(call.reading));
+  table::ReadOptions reading = table::parse_read_options(call.reading);
+  for (const auto& [column, role] : settings.matcher.roles) reading.named.push_back(column);
+  for (const match::Rule& rule : settings.matcher.never_differ)
+    reading.named.push_back(rule.column);
+  const MatchInput input(call.inputs, reading);
   const table::Reader& first = input.tables()[0].reader();
   table::refuse_replacing_part(first.origin(), call.inputs[0], call.output);
   resolve_match_names(settings.matcher, input.records());

@@ -158,6 +158,7 @@ Options parse_options(const std::map<std::string, std::string>& given) {
   }
   options.reading.named = options.key;
   std::ranges::copy(options.ignore, std::back_inserter(options.reading.named));
+  std::ranges::copy(options.steering.never_differ, std::back_inserter(options.reading.named));
   options.reading.named.insert(options.reading.named.end(), {options.id, options.greatest});
   if (!options.compares_letters()) options.reading.most_searched_bytes = size_t{4} << 20;
   return options;

@@ -99,8 +99,8 @@ void add_export_route(Router& router, SingleView& single, const std::string& nam
                }
                const bool csv = format != "jsonl";
                // What a browser saves goes to a spreadsheet, which needs the mark for accents.
-               const bool has_mark =
-                   format == "csv" && request.header("accept").starts_with("text/html");
+               const bool has_mark = format == "csv" && request.header("accept").starts_with(
+                                                            "text/html,application/xhtml+xml");
                const auto produce = [&single, write, csv, has_mark](const Sink& sink) {
                  if (has_mark) sink("\xEF\xBB\xBF");
                  write(single, csv ? view::ExportFormat::Csv : view::ExportFormat::JsonLines, sink);

@@ -168,7 +168,8 @@ bool EmbeddedStore::load(const rdf::Document& document) {
       for (const rdf::Quad& quad : quads)
         rdf::has_blank_node(quad) ? with_blanks.push_back(quad) : add(quad);
     });
-    rdf::label_by_content(with_blanks, std::filesystem::path(document.name).filename().string());
+    rdf::label_by_content(with_blanks,
+                          std::filesystem::absolute(document.name).lexically_normal().string());
     std::ranges::for_each(with_blanks, add);
   });
   return is_new;

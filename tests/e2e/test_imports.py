@@ -96,9 +96,10 @@ def test_an_id_that_the_history_names_outlasts_its_import(serve: Any) -> None:
 
 def test_only_a_browser_gets_csv_with_a_byte_order_mark(view: View) -> None:
     path = "/export/masters?format=csv"
-    saved = view.server.get(path, headers={"Accept": "text/html,*/*;q=0.8"})
+    saved = view.server.get(path, headers={"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"})
     assert saved.body.startswith(b"\xef\xbb\xbf_id")
     assert saved.body[3:] == view.server.get(path).body
+    assert saved.body[3:] == view.server.get(path, headers={"Accept": "text/html, */*"}).body
 
 
 def test_previews_leave_the_index_as_it_was(view: View) -> None:

@@ -268,6 +268,12 @@ TEST(Conflicts, AnEndingThatTransliterationAddsIsNoTwins) {
             (Labels{0, 0}));
 }
 
+TEST(Conflicts, ALabelIsNoMailbox) {
+  const std::string jan = "name,email\nJan Peeters,SMTP:jp@one.example\nJan Quaxel,SMTP:";
+  EXPECT_EQ(clusters_of({jan + "quax@other.example\n"}), (Labels{0, 1}));
+  EXPECT_EQ(clusters_of({jan + "jp@one.example\n"}), (Labels{0, 0}));
+}
+
 TEST(Conflicts, TwinsShareTheRestOfALongName) {
   expect_left_for_review(
       "name,dob,street\nMaria Clara Tavora Lins,2016-04-09,3 Elm Row\n"

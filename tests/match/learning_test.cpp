@@ -71,7 +71,7 @@ TEST(Learning, ADifferenceThatLiesOnlyAcrossSourcesIsOneOfFormat) {
   EXPECT_EQ(entities({header + seconds + minutes}), 2 * kSongs);
 }
 
-TEST(Learning, AColumnThatAlwaysDiffersNamesVariantsUnlessItIsTheSource) {
+TEST(Learning, AColumnThatAlwaysDiffersNamesVariantsUnlessItIsTheSystem) {
   const auto entities = [](const std::string& column, size_t products) {
     std::mt19937 random(5);
     std::string text = "title,brand," + column + "\n";
@@ -83,7 +83,8 @@ TEST(Learning, AColumnThatAlwaysDiffersNamesVariantsUnlessItIsTheSource) {
   };
   for (const size_t products : {10, 100, 1000}) {
     EXPECT_EQ(entities("form", products), 3 * products);
-    EXPECT_EQ(entities("source", products), products);
+    EXPECT_EQ(entities("source", products), 3 * products);
+    EXPECT_EQ(entities("source_system", products), products);
   }
 }
 

@@ -59,8 +59,8 @@ TEST(EmbeddedStore, AnEditedFileRepeatsNoBlankNodeAndJoinsNone) {
   const std::string twins =
       "<urn:a> <urn:p> [ <urn:q> [ <urn:r> 1 ] ], [ <urn:q> [ <urn:r> 1 ] ] .";
   EXPECT_EQ(size_with(twins, "one.ttl"), 6);
-  EXPECT_EQ(size_with("<urn:a> <urn:p> [ <urn:r> 2 ] ." + twins, "new/one.ttl"), 8);
-  EXPECT_EQ(size_with(twins + " ", "other.ttl"), 14);
+  EXPECT_EQ(size_with("<urn:a> <urn:p> [ <urn:r> 2 ] ." + twins, "./one.ttl"), 8);
+  EXPECT_EQ(size_with(twins + " ", "other/one.ttl"), 14);
 }
 
 TEST(EmbeddedStore, MixesUpNoTermsWhenTheirNumbersAreUsedAgain) {

@@ -11,7 +11,7 @@ std::string_view mailbox_of(std::string_view email) { return email.substr(0, ema
 /// Also reads "Ann Lee <ann@home.example>".
 std::string tidy_email(std::string_view cell, const Reading& /*reading*/) {
   if (cell.ends_with('>')) cell = cell.substr(0, cell.size() - 1).substr(cell.rfind('<') + 1);
-  if (cell == "mailto") return "";
+  if (cell.find_first_of("@.") == std::string_view::npos) return "";  // A label, as in "SMTP:".
   std::string email = text::fold(cell, {.letter_case = true});
   if (is_placeholder_text(mailbox_of(email)) || email == "n/a" || email == "-") email.clear();
   return email;

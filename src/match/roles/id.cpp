@@ -8,12 +8,10 @@ constinit const RoleTraits kIdRole = {
                    "id uid uuid guid recid recordid rowid uniqueid oid idoid rownumber unnamed"},
 };
 
-/// What an earlier run added, and where a row came from.
+/// What an earlier run added, and where a row came from. A bare "source" may be a flight's.
 constinit const RoleTraits kIgnoreRole = {
     .name = "ignore",
-    .header =
-        {.whole =
-             "cluster confidence source sourcefile sourcesystem sourcename datasource bron quelle"},
+    .header = {.whole = "cluster confidence sourcefile sourcesystem sourcename datasource"},
 };
 
 }  // namespace reconciler::match

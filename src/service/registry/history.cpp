@@ -97,11 +97,23 @@ int64_t erase_trail(state::State& state, Trail&& trail) {
     state.reviews.erase(review);
   }
   for (const auto& [id, entry] : trail.entries) state.journal.remove(entry);
-  state.erase_links(trail.persons);
+  if (!trail.entries.empty()) state.erase_links(trail.persons);
   for (const auto& [profile, key] : trail.keys) state.queue.erase(key, {});
   state.queue.erase("", trail.persons);
   state.history.add({.action = "erase", .detail = fmt::format(R"({{"erased":{}}})", count)});
   return count;
+}
+
+/// An IRI counts only if it is a person's: every merge names a class and a graph.
+rdf::Terms persons_in_store(Registry& registry, const merge::Profile& profile,
+                            const std::string& key_text, const rdf::Term& iri) {
+  rdf::Terms persons;
+  if (iri && merge::contains(registry.store.typed_among({iri}, {profile.type}).resources, iri))
+    persons.push_back(iri);
+  if (!profile.scheme->key_of(key_text)) return persons;
+  for (auto& keyed : registry.store.find_keys(profile, profile.scheme->usual_spellings(key_text)))
+    persons.push_back(std::move(keyed.person));
+  return persons;
 }
 
 }  // namespace
@@ -139,11 +151,7 @@ int64_t erase_history(Registry& registry, const merge::Profile& profile,
   const Merger::Turn turn(registry.merger);
   registry.merger.recover(turn);
   Trail trail(registry, profile, key_text, iri);
-  // Somebody who was never merged may still be linked to in the merges of others.
-  if (trail.persons.empty() && profile.scheme->key_of(key_text)) {
-    for (auto& keyed : registry.store.find_keys(profile, profile.scheme->usual_spellings(key_text)))
-      trail.persons.push_back(std::move(keyed.person));
-  }
+  const bool was_merged = !trail.entries.empty() && !trail.persons.empty();
   int64_t count = 0;
   registry.state.database.transaction([&] {
     // They may have been deleted from the store just before, without a delta.
@@ -153,6 +161,11 @@ int64_t erase_history(Registry& registry, const merge::Profile& profile,
   });
   registry.state.database.purge();
   registry.store.purge();
+  if (was_merged) return count;
+  // They may still be linked to in the merges of others. This comes last, as the store may be down.
+  const rdf::Terms persons = persons_in_store(registry, profile, key_text, iri);
+  registry.state.database.transaction([&] { registry.state.erase_links(persons); });
+  registry.state.database.purge();
   return count;
 }
 

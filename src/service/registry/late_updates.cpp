@@ -31,28 +31,7 @@ std::vector<Watch> watches_in(state::State& state) {
   return watches;
 }
 
-/// Whether somebody has given properties another value, and that is all that is amiss. A late
-/// update only inserts or only deletes, and would not leave the rest of its quads alone.
-bool is_correction(store::QuadStore& store, const state::Entry& entry, const rdf::Change& damage) {
-  rdf::Quads amiss = damage.add;
-  amiss.insert(amiss.end(), damage.remove.begin(), damage.remove.end());
-  rdf::Terms subjects;
-  for (const rdf::Quad& quad : amiss) subjects.push_back(quad.subject);
-  merge::sort_unique(subjects);
-  rdf::QuadSet gone(entry.plan.change.add.begin(), entry.plan.change.add.end());
-  rdf::QuadSet with_other_value;
-  for (const rdf::Quad& quad : store.about(subjects)) {
-    if (gone.erase(quad) == 0) with_other_value.insert(merge::slot_of(quad));
-  }
-  rdf::QuadSet without_ours;
-  for (const rdf::Quad& quad : gone) without_ours.insert(merge::slot_of(quad));
-  return std::ranges::all_of(amiss, [&](const rdf::Quad& quad) {
-    return with_other_value.contains(merge::slot_of(quad)) &&
-           without_ours.contains(merge::slot_of(quad));
-  });
-}
-
-/// Leaves in each watch only what a late update may have done.
+/// Leaves in each watch only what is not as expected.
 void keep_damage(store::QuadStore& store, std::span<Watch> watches) {
   rdf::Quads all;
   for (const auto& [entry, expected] : watches) {
@@ -61,17 +40,10 @@ void keep_damage(store::QuadStore& store, std::span<Watch> watches) {
   }
   const rdf::QuadSet present = store.present(all);
   const auto is_present = [&](const rdf::Quad& quad) { return present.contains(quad); };
-  std::vector<rdf::Change> damages;
-  for (const auto& [entry, expected] : watches) {
-    rdf::Change& damage = damages.emplace_back(expected);
-    const size_t intact = std::erase_if(damage.add, is_present) +
-                          std::erase_if(damage.remove, std::not_fn(is_present));
-    if (intact > 0 && !damage.empty() && entry.is_in_effect() &&
-        is_correction(store, entry, damage))
-      damage = {};
+  for (Watch& watch : watches) {
+    std::erase_if(watch.expected.add, is_present);
+    std::erase_if(watch.expected.remove, std::not_fn(is_present));
   }
-  for (size_t index = 0; index < watches.size(); ++index)
-    watches[index].expected = std::move(damages[index]);
 }
 
 }  // namespace

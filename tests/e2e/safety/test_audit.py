@@ -156,6 +156,16 @@ def test_erasure_takes_a_persons_links_out_of_the_merges_of_others(deploy, recor
 
 
 @on_embedded
+@pytest.mark.parametrize("no_person", [GENT, FAMILY])
+def test_erasing_what_is_no_person_leaves_every_undo_whole(deploy, no_person):
+    site = deploy(pair())
+    job = site.sweep()
+    assert ok(site.delete("/history?" + urlencode({"iri": bare(no_person)})))["erased"] == 0
+    site.undo(job)
+    assert site.dump() == site.before
+
+
+@on_embedded
 def test_erasure_also_covers_the_values_that_the_embedded_store_removed(deploy):
     site = deploy(pair())
     site.sweep()

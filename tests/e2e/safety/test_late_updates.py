@@ -2,13 +2,12 @@
 import pytest
 
 from tests.e2e.safety.deployment import deletes, inserts, ok, on_virtuoso
-from tests.e2e.safety.people import AALST, KEY, iri, mandate, pair, pairs, persons
+from tests.e2e.safety.people import KEY, pair, pairs, persons
 from tests.tools.check_merge import expect
 from tests.tools.faults import Faults, once
 from tests.tools.make_persons import make_persons
 from tests.tools.program import wait_until
 from tests.tools.proxy import mu_auth_seconds
-from tests.tools.vocabulary import FAMILY
 
 pytestmark = on_virtuoso
 
@@ -73,19 +72,6 @@ def test_without_a_doubt_a_deletion_after_an_undo_stands(deploy):
     site.delete_resource("b")
     site.sweep()
     assert persons(site.dump()) == {"a"}
-
-
-@pytest.mark.parametrize("verb, old, new", [
-    (deletes, (iri("b"), FAMILY, '"Proefmanss"', AALST), (iri("b"), FAMILY, '"Proefmens"', AALST)),
-    (inserts, mandate("b-seat", "b"), mandate("b-seat", "a"))])
-def test_a_correction_is_not_taken_for_a_late_update(deploy, run, verb, old, new):
-    site = deploy(pair())
-    site.proxy.faults = Faults(hold_back=once(verb))
-    site.undo(site.sweep())
-    site.server.stop()
-    site.edit(add=[new], remove=[old])
-    assert run("merge", *site.flags).returncode == 0
-    assert site.dump() == site.before - {old} | {new}
 
 
 def test_requests_stay_short_behind_mu_authorization(deploy):
