@@ -26,26 +26,34 @@ rdf::Quad quad_in(const sqlite::Row& row, TermTable& terms) {
           terms.at(row.number(3))};
 }
 
-sqlite::Arguments ids_of(const rdf::Quad& quad, TermTable& terms) {
-  return {terms.find(quad.subject), terms.find(quad.predicate), terms.find(quad.object),
-          terms.find(quad.graph)};
+/// Visits the quads with the numbers of their terms, in the order of the table. A large store then
+/// has each of its pages fetched once.
+void in_stored_order(const rdf::Quads& quads, const auto& number_of, const auto& visit) {
+  std::vector<std::pair<std::array<int64_t, 4>, size_t>> rows;
+  rows.reserve(quads.size());
+  for (const auto& [subject, predicate, object, graph] : quads) {
+    rows.push_back({{number_of(subject), number_of(predicate), number_of(object), number_of(graph)},
+                    rows.size()});
+  }
+  std::ranges::sort(rows);
+  for (const auto& [numbers, index] : rows)
+    visit(quads[index], sqlite::Arguments(numbers.begin(), numbers.end()));
 }
 
-void insert_quad(sqlite::Database& database, const rdf::Quad& quad, TermTable& terms) {
-  database.execute("INSERT OR IGNORE INTO quads VALUES (?, ?, ?, ?)",
-                   {terms.intern(quad.subject), terms.intern(quad.predicate),
-                    terms.intern(quad.object), terms.intern(quad.graph)});
+void insert_quad(sqlite::Database& database, const sqlite::Arguments& ids) {
+  database.execute("INSERT OR IGNORE INTO quads VALUES (?, ?, ?, ?)", ids);
 }
 
 void remove_quads(sqlite::Database& database, const rdf::Quads& quads, TermTable& terms) {
   std::vector<int64_t> hashes;
   rdf::TermSet literals;
-  for (const rdf::Quad& quad : quads) {
-    database.execute("DELETE FROM quads WHERE s = ? AND p = ? AND o = ? AND g = ?",
-                     ids_of(quad, terms));
-    hashes.push_back(static_cast<int64_t>(quad.hash()));
-    if (quad.object.is_literal()) literals.insert(quad.object);
-  }
+  in_stored_order(quads, std::bind_front(&TermTable::find, &terms),
+                  [&](const rdf::Quad& quad, const sqlite::Arguments& ids) {
+                    database.execute("DELETE FROM quads WHERE s = ? AND p = ? AND o = ? AND g = ?",
+                                     ids);
+                    hashes.push_back(static_cast<int64_t>(quad.hash()));
+                    if (quad.object.is_literal()) literals.insert(quad.object);
+                  });
   for (const rdf::Term& literal : literals) terms.drop_if_unused(literal);
   // In order, so that no page is written twice when they do not all fit in the cache.
   merge::sort_unique(hashes);
@@ -160,7 +168,8 @@ bool EmbeddedStore::load(const rdf::Document& document) {
       terms.trim();
       if (!any_removed || database_.number("SELECT 1 FROM removed_quads WHERE hash = ?",
                                            {static_cast<int64_t>(quad.hash())}) == 0) {
-        insert_quad(database_, quad, terms);
+        insert_quad(database_, {terms.intern(quad.subject), terms.intern(quad.predicate),
+                                terms.intern(quad.object), terms.intern(quad.graph)});
       }
     };
     rdf::Quads with_blanks;
@@ -187,13 +196,15 @@ void EmbeddedStore::each(const std::function<void(const rdf::Quad&)>& visit) con
 rdf::Quads EmbeddedStore::mentioning(const rdf::Terms& resources) {
   rdf::Quads quads;
   transaction([&](TermTable& terms) {
-    std::unordered_set<int64_t> ids;
-    for (const rdf::Term& resource : resources) ids.insert(terms.find(resource));
+    std::vector<int64_t> ids;
+    ids.reserve(resources.size());
+    for (const rdf::Term& resource : resources) ids.push_back(terms.find(resource));
+    merge::sort_unique(ids);
     for (const int64_t id : ids) {
       database_.each("SELECT s, p, o, g FROM quads WHERE s = ?", {id},
                      [&](const sqlite::Row& row) { quads.push_back(quad_in(row, terms)); });
       database_.each("SELECT s, p, o, g FROM quads WHERE o = ?", {id}, [&](const sqlite::Row& row) {
-        if (!ids.contains(row.number(0))) quads.push_back(quad_in(row, terms));
+        if (!std::ranges::binary_search(ids, row.number(0))) quads.push_back(quad_in(row, terms));
       });
     }
   });
@@ -354,19 +365,23 @@ rdf::Terms EmbeddedStore::aliases_in_use(const merge::Profile& profile) {
 rdf::QuadSet EmbeddedStore::present(const rdf::Quads& quads) {
   rdf::QuadSet found;
   transaction([&](TermTable& terms) {
-    for (const rdf::Quad& quad : quads) {
-      if (database_.number("SELECT 1 FROM quads WHERE s = ? AND p = ? AND o = ? AND g = ?",
-                           ids_of(quad, terms)) != 0) {
-        found.insert(quad);
-      }
-    }
+    in_stored_order(
+        quads, std::bind_front(&TermTable::find, &terms),
+        [&](const rdf::Quad& quad, const sqlite::Arguments& ids) {
+          if (database_.number("SELECT 1 FROM quads WHERE s = ? AND p = ? AND o = ? AND g = ?",
+                               ids) != 0)
+            found.insert(quad);
+        });
   });
   return found;
 }
 
 void EmbeddedStore::apply(const rdf::Change& change) {
   transaction([&](TermTable& terms) {
-    for (const rdf::Quad& quad : change.add) insert_quad(database_, quad, terms);
+    in_stored_order(change.add, std::bind_front(&TermTable::intern, &terms),
+                    [&](const rdf::Quad& /*quad*/, const sqlite::Arguments& ids) {
+                      insert_quad(database_, ids);
+                    });
     remove_quads(database_, change.removals(), terms);
   });
 }
