@@ -11,10 +11,10 @@ void Pace::note(size_t tasks, std::chrono::duration<double> taken, const state::
   // Where even a small batch is slow, the time goes to round trips, and only a larger one helps.
   const double aim = std::max(kAimSeconds, 3 * quickest_);
   // One slow batch may be chance, so it only halves the size.
-  const double least = std::max(kFewest, size_ / 2);
+  const double least = std::clamp<double>(size_ / 2.0, kFewest, kMost);
   size_ = std::clamp(tasks * aim / seconds, least, std::clamp(tasks * 16.0, least, kMost));
   // Each batch reads all links to a shared node, so the more it has, the fewer batches there are.
-  constexpr size_t kLinksPerTask = 20;
+  constexpr size_t kLinksPerTask = 50;
   for (const state::Entry& entry : entries)
     size_ = std::max(size_, entry.links_read / kLinksPerTask);
 }
