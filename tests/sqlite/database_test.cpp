@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include <ranges>
+#include <array>
 
 #include "support/scratch.hpp"
 
@@ -92,18 +92,18 @@ TEST_F(SqliteFile, PurgedRowsAreInNoFile) {
               testing::Not(testing::HasSubstr("Proefmans")));
 }
 
-const char* const kMovingRows = R"(
-  CREATE INDEX by_text ON notes (text);
+constexpr std::array kMovingRows = {"CREATE INDEX by_text ON notes (text)", R"(
   WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < 5999)
   INSERT INTO notes SELECT printf('%d %s %.*c', n * 7919 % 6007, iif(n % 3, 'kept', 'Proefmans'),
-                                  n * 31 % 200, 'x') FROM numbers;
-  DELETE FROM notes WHERE text LIKE '%Proefmans%')";
+                                  n * 31 % 200, 'x') FROM numbers)",
+                                    "DELETE FROM notes WHERE text LIKE '%Proefmans%'"};
 
 TEST_F(SqliteFile, CopiesThatAnotherProgramLeftAreOverwritten) {
   open(kFirst);
   sqlite3* other = nullptr;
   sqlite3_open_v2((scratch_.path() / "notes.db").c_str(), &other, SQLITE_OPEN_READWRITE, "unix");
-  for (const char* sql : {"PRAGMA secure_delete = ON", kMovingRows})
+  sqlite3_exec(other, "PRAGMA secure_delete = ON", nullptr, nullptr, nullptr);
+  for (const char* sql : kMovingRows)
     ASSERT_EQ(sqlite3_exec(other, sql, nullptr, nullptr, nullptr), SQLITE_OK);
   sqlite3_close(other);
   ASSERT_NE(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
@@ -115,8 +115,7 @@ TEST_F(SqliteFile, CopiesThatAnotherProgramLeftAreOverwritten) {
 TEST_F(SqliteFile, RowsThatWereMovedBetweenPagesLeaveNoCopy) {
   Database database = open(kFirst);
   database.purge();  // Only the first reads the file.
-  for (const auto sql : std::views::split(std::string_view(kMovingRows), ';'))
-    database.execute({sql.begin(), sql.end()});
+  for (const char* sql : kMovingRows) database.execute(sql);
   database.purge();
   EXPECT_EQ(scratch_.read("notes.db").find("Proefmans"), std::string::npos);
   database.execute("UPDATE notes SET text = upper(text)");
