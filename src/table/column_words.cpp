@@ -1,7 +1,6 @@
 #include "column_words.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "reconciler/text/fold.hpp"
 
@@ -43,9 +42,12 @@ bool is_column_word(std::string_view word) {
 
 bool has_column_word(std::string_view cell) {
   const std::string words = text::fold_words(cell);
-  return std::ranges::any_of(std::views::split(words, ' '), [](const auto& word) {
-    return is_column_word({word.begin(), word.end()});
-  });
+  for (size_t start = 0; start < words.size();) {
+    const size_t end = std::min(words.find(' ', start), words.size());
+    if (is_column_word(std::string_view(words).substr(start, end - start))) return true;
+    start = end + 1;
+  }
+  return false;
 }
 
 }  // namespace reconciler::table
