@@ -103,6 +103,20 @@ TEST(Learning, ARegisterFullOfSisterFirmsHasNoDuplicates) {
   }
 }
 
+TEST(Learning, AsManyTwinsAsARegisterHasDoNotTeachThatGivenNamesSlip) {
+  constexpr size_t kTwins = 20;
+  Crowd crowd(1000, 3, 8);
+  std::string text(Crowd::kHeader);
+  for (size_t i = 0; i < kTwins; ++i) {
+    const std::string rest = fmt::format("{},{}0314,ashby,{}\n", random_word(crowd.random, 8),
+                                         1950 + i, 460'000'000 + 7919 * i);
+    text += fmt::format("a{0},tim,{1}b{0},tom,{1}", i, rest);
+  }
+  for (const std::string& row : crowd.rows) text += row;
+  const Labels clusters = clusters_of({text});
+  for (size_t i = 0; i < kTwins; ++i) EXPECT_NE(clusters[2 * i], clusters[2 * i + 1]) << i;
+}
+
 TEST(Learning, ChainsSpreadOverTwoSourcesStayApart) {
   std::mt19937 random(4);
   std::array<std::string, 2> sources = {"company,street,phone\n", "company,street,phone\n"};

@@ -99,10 +99,11 @@ inline constexpr double kFewestTwins = 0.01, kMostTwins = 0.05, kTwinsAmongAll =
 /// The odds of an objected pair at most: doubtful, and apart.
 inline constexpr double kObjectedOdds = 0.3;
 /// They rise by one for each such share of the matches that shows the same difference. The more
-/// relatives have it, the more it takes: any slip; another given name; a couple's, colleague's or
-/// subsidiary's difference; a branch's address.
-inline constexpr double kLiftsSlip = 0.0003, kLiftsTwins = 0.001, kLiftsHousemates = 0.004,
-                        kLiftsBranches = 0.02;
+/// relatives have it, the more it takes: any slip; a couple's, colleague's or subsidiary's
+/// difference; a branch's address.
+inline constexpr double kLiftsSlip = 0.0003, kLiftsHousemates = 0.004, kLiftsBranches = 0.02;
+/// The same in matches for each record: with another given name, and with a near one.
+inline constexpr double kLiftsTwins = 0.01, kLiftsNearTwins = 0.003;
 /// A few twins must not teach, all by themselves, that given names often differ.
 inline constexpr double kUnprovenPairs = 3;
 

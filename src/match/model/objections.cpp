@@ -79,8 +79,24 @@ std::vector<Ground> grounds_of_relatives(const Field& field, Level level) {
   return {};
 }
 
+/// Twins pass for matches with another given name, unless identifiers tell them apart. So without
+/// those, it takes more such matches for each record than a file can have twins.
+double share_beyond_twins(const Field& given, Level level, const Parameters& parameters) {
+  // Where names are mostly in two scripts, a likeness is as much as transliteration leaves.
+  if (level != kDifferent && given.match[kSounds] > given.match[kSame]) return kLiftsSlip;
+  const auto is_usual_identifier = [&](const Field& field) {
+    return field.role == Role::Identifier && 2 * field.filled > parameters.records;
+  };
+  if (std::ranges::any_of(parameters.fields, is_usual_identifier)) return kLiftsHousemates;
+  const double matches_a_record =
+      parameters.match_odds * static_cast<double>(parameters.records) / 2;
+  return (level == kDifferent ? kLiftsTwins : kLiftsNearTwins) / matches_a_record;
+}
+
 /// For a level that is one of the field's conflicts.
-Ground ground_of_conflict(const Field& field, Level level, bool of_people, bool one_per_source) {
+Ground ground_of_conflict(const Field& field, Level level, const Parameters& parameters,
+                          bool one_per_source) {
+  const bool of_people = are_about_people(parameters.fields);
   if (is_name_affix(field)) return {};  // It holds for every pair, and for good.
   // No two people share an identifier, nor namesakes of one generation a mailbox.
   Signs unless = of_people && field.role != Role::Identifier ? Signs{kSameIdentifier} : 0;
@@ -88,10 +104,11 @@ Ground ground_of_conflict(const Field& field, Level level, bool of_people, bool 
   if (level == kOtherForm) return {0, unless};
   if (level == kOfGroup)
     return {0, kSameIdentifier, odds_lifted_by(kLiftsHousemates, field, level)};
+  if (field.role == Role::GivenName)
+    return {0, unless, odds_lifted_by(share_beyond_twins(field, level, parameters), field, level)};
   // Few things move. But where no source has a thing twice, its branches would show as rivals.
   const bool may_be_branch = traits_of(field.role).nature == Nature::Location && !one_per_source;
-  const double share = field.role == Role::GivenName ? kLiftsTwins : kLiftsSlip;
-  return {0, unless, odds_lifted_by(may_be_branch ? kLiftsBranches : share, field, level)};
+  return {0, unless, odds_lifted_by(may_be_branch ? kLiftsBranches : kLiftsSlip, field, level)};
 }
 
 }  // namespace
@@ -122,8 +139,9 @@ LevelSet lasting_conflicts_of(const Field& field, std::span<const Field> fields)
              : conflicts_of(field, fields);
 }
 
-Objections::Objections(std::span<const Field> fields, bool one_per_source)
-    : signs_(fields.size()), grounds_(fields.size()) {
+Objections::Objections(const Parameters& parameters, bool one_per_source)
+    : signs_(parameters.fields.size()), grounds_(parameters.fields.size()) {
+  const std::span<const Field> fields = parameters.fields;
   for (size_t index = 0; index < fields.size(); ++index) {
     const Field& field = fields[index];
     const LevelSet conflicts = conflicts_of(field, fields);
@@ -132,8 +150,7 @@ Objections::Objections(std::span<const Field> fields, bool one_per_source)
       signs_[index][level] = signs_of(field.role, level);
       auto& grounds = grounds_[index][level] = grounds_of_relatives(field, level);
       if (conflicts.has(level))
-        grounds.push_back(
-            ground_of_conflict(field, level, are_about_people(fields), one_per_source));
+        grounds.push_back(ground_of_conflict(field, level, parameters, one_per_source));
     }
   }
 }

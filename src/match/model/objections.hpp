@@ -25,7 +25,7 @@ struct Ground {
 
 class Objections {
  public:
-  Objections(std::span<const Field> fields, bool one_per_source);
+  Objections(const Parameters& parameters, bool one_per_source);
 
   /// The strongest one, given an observation for each field.
   Objection against(const Observation* seen) const;

@@ -38,7 +38,7 @@ Scorer::Scorer(const Parameters& parameters, bool one_per_source)
     : parameters_(parameters),
       prior_(parameters.match_odds *
              (one_per_source ? parameters.exclusive_gain : parameters.lone_gain)),
-      objections_(parameters.fields, one_per_source),
+      objections_(parameters, one_per_source),
       weights_(parameters.fields.size()),
       copy_weights_(parameters.fields.size()) {
   LevelRates always_same = {1};
