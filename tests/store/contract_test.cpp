@@ -91,20 +91,6 @@ TEST_P(StoreContract, MentionsDoNotDependOnHowManyAreAskedFor) {
   }
 }
 
-TEST_P(StoreContract, WhatComesAlongWithPersonsIsWhole) {
-  add(trig(R"(
-    :g1 { :a adms:identifier :a-id, :é, "no node" ; :knows :c ; :height "1.23456789"^^xsd:double . :b adms:identifier :a-id, :a .
-          :a-id skos:notation "12" ; :rank "1.23456789"^^xsd:double . :é skos:notation "é" . :c :name "C" }
-    :g2 { :c adms:identifier :é . :g1 a :History })"));
-  profile_.excluded_types = {ex("History"), ex("Unused")};
-  store_->ping();  // Its answer shows what kind of store it is.
-  const Excerpt excerpt = store_->around(profile_, {ex("a"), ex("b")});
-  EXPECT_EQ(sorted(excerpt.quads), mentioning(excerpt.resources));
-  if (GetParam() != "VIRTUOSO") return;
-  EXPECT_THAT(excerpt.resources, ElementsAre(ex("a"), ex("a-id"), ex("b"), ex("é")));
-  EXPECT_EQ(excerpt.typed_graphs, rdf::Terms{ex("g1")});
-}
-
 TEST_P(StoreContract, AKeyIsFoundInEachSpellingThatIsAskedFor) {
   const auto typed = [](const std::string& text) {
     return Term::make(Term::Kind::Typed, text, rdf::kXsdString);

@@ -127,7 +127,6 @@ class Proxy(Store):
     def _record(self, call: "_Call") -> Request:
         fields = call.fields()
         text = fields.get("update", fields.get("query", ""))
-        text = re.sub(r"\?::(\w+)", lambda name: fields.get(f"?{name[1]}", name[0]), text)
         is_update = "update" in fields or UPDATE.match(text)
         prologue, rest = split_prologue(text)
         self.prologues.add(prologue)

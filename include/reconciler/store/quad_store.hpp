@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
 
 #include "reconciler/merge/group.hpp"
 #include "reconciler/rdf/change.hpp"
@@ -25,14 +24,6 @@ struct TypedResources {
   bool are_all = false;  ///< Whether the store has no others of those types.
 };
 
-/// What a store says about, and with, some resources.
-struct Excerpt {
-  rdf::Terms resources;
-  rdf::Quads quads;  ///< As from `mentioning`.
-  /// All graphs that the profile excludes by their type, if that was read too.
-  std::optional<rdf::Terms> typed_graphs;
-};
-
 /// What planning needs of a store.
 class QuadSource {
  public:
@@ -40,11 +31,6 @@ class QuadSource {
 
   /// Every quad, once, that has one of these resources as its subject or object.
   virtual rdf::Quads mentioning(const rdf::Terms& resources) = 0;
-  /// The same for persons. If that spares requests, it brings more of what planning will ask for.
-  virtual Excerpt around(const merge::Profile& /*profile*/, rdf::Terms persons) {
-    rdf::Quads quads = mentioning(persons);
-    return {std::move(persons), std::move(quads)};
-  }
   /// Those of `resources` that have one of these types, in any graph; or else all that have one.
   virtual TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) = 0;
 

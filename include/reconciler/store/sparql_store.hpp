@@ -32,7 +32,6 @@ class SparqlStore : public QuadStore {
   ~SparqlStore() override;
 
   rdf::Quads mentioning(const rdf::Terms& resources) override;
-  Excerpt around(const merge::Profile& profile, rdf::Terms persons) override;
   rdf::Quads about(const rdf::Terms& subjects) override;
   TypedResources typed_among(const rdf::Terms& resources, const rdf::Terms& types) override;
   rdf::Terms list_persons(const merge::Profile& profile) override;

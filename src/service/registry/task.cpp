@@ -146,22 +146,6 @@ rdf::Terms nodes_for(std::span<const Task> tasks, const merge::Snapshot& snapsho
   return nodes;
 }
 
-rdf::Terms unknown_among(rdf::Terms resources, const merge::Snapshot& snapshot) {
-  rdf::TermSet seen;
-  std::erase_if(resources, [&](const rdf::Term& resource) {
-    return snapshot.knows(resource) || !seen.insert(resource).second;
-  });
-  return resources;
-}
-
-void learn(const store::Excerpt& excerpt, store::QuadSource& store, merge::Snapshot& snapshot) {
-  snapshot.learn(excerpt.resources, excerpt.quads, [&](const rdf::Terms& graphs) {
-    const auto& typed = excerpt.typed_graphs;
-    return typed ? merge::Exclusions{{typed->begin(), typed->end()}, /*has_all_typed=*/true}
-                 : store.excluded_among(snapshot.profile(), graphs);
-  });
-}
-
 }  // namespace
 
 Tasks tasks_for(std::vector<merge::Group> groups, const Task& pattern) {
@@ -183,8 +167,13 @@ Task undo_task(Entry merged, Task pattern) {
 }
 
 void learn_new(rdf::Terms resources, store::QuadSource& store, merge::Snapshot& snapshot) {
-  resources = unknown_among(std::move(resources), snapshot);
-  learn({resources, store.mentioning(resources)}, store, snapshot);
+  rdf::TermSet seen;
+  std::erase_if(resources, [&](const rdf::Term& resource) {
+    return snapshot.knows(resource) || !seen.insert(resource).second;
+  });
+  snapshot.learn(resources, store.mentioning(resources), [&](const rdf::Terms& graphs) {
+    return store.excluded_among(snapshot.profile(), graphs);
+  });
 }
 
 rdf::Terms persons_of(std::span<const Task> tasks) {
@@ -198,8 +187,7 @@ rdf::Terms persons_of(std::span<const Task> tasks) {
 }
 
 void read_for(std::span<const Task> tasks, store::QuadSource& store, merge::Snapshot& snapshot) {
-  learn(store.around(snapshot.profile(), unknown_among(persons_of(tasks), snapshot)), store,
-        snapshot);
+  learn_new(persons_of(tasks), store, snapshot);
   read_nodes_for(tasks, store, snapshot);
 }
 

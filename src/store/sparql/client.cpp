@@ -78,7 +78,7 @@ std::string describe(const Reply& reply) {
 
 }  // namespace
 
-Rows SparqlClient::select(const Request& query, const Variables& variables, size_t size) {
+Rows SparqlClient::select(const std::string& query, const Variables& variables, size_t size) {
   std::optional<Rows> rows = select_in_turtle(query, variables, size);
   if (rows) return std::move(*rows);
   send(Verb::Query, query, size, [&](Reply& reply) {
@@ -90,29 +90,26 @@ Rows SparqlClient::select(const Request& query, const Variables& variables, size
   return std::move(*rows);
 }
 
-std::optional<Rows> SparqlClient::select_in_turtle(const Request& query, const Variables& variables,
-                                                   size_t size) {
+std::optional<Rows> SparqlClient::select_in_turtle(const std::string& query,
+                                                   const Variables& variables, size_t size) {
   constexpr int kQueriesAfterMiss = 20;  // Data with one number in it has more.
-  constexpr size_t kFewestTerms =
-      20;  // Turtle ends the connection, which costs more than few rows.
-  if (!is_virtuoso_ || size < kFewestTerms ||
-      (queries_until_turtle_ > 0 && queries_until_turtle_-- > 0))
+  if (!is_virtuoso_ || size == 0 || (queries_until_turtle_ > 0 && queries_until_turtle_-- > 0))
     return std::nullopt;
   std::optional<Rows> rows;
   const auto read = [&](const Reply& reply) {
     rows = parse_virtuoso_turtle(reply.body, variables);
     return true;
   };
-  send(Verb::Query, {query.text, query.parameters, Format::VirtuosoTurtle}, size, read);
+  send(Verb::Query, query, size, read, Format::VirtuosoTurtle);
   if (!rows) queries_until_turtle_ = kQueriesAfterMiss;
   return rows;
 }
 
 void SparqlClient::update(const std::string& text, size_t size) {
-  send(Verb::Update, {text}, size, [](const Reply&) { return true; });
+  send(Verb::Update, text, size, [](const Reply&) { return true; });
 }
 
-void SparqlClient::ping() { select({std::string(kProbeQuery)}, {"one"}); }
+void SparqlClient::ping() { select(std::string(kProbeQuery), {"one"}); }
 
 void SparqlClient::in_parallel(size_t count, const std::function<void(size_t)>& request) const {
   parallel_for(count, telemetry::for_this_call(request), options_.connections);
@@ -123,12 +120,12 @@ SparqlClient::Clock::duration SparqlClient::silence() const {
   return under_way_.empty() ? Clock::duration() : Clock::now() - *under_way_.begin();
 }
 
-void SparqlClient::send(Verb verb, Request request, size_t size,
-                        const std::function<bool(Reply&)>& accept) {
-  if (is_behind_proxy_) request.text = prefixes_.shorten(request.text);
+void SparqlClient::send(Verb verb, std::string_view request, size_t size,
+                        const std::function<bool(Reply&)>& accept, Format format) {
+  const std::string text = is_behind_proxy_ ? prefixes_.shorten(request) : std::string(request);
   auto pause = kFirstPause;
   for (int attempt = 1;; ++attempt) {
-    Reply reply = post(verb, request);
+    Reply reply = post(verb, text, format);
     if (succeeded(reply) && accept(reply)) {
       if (size > 0) pace(verb).note_answer(size, reply.taken);
       return;
@@ -149,7 +146,7 @@ void SparqlClient::send(Verb verb, Request request, size_t size,
 
 void SparqlClient::fail(Verb verb, const Reply& reply) {
   const auto answers_probe = [&] {
-    Reply probe = post(verb, {std::string(verb == Verb::Query ? kProbeQuery : kProbeUpdate)});
+    Reply probe = post(verb, verb == Verb::Query ? kProbeQuery : kProbeUpdate);
     return succeeded(probe) &&
            (verb == Verb::Update || parse_results(probe.body, probe.content_type, {"one"}));
   };
@@ -164,7 +161,7 @@ void SparqlClient::fail(Verb verb, const Reply& reply) {
   throw Error(Fault::Unavailable, "The store at {} takes no {}: {}", url, request, describe(reply));
 }
 
-Reply SparqlClient::post(Verb verb, const Request& request) {
+Reply SparqlClient::post(Verb verb, std::string_view text, Format format) {
   static const std::string kHelp = "Time that the store took to answer";
   static const telemetry::Latency kQueries("reconciler_store_seconds", kHelp, {{"kind", "query"}});
   static const telemetry::Latency kUpdates("reconciler_store_seconds", kHelp, {{"kind", "update"}});
@@ -187,11 +184,11 @@ Reply SparqlClient::post(Verb verb, const Request& request) {
   const std::unique_ptr<Connection, decltype(give_back)> borrowed(&connection, give_back);
 
   const std::string_view field = verb == Verb::Query ? "query" : "update";
-  Reply reply = connection.post(url_for(verb), field, request);
+  Reply reply = connection.post(url_for(verb), field, text, format);
   reply.taken = Clock::now() - start;
   (verb == Verb::Query ? kQueries : kUpdates).observe_since(start);
-  spdlog::debug("Store {} of {} bytes: HTTP {}, {} bytes, {} ms", field, request.text.size(),
-                reply.status, reply.body.size(), reply.taken / std::chrono::milliseconds(1));
+  spdlog::debug("Store {} of {} bytes: HTTP {}, {} bytes, {} ms", field, text.size(), reply.status,
+                reply.body.size(), reply.taken / std::chrono::milliseconds(1));
   return reply;
 }
 

@@ -26,7 +26,7 @@ class SparqlClient {
   // `size` is the number of terms or quads that the request lists, or 0 if it could be no smaller.
 
   /// The rows as the store sends them, which may be cut off.
-  Rows select(const Request& query, const Variables& variables, size_t size = 0);
+  Rows select(const std::string& query, const Variables& variables, size_t size = 0);
   void update(const std::string& text, size_t size);
   void ping();
 
@@ -36,8 +36,6 @@ class SparqlClient {
   RequestPace& pace(Verb verb) { return verb == Verb::Query ? query_pace_ : update_pace_; }
   /// As far as answers have shown: a stack's proxy sends JSON, although we prefer XML.
   bool is_behind_proxy() const { return is_behind_proxy_; }
-  /// Likewise: Virtuoso itself, with no such proxy.
-  bool is_virtuoso() const { return is_virtuoso_; }
   uint64_t unanswered_updates() const { return unanswered_updates_; }
   /// How long the oldest request that is under way has been.
   Clock::duration silence() const;
@@ -52,9 +50,10 @@ class SparqlClient {
 
  private:
   /// `accept` may find the body of a successful reply unusable.
-  void send(Verb verb, Request request, size_t size, const std::function<bool(Reply&)>& accept);
-  Reply post(Verb verb, const Request& request);
-  std::optional<Rows> select_in_turtle(const Request& query, const Variables& variables,
+  void send(Verb verb, std::string_view request, size_t size,
+            const std::function<bool(Reply&)>& accept, Format format = Format::Standard);
+  Reply post(Verb verb, std::string_view text, Format format = Format::Standard);
+  std::optional<Rows> select_in_turtle(const std::string& query, const Variables& variables,
                                        size_t size);
   [[noreturn]] void fail(Verb verb, const Reply& reply);
   const std::string& url_for(Verb verb) const;

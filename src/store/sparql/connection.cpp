@@ -5,7 +5,6 @@
 #include <netinet/tcp.h>
 
 #include "reconciler/base/error.hpp"
-#include "reconciler/base/percent.hpp"
 #include "reconciler/telemetry/call.hpp"
 
 namespace reconciler::store {
@@ -117,12 +116,14 @@ Connection::Connection(const SparqlOptions& options)
   }
 }
 
-Reply Connection::post(const std::string& url, std::string_view field, const Request& request) {
+Reply Connection::post(const std::string& url, std::string_view field, std::string_view text,
+                       Format format) {
   CURL* curl = curl_.get();
-  std::string form = fmt::format("{}={}", field, percent_encode(request.text));
-  for (const auto& [name, value] : request.parameters)
-    form += fmt::format("&{}={}", percent_encode(name), percent_encode(value));
-  const HeaderList headers = request_headers(request.format);
+  const CurlText encoded(curl_easy_escape(curl, text.data(), static_cast<int>(text.size())),
+                         curl_free);
+  if (!encoded) throw Error(Fault::Store, "A request of {} bytes is too long to send", text.size());
+  const std::string form = fmt::format("{}={}", field, encoded.get());
+  const HeaderList headers = request_headers(format);
   curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
   if ((has_user_ || part_of(parse_url(url), CURLUPART_USER)) && !schemes_by_url_.contains(url)) {
@@ -163,7 +164,7 @@ Reply Connection::perform(CURL* curl) {
   }
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
   reply.content_type = header_of(curl, "Content-Type");
-  reply.is_from_virtuoso = header_of(curl, "Server").starts_with("Virtuoso/07.");
+  reply.is_from_virtuoso = header_of(curl, "Server").starts_with("Virtuoso/");
   reply.partial = reply.status == 206 || header_of(curl, "X-SQL-State") == "S1TAT";
   return reply;
 }

@@ -8,16 +8,6 @@
 
 namespace reconciler::store {
 
-/// What to ask for. The proxies answer JSON regardless.
-enum class Format { Standard, VirtuosoTurtle };
-
-/// A query or an update.
-struct Request {
-  std::string text;
-  std::vector<std::pair<std::string, std::string>> parameters;  ///< Only Virtuoso takes any.
-  Format format = Format::Standard;
-};
-
 struct Reply {
   long status = 0;      ///< 0 if no whole reply came.
   std::string problem;  ///< Why not.
@@ -25,18 +15,21 @@ struct Reply {
   bool was_sent = false;  ///< The store may have got the request, even if no reply came.
   std::chrono::steady_clock::duration taken{};
   std::string content_type;
-  bool is_from_virtuoso = false;  ///< Of version 7, whose ways are known.
+  bool is_from_virtuoso = false;
   std::string body;
   bool partial = false;  ///< Virtuoso says that it ran out of time and sends what it had.
 };
+
+/// What to ask for. The proxies answer JSON regardless.
+enum class Format { Standard, VirtuosoTurtle };
 
 /// One kept-alive HTTP connection to the store. For one thread at a time.
 class Connection {
  public:
   explicit Connection(const SparqlOptions& options);
 
-  /// Posts a form with the text in `field`, as the stack's proxies demand.
-  Reply post(const std::string& url, std::string_view field, const Request& request);
+  /// Posts a form with one field, as the stack's proxies demand.
+  Reply post(const std::string& url, std::string_view field, std::string_view text, Format format);
 
  private:
   Reply learn_scheme(const std::string& url);

@@ -10,6 +10,12 @@
 namespace reconciler::store {
 namespace {
 
+std::string listed(const rdf::Terms& terms) {
+  std::vector<std::string> texts;
+  for (const rdf::Term& term : terms) texts.push_back(sparql(term));
+  return fmt::to_string(fmt::join(texts, ", "));
+}
+
 std::string has_type(const AnyGraph& in, std::string_view resource, const rdf::Term& type) {
   return in(fmt::format("{}_typed", resource), fmt::format("{} a {}", resource, sparql(type)));
 }
@@ -34,11 +40,11 @@ void probe_default_graph(SparqlClient& client) {
       "SELECT ?p WHERE { { SELECT ?s ?p WHERE { GRAPH ?g { ?s ?p ?o } } LIMIT 100 } "
       "FILTER NOT EXISTS { ?s ?p ?o } } LIMIT 1";
   const Rows rows = client.select(
-      {fmt::format("SELECT ?default ?named ?own WHERE {{ "
-                   "{{ SELECT ?default WHERE {{ ?s ?default ?o }} LIMIT 1 }} UNION "
-                   "{{ SELECT ?named WHERE {{ GRAPH ?g {{ ?s ?named ?o }} }} LIMIT 1 }} UNION "
-                   "{{ {} }} }}",
-                   kOnlyInDefault)},
+      fmt::format("SELECT ?default ?named ?own WHERE {{ "
+                  "{{ SELECT ?default WHERE {{ ?s ?default ?o }} LIMIT 1 }} UNION "
+                  "{{ SELECT ?named WHERE {{ GRAPH ?g {{ ?s ?named ?o }} }} LIMIT 1 }} UNION "
+                  "{{ {} }} }}",
+                  kOnlyInDefault),
       {"default", "named", "own"});
   const auto is_bound = [&](size_t column) {
     for (size_t row = 0; row < rows.size(); ++row) {
@@ -52,7 +58,7 @@ void probe_default_graph(SparqlClient& client) {
     return;
   }
   const bool is_own =
-      is_bound(2) && (!has_named || client.select({std::string(kOnlyInNamed)}, {"p"}).size() > 0);
+      is_bound(2) && (!has_named || client.select(std::string(kOnlyInNamed), {"p"}).size() > 0);
   client.default_graph = is_own ? Own : OfNamedOnes;
 }
 
@@ -70,11 +76,6 @@ std::string AnyGraph::operator()(std::string_view graph, std::string_view triple
                                  std::string_view filters) const {
   std::string named = fmt::format("GRAPH {} {{ {} }} {}", graph, triples, filters);
   return includes_default_ ? fmt::format("{{ {{ {}}} UNION {{ {} }} }} ", named, triples) : named;
-}
-
-std::string first_of_type(const AnyGraph& in, const rdf::Term& type) {
-  return fmt::format("{{ SELECT ?typed WHERE {{ {} }} LIMIT {} }}", has_type(in, "?typed", type),
-                     kFewOfType);
 }
 
 GraphFilter::GraphFilter(const merge::Profile& profile, const rdf::Terms& excluded) {
@@ -99,7 +100,7 @@ GraphFilter::GraphFilter(const merge::Profile& profile, const rdf::Terms& exclud
 
 std::string GraphFilter::on(const AnyGraph& in, std::string_view graph) const {
   std::string text;
-  if (!named_.empty()) text = fmt::format("FILTER({} NOT IN ({})) ", graph, sparql_list(named_));
+  if (!named_.empty()) text = fmt::format("FILTER({} NOT IN ({})) ", graph, listed(named_));
   for (const std::string& pattern : patterns_)
     text += fmt::format("FILTER({}) ", name_test(graph, pattern));
   for (const rdf::Term& type : types_)
@@ -108,16 +109,17 @@ std::string GraphFilter::on(const AnyGraph& in, std::string_view graph) const {
 }
 
 TypedResources SparqlStore::typed_among(const rdf::Terms& resources, const rdf::Terms& types) {
+  // Most stores have few of a type or none, and asking for them all takes a much shorter query.
+  constexpr size_t kFew = 100;
   TypedResources typed{.are_all = true};
   for (const rdf::Term& type : types) {
-    const AnyGraph in(*client_);
-    const std::string pattern = has_type(in, "?typed", type);
-    Rows rows = select_whole(*client_, {"typed"}, first_of_type(in, type));
-    if (rows.size() == kFewOfType) {
+    const std::string pattern = has_type(AnyGraph(*client_), "?s", type);
+    Rows rows = select_whole(*client_, {"s"},
+                             fmt::format("{{ SELECT ?s WHERE {{ {} }} LIMIT {} }}", pattern, kFew));
+    if (rows.size() == kFew) {
       typed.are_all = false;
-      rows = select_whole(*client_, {"typed"}, resources, [&](auto terms, TermLists& lists) {
-        return lists.leading("?typed", terms, pattern);
-      });
+      rows = select_whole(*client_, {"s"}, resources,
+                          [&](auto terms) { return restricted("?s", terms, pattern); });
     }
     typed.resources.insert(typed.resources.end(), rows.cells.begin(), rows.cells.end());
   }
@@ -132,8 +134,8 @@ rdf::Terms SparqlStore::aliases_in_use(const merge::Profile& profile) {
       fmt::format("{{ SELECT DISTINCT ?alias ?g WHERE {{ {}{{ {}FILTER(?p NOT IN ({})) "
                   "FILTER(?p != {} || ?o NOT IN ({})) }} UNION {{ {}}} }} }}",
                   in("?a", fmt::format("?alias {} ?successor", sparql(rdf::kSameAs))),
-                  in("?g", "?alias ?p ?o"), sparql_list(epitaph.predicates), sparql(rdf::kType),
-                  sparql_list(epitaph.objects), in("?g", "?s ?p ?alias")));
+                  in("?g", "?alias ?p ?o"), listed(epitaph.predicates), sparql(rdf::kType),
+                  listed(epitaph.objects), in("?g", "?s ?p ?alias")));
   rdf::TermSet graphs;
   for (size_t index = 0; index < rows.size(); ++index) graphs.insert(rows[index][1]);
   const rdf::TermSet excluded = excluded_among(profile, {graphs.begin(), graphs.end()}).graphs;

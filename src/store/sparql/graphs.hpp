@@ -20,11 +20,6 @@ class AnyGraph {
   bool includes_default_;
 };
 
-/// Most stores have few of a type or none, and asking for them all takes a much shorter query.
-inline constexpr size_t kFewOfType = 100;
-/// Binds ?typed to at most that many resources.
-std::string first_of_type(const AnyGraph& in, const rdf::Term& type);
-
 /// Keeps some excluded graphs out of a pattern, in few words however many they are.
 class GraphFilter {
  public:

@@ -203,24 +203,22 @@ Listing SparqlStore::list_keys(const merge::Profile& profile) {
 KeyedPersons SparqlStore::find_keys(const merge::Profile& profile, const rdf::Terms& literals) {
   if (profile.key_path.empty() || literals.empty()) return {};
   const KeyPath path{profile, AnyGraph(*client_)};
-  return keyed_persons(
-      *profile.scheme,
-      select_whole(*client_, {"person", "key"}, literals, [&](auto terms, TermLists& lists) {
-        return each_pair_once(lists.leading("?key", terms, path.person_with_key()));
-      }));
+  return keyed_persons(*profile.scheme,
+                       select_whole(*client_, {"person", "key"}, literals, [&](auto terms) {
+                         return each_pair_once(restricted("?key", terms, path.person_with_key()));
+                       }));
 }
 
 KeyedPersons SparqlStore::keys_of(const merge::Profile& profile, const rdf::Terms& resources) {
   if (profile.key_path.empty() || resources.empty()) return {};
   const KeyPath path{profile, AnyGraph(*client_)};
-  return keyed_persons(
-      *profile.scheme,
-      select_whole(*client_, {"person", "key"}, resources, [&](auto terms, TermLists& /*lists*/) {
-        std::vector<std::string> branches;
-        for (size_t step = 0; step < profile.key_path.size(); ++step)
-          branches.push_back(restricted("?person", terms, path.has_key(step)));
-        return each_pair_once(fmt::to_string(fmt::join(branches, " UNION ")));
-      }));
+  return keyed_persons(*profile.scheme,
+                       select_whole(*client_, {"person", "key"}, resources, [&](auto terms) {
+                         std::vector<std::string> branches;
+                         for (size_t step = 0; step < profile.key_path.size(); ++step)
+                           branches.push_back(restricted("?person", terms, path.has_key(step)));
+                         return each_pair_once(fmt::to_string(fmt::join(branches, " UNION ")));
+                       }));
 }
 
 }  // namespace reconciler::store

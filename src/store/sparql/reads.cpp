@@ -18,7 +18,7 @@ std::string any_quad(const AnyGraph& in) { return in("?g", "?s ?p ?o"); }
 /// Reads the fragile literals of these subjects through STR, which is exact where results are not.
 void add_exact_literals(SparqlClient& client, const AnyGraph& in, const rdf::Terms& subjects,
                         rdf::QuadSet& quads) {
-  const auto pattern = [&](auto terms, TermLists& /*lists*/) {
+  const auto pattern = [&](std::span<const rdf::Term> terms) {
     return restricted("?s", terms, fmt::format("{}BIND(STR(?o) AS ?text)", any_quad(in)));
   };
   const Rows rows = select_whole(client, {"s", "p", "o", "g", "text"}, subjects, pattern);
@@ -34,9 +34,9 @@ void add_exact_literals(SparqlClient& client, const AnyGraph& in, const rdf::Ter
 /// proxy most for each cell. Gives nothing if one is not a plain IRI, which might not survive that.
 std::optional<Rows> select_with_slots(SparqlClient& client, const rdf::Terms& resources,
                                       const PatternFor& pattern) {
-  Rows packed = select_whole(client, {"slot", "o"}, resources, [&](auto terms, TermLists& lists) {
+  Rows packed = select_whole(client, {"slot", "o"}, resources, [&](auto terms) {
     return fmt::format(R"({{ {} BIND(CONCAT(STR(?s), " ", STR(?p), " ", STR(?g)) AS ?slot) }})",
-                       pattern(terms, lists));
+                       pattern(terms));
   });
   const auto is_odd = [](unsigned char byte) { return byte > '~'; };
   rdf::TermCache terms;
@@ -58,15 +58,20 @@ std::optional<Rows> select_with_slots(SparqlClient& client, const rdf::Terms& re
   return rows;
 }
 
-/// Of rows that start with ?s, ?p, ?o and ?g. Those without a subject are passed over.
-rdf::QuadSet exact_quads(SparqlClient& client, const AnyGraph& in, Rows rows) {
+/// `pattern` binds ?s, ?p, ?o and ?g.
+rdf::QuadSet read_quads(SparqlClient& client, const AnyGraph& in, const rdf::Terms& resources,
+                        const PatternFor& pattern) {
+  auto quick = client.is_behind_proxy() && !in.includes_default()
+                   ? select_with_slots(client, resources, pattern)
+                   : std::nullopt;
+  Rows rows =
+      quick ? std::move(*quick) : select_whole(client, {"s", "p", "o", "g"}, resources, pattern);
   rdf::QuadSet quads(rows.size());
   rdf::Terms with_fragile_values;
-  for (size_t start = 0; start < rows.cells.size(); start += rows.width) {
-    rdf::Term* cell = &rows.cells[start];
+  for (auto cell = rows.cells.begin(); cell != rows.cells.end(); cell += 4) {
     if (rdf::is_fragile(cell[2])) {
       with_fragile_values.push_back(cell[0]);
-    } else if (cell[0]) {
+    } else {
       quads.insert(
           {std::move(cell[0]), std::move(cell[1]), std::move(cell[2]), std::move(cell[3])});
     }
@@ -74,36 +79,6 @@ rdf::QuadSet exact_quads(SparqlClient& client, const AnyGraph& in, Rows rows) {
   merge::sort_unique(with_fragile_values);
   add_exact_literals(client, in, with_fragile_values, quads);
   return quads;
-}
-
-/// `pattern` binds ?s, ?p, ?o and ?g.
-rdf::QuadSet read_quads(SparqlClient& client, const AnyGraph& in, const rdf::Terms& resources,
-                        const PatternFor& pattern) {
-  auto quick = client.is_behind_proxy() && !in.includes_default()
-                   ? select_with_slots(client, resources, pattern)
-                   : std::nullopt;
-  return exact_quads(
-      client, in,
-      quick ? std::move(*quick) : select_whole(client, {"s", "p", "o", "g"}, resources, pattern));
-}
-
-/// Quads that mention the persons, or a node ?it of theirs; and then the ?typed graphs.
-std::string pattern_around(const merge::Profile& profile, const rdf::Terms& persons,
-                           const AnyGraph& in, TermLists& lists) {
-  std::string pattern = lists.mentioning(persons, in);
-  rdf::Terms links = profile.node_links;
-  if (profile.key_link()) links.push_back(profile.key_link());
-  if (!links.empty()) {
-    const std::string linked = fmt::format("{}FILTER(?link IN ({}) && isIRI(?it))",
-                                           in("?h", "?person ?link ?it"), sparql_list(links));
-    pattern += " UNION " +
-               TermLists::mentioning_each(fmt::format("{{ SELECT DISTINCT ?it WHERE {} }}",
-                                                      lists.leading("?person", persons, linked)),
-                                          in);
-  }
-  for (const rdf::Term& type : profile.excluded_types)
-    pattern += " UNION " + first_of_type(in, type);
-  return pattern;
 }
 
 /// The one predicate that each subject has in `quads`, if enough subjects share it to be worth a
@@ -123,6 +98,24 @@ rdf::TermMap<rdf::Term> common_only_predicates(const rdf::Quads& quads) {
   return predicates;
 }
 
+std::string about_each(const AnyGraph& in, std::span<const rdf::Term> subjects,
+                       const rdf::TermMap<rdf::Term>& only_predicates) {
+  std::map<rdf::Term, rdf::Terms> branches;
+  for (const rdf::Term& subject : subjects)
+    branches[only_predicates.at(subject)].push_back(subject);
+  std::vector<std::string> patterns;
+  patterns.reserve(branches.size());
+  for (const auto& [predicate, terms] : branches) {
+    patterns.push_back(restricted(
+        "?s", terms,
+        predicate
+            ? fmt::format("{}BIND({} AS ?p)", in("?g", fmt::format("?s {} ?o", sparql(predicate))),
+                          sparql(predicate))
+            : any_quad(in)));
+  }
+  return fmt::format("{}", fmt::join(patterns, " UNION "));
+}
+
 /// The subjects of some quads, and a pattern for what the store has in their slots.
 struct AlikeQuery {
   AlikeQuery(SparqlClient& client, const rdf::Quads& quads)
@@ -133,21 +126,8 @@ struct AlikeQuery {
     std::sort(by_predicate.begin(), by_predicate.end());
     for (const auto& [only, subject] : by_predicate) subjects.push_back(subject);
   }
-
-  std::string operator()(std::span<const rdf::Term> some, TermLists& lists) const {
-    std::map<rdf::Term, rdf::Terms> branches;
-    for (const rdf::Term& subject : some) branches[only_predicates.at(subject)].push_back(subject);
-    std::vector<std::string> patterns;
-    patterns.reserve(branches.size());
-    for (const auto& [predicate, terms] : branches)
-      patterns.push_back(lists.leading("?s", terms, quads_with(predicate)));
-    return fmt::to_string(fmt::join(patterns, " UNION "));
-  }
-
-  std::string quads_with(const rdf::Term& predicate) const {
-    if (!predicate) return any_quad(in);
-    const std::string name = sparql(predicate);
-    return fmt::format("{}BIND({} AS ?p)", in("?g", fmt::format("?s {} ?o", name)), name);
+  std::string operator()(std::span<const rdf::Term> some) const {
+    return about_each(in, some, only_predicates);
   }
 
   AnyGraph in;
@@ -155,42 +135,31 @@ struct AlikeQuery {
   rdf::Terms subjects;
 };
 
-/// How often the store has each quad about some subjects, as far as text shows. A row for each
-/// subject costs a third of a row for each quad, but does not show a literal's type.
-class TextCounts {
- public:
-  TextCounts(SparqlClient& client, const rdf::Quads& quads) {
-    static const std::string kSeparator = random_hex(8);  // So that no literal holds it.
-    const AlikeQuery query(client, quads);
-    const auto joined = [&](auto terms, TermLists& lists) {
-      return fmt::format(
-          R"({{ SELECT ?s (GROUP_CONCAT(CONCAT({}); SEPARATOR="{}") AS ?text) WHERE {{ {} }} GROUP BY ?s }})",
-          spelt("STR(?p)", "STR(?g)", "STR(?o)", R"(, " ", )"), kSeparator, query(terms, lists));
-    };
-    const Rows rows = select_whole(client, {"s", "text"}, query.subjects, joined);
-    for (size_t index = 0; index < rows.size(); ++index) {
-      auto& counts = by_subject_[rows[index][0]];
-      for (std::string_view rest = rows[index][1].value(); !rest.empty();) {
-        const std::string_view text = rest.substr(0, rest.find(kSeparator));
-        ++counts[std::string(text)];
-        rest.remove_prefix(std::min(text.size() + kSeparator.size(), rest.size()));
-      }
+/// How often the store has each text, as "subject predicate graph object", for these subjects. A
+/// row for each subject costs a third of a row for each quad, but does not show a literal's type.
+std::unordered_map<std::string, int> count_texts(SparqlClient& client, const rdf::Quads& quads) {
+  static const std::string kSeparator = random_hex(8);  // So that no literal holds it.
+  const AlikeQuery query(client, quads);
+  const Rows rows = select_whole(client, {"s", "text"}, query.subjects, [&](auto terms) {
+    return fmt::format(
+        R"({{ SELECT ?s (GROUP_CONCAT(CONCAT(STR(?p), " ", STR(?g), " ", STR(?o)); SEPARATOR="{}") AS ?text) WHERE {{ {} }} GROUP BY ?s }})",
+        kSeparator, query(terms));
+  });
+  std::unordered_map<std::string, int> counts;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    for (std::string_view rest = rows[index][1].value(); !rest.empty();) {
+      const std::string_view text = rest.substr(0, rest.find(kSeparator));
+      ++counts[fmt::format("{} {}", rows[index][0].value(), text)];
+      rest.remove_prefix(std::min(text.size() + kSeparator.size(), rest.size()));
     }
   }
+  return counts;
+}
 
-  int& operator[](const rdf::Quad& quad) {
-    return by_subject_[quad.subject]
-                      [spelt(quad.predicate.value(), quad.graph.value(), quad.object.value(), " ")];
-  }
-
- private:
-  static std::string spelt(std::string_view predicate, std::string_view graph,
-                           std::string_view object, std::string_view space) {
-    return fmt::format("{1}{0}{2}{0}{3}", space, predicate, graph, object);
-  }
-
-  rdf::TermMap<std::unordered_map<std::string, int>> by_subject_;
-};
+std::string text_to_count(const rdf::Quad& quad) {
+  return fmt::format("{} {} {} {}", quad.subject.value(), quad.predicate.value(),
+                     quad.graph.value(), quad.object.value());
+}
 
 }  // namespace
 
@@ -203,9 +172,8 @@ rdf::QuadSet read_alike(SparqlClient& client, const rdf::Quads& quads) {
 rdf::Quads SparqlStore::about(const rdf::Terms& subjects) {
   if (subjects.empty()) return {};
   const AnyGraph in(*client_);
-  const rdf::QuadSet quads = read_quads(*client_, in, subjects, [&](auto terms, TermLists& lists) {
-    return lists.leading("?s", terms, any_quad(in));
-  });
+  const rdf::QuadSet quads = read_quads(
+      *client_, in, subjects, [&](auto terms) { return restricted("?s", terms, any_quad(in)); });
   return {quads.begin(), quads.end()};
 }
 
@@ -225,11 +193,11 @@ rdf::QuadSet SparqlStore::present_after_adding(const rdf::Quads& added, rdf::Qua
     return !with_long_texts.contains(quad.subject);
   });
   // Each quad takes one of its text; if any is short of it, none with that text counts as seen.
-  TextCounts spare(*client_, counted);
-  for (const rdf::Quad& quad : all) --spare[quad];
+  auto spare = count_texts(*client_, counted);
+  for (const rdf::Quad& quad : all) --spare[text_to_count(quad)];
   rdf::QuadSet unsure;
   for (const rdf::Quad& quad : all) {
-    if (spare[quad] < 0) unsure.insert(quad);
+    if (spare[text_to_count(quad)] < 0) unsure.insert(quad);
   }
   for (const rdf::Quad& quad : added) {
     if (!quad.object.annotation().empty() || rdf::is_fragile(quad.object)) unsure.insert(quad);
@@ -242,35 +210,11 @@ rdf::QuadSet SparqlStore::present_after_adding(const rdf::Quads& added, rdf::Qua
 rdf::Quads SparqlStore::mentioning(const rdf::Terms& resources) {
   if (resources.empty()) return {};
   const AnyGraph in(*client_);
-  const rdf::QuadSet quads = read_quads(*client_, in, resources, [&](auto terms, TermLists& lists) {
-    return lists.mentioning(terms, in);
+  const rdf::QuadSet quads = read_quads(*client_, in, resources, [&](auto terms) {
+    return restricted("?s", terms, any_quad(in)) + " UNION " +
+           restricted("?o", terms, any_quad(in));
   });
   return {quads.begin(), quads.end()};
-}
-
-Excerpt SparqlStore::around(const merge::Profile& profile, rdf::Terms persons) {
-  TermLists lists(client_->is_virtuoso());
-  // So long a query is quicker than three only if it is compiled once.
-  if (persons.empty() || !lists.takes_as_parameters(persons))
-    return QuadStore::around(profile, std::move(persons));
-  const AnyGraph in(*client_);
-  const std::string pattern = pattern_around(profile, persons, in, lists);
-  auto rows =
-      select_at_once(*client_, {"s", "p", "o", "g", "it", "typed"}, pattern, std::move(lists));
-  if (!rows) return QuadStore::around(profile, std::move(persons));
-
-  Excerpt excerpt{std::move(persons)};
-  rdf::Terms typed;
-  for (size_t index = 0; index < rows->size(); ++index) {
-    const auto row = (*rows)[index];
-    if (row[4]) excerpt.resources.push_back(row[4]);
-    if (row[5]) typed.push_back(row[5]);
-  }
-  merge::sort_unique(excerpt.resources);
-  if (typed.size() < kFewOfType) excerpt.typed_graphs = std::move(typed);
-  const rdf::QuadSet quads = exact_quads(*client_, in, std::move(*rows));
-  excerpt.quads.assign(quads.begin(), quads.end());
-  return excerpt;
 }
 
 rdf::QuadSet SparqlStore::present(const rdf::Quads& quads) {

@@ -40,15 +40,6 @@ void append_literal(std::string& out, const rdf::Term& literal) {
     out.append("^^<").append(literal.annotation()) += '>';
 }
 
-std::string joined(std::span<const rdf::Term> terms, std::string_view separator) {
-  std::string list;
-  for (const rdf::Term& term : terms) {
-    if (!list.empty()) list += separator;
-    append_sparql(list, term);
-  }
-  return list;
-}
-
 }  // namespace
 
 bool is_writable(const rdf::Term& term) { return !term.is_iri() || term.needs_no_escapes(); }
@@ -74,8 +65,6 @@ std::string sparql(const rdf::Term& term) {
   return text;
 }
 
-std::string sparql_list(std::span<const rdf::Term> terms) { return joined(terms, ", "); }
-
 std::string sparql_string(std::string_view text) {
   std::string quoted;
   append_string(quoted, text);
@@ -90,9 +79,14 @@ std::string restricted(std::string_view variable, std::span<const rdf::Term> ter
     return fmt::format("{{ {} FILTER({} IN (IRI({}))) }}", pattern, variable,
                        sparql_string(terms.front().value()));
   }
-  return std::ranges::all_of(terms, is_writable)
-             ? fmt::format("{{ VALUES {} {{ {} }} {} }}", variable, joined(terms, " "), pattern)
-             : fmt::format("{{ {} FILTER({} IN ({})) }}", pattern, variable, sparql_list(terms));
+  const bool as_values = std::all_of(terms.begin(), terms.end(), is_writable);
+  std::string list;
+  for (const rdf::Term& term : terms) {
+    if (!list.empty()) list += as_values ? " " : ", ";
+    append_sparql(list, term);
+  }
+  return as_values ? fmt::format("{{ VALUES {} {{ {} }} {} }}", variable, list, pattern)
+                   : fmt::format("{{ {} FILTER({} IN ({})) }}", pattern, variable, list);
 }
 
 }  // namespace reconciler::store

@@ -15,8 +15,6 @@ bool is_writable(const rdf::Term& term);
 /// Throws `Store` for a blank node that the store has no name for.
 void append_sparql(std::string& out, const rdf::Term& term);
 std::string sparql(const rdf::Term& term);
-/// Separated by commas.
-std::string sparql_list(std::span<const rdf::Term> terms);
 std::string sparql_string(std::string_view text);
 
 /// `pattern`, with `variable` limited to these terms.

@@ -3,7 +3,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include "reconciler/rdf/vocabulary.hpp"
 
@@ -60,14 +60,13 @@ class TurtleRows {
   }
 
   rdf::Term iri_in(std::string_view text) {
-    if (!take_prefix(text, "<") || !take_suffix(text, ">")) {
-      const size_t colon = text.find(':');
-      const auto space = namespaces_.find(text.substr(0, colon));
-      if (colon == text.npos || space == namespaces_.end()) return {};
-      text = expanded_.assign(space->second).append(text.substr(colon + 1));
-    }
-    const bool is_plain = text.find('\\') == text.npos && !text.starts_with(kNodeIdScheme);
-    return is_plain ? terms_.make(Kind::Iri, text) : rdf::Term();
+    if (text.find('\\') != text.npos) return {};
+    if (take_prefix(text, "<") && take_suffix(text, ">"))
+      return text.starts_with(kNodeIdScheme) ? rdf::Term() : terms_.make(Kind::Iri, text);
+    const size_t colon = text.find(':');
+    const auto space = namespaces_.find(text.substr(0, colon));
+    if (colon == text.npos || space == namespaces_.end()) return {};
+    return iri_in(std::string("<").append(space->second).append(text.substr(colon + 1)) + '>');
   }
 
   rdf::Term literal_in(std::string_view text) {
@@ -90,8 +89,7 @@ class TurtleRows {
   }
 
   const Variables& variables_;
-  std::unordered_map<std::string_view, std::string_view> namespaces_;
-  std::string expanded_;
+  std::map<std::string_view, std::string_view> namespaces_;
   rdf::TermCache terms_;
   simdjson::dom::parser json_;
   Rows rows_{variables_.size()};

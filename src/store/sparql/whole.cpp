@@ -21,9 +21,8 @@ void append_rows(Rows& all, Rows&& more) {
 
 class MarkedQuery {
  public:
-  MarkedQuery(SparqlClient& client, Variables variables, const std::string& pattern,
-              TermLists lists = TermLists())
-      : client_(client), variables_(std::move(variables)), lists_(std::move(lists)) {
+  MarkedQuery(SparqlClient& client, Variables variables, const std::string& pattern)
+      : client_(client), variables_(std::move(variables)) {
     names_ = fmt::format("?{}", fmt::join(variables_, " ?"));
     select_ = fmt::format("SELECT {} ?end WHERE {{ {} UNION {{ BIND(\"end\" AS ?end) }} }}", names_,
                           pattern);
@@ -39,7 +38,7 @@ class MarkedQuery {
   /// `size` is the number of terms that the pattern lists.
   std::optional<Rows> at_once(size_t size = 0) const {
     const bool sorted = client_.reorders_unions;
-    Rows rows = select(sorted ? select_ + " ORDER BY ?end" : select_, size);
+    Rows rows = client_.select(sorted ? select_ + " ORDER BY ?end" : select_, variables_, size);
     if (has_end(rows)) return without_end(std::move(rows));
     for (size_t row = 0; row < rows.size() && !sorted; ++row) {
       if (!rows[row].back()) continue;
@@ -58,10 +57,6 @@ class MarkedQuery {
   }
 
  private:
-  Rows select(std::string_view query, size_t size = 0) const {
-    return client_.select(lists_.request_for(query), variables_, size);
-  }
-
   static bool has_end(const Rows& rows) { return !rows.cells.empty() && rows.cells.back(); }
 
   static Rows without_end(Rows marked) {
@@ -78,9 +73,10 @@ class MarkedQuery {
     Rows all{variables_.size()};
     for (size_t overlap = 0; !has_end(all);) {
       // Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
-      Rows page = select(
+      Rows page = client_.select(
           fmt::format("SELECT {0} ?end WHERE {{ {{ {1} ORDER BY ?end{4} }} }} LIMIT {2} OFFSET {3}",
-                      names_, select_, kPageRows, all.size() - overlap, order_));
+                      names_, select_, kPageRows, all.size() - overlap, order_),
+          variables_);
       if (page.size() <= overlap) return std::nullopt;
       if (overlap == 1 &&
           !std::equal(page[0].begin(), page[0].end(), all[all.size() - 1].begin())) {
@@ -95,7 +91,6 @@ class MarkedQuery {
 
   SparqlClient& client_;
   Variables variables_;
-  TermLists lists_;
   std::string names_;
   std::string select_;
   std::string order_;
@@ -103,9 +98,7 @@ class MarkedQuery {
 
 Rows select_portion(SparqlClient& client, const Variables& variables,
                     std::span<const rdf::Term> terms, const PatternFor& pattern_for) {
-  TermLists lists(client.is_virtuoso());
-  const std::string pattern = pattern_for(terms, lists);
-  const MarkedQuery query(client, variables, pattern, std::move(lists));
+  const MarkedQuery query(client, variables, pattern_for(terms));
   const RequestPace& pace = client.pace(SparqlClient::Verb::Query);
   try {
     if (auto rows = query.at_once(terms.size())) return std::move(*rows);
@@ -122,8 +115,8 @@ Rows select_portion(SparqlClient& client, const Variables& variables,
 }  // namespace
 
 std::optional<Rows> select_at_once(SparqlClient& client, const Variables& variables,
-                                   const std::string& pattern, TermLists lists) {
-  return MarkedQuery(client, variables, pattern, std::move(lists)).at_once();
+                                   const std::string& pattern) {
+  return MarkedQuery(client, variables, pattern).at_once();
 }
 
 Rows select_whole(SparqlClient& client, const Variables& variables, const std::string& pattern) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "term_lists.hpp"
+#include "client.hpp"
 
 /// Stores cut results at some number of rows, and proxies hide the header that says so. So every
 /// query here ends with a row of its own making, and a result counts as whole only with that row.
@@ -8,12 +8,12 @@ namespace reconciler::store {
 
 /// Every solution of a group pattern, or nothing if they do not fit in one reply.
 std::optional<Rows> select_at_once(SparqlClient& client, const Variables& variables,
-                                   const std::string& pattern, TermLists lists = TermLists());
+                                   const std::string& pattern);
 
 /// Every solution of a group pattern, in pages if need be.
 Rows select_whole(SparqlClient& client, const Variables& variables, const std::string& pattern);
 
-using PatternFor = std::function<std::string(std::span<const rdf::Term>, TermLists&)>;
+using PatternFor = std::function<std::string(std::span<const rdf::Term>)>;
 
 /// The same for a pattern that lists terms, which are asked for in portions.
 Rows select_whole(SparqlClient& client, const Variables& variables, const rdf::Terms& terms,
