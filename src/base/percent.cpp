@@ -2,7 +2,6 @@
 
 #include <curl/curl.h>
 
-#include <array>
 #include <memory>
 
 namespace reconciler {
@@ -17,28 +16,11 @@ std::string percent_decode(std::string_view text) {
 }
 
 std::string percent_encode(std::string_view text) {
-  // libcurl's takes a tenth of a sweep's processor time.
-  static constexpr auto kIsPlain = [] {
-    std::array<bool, 256> is_plain{};
-    for (const unsigned char byte :
-         std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~"))
-      is_plain[byte] = true;
-    return is_plain;
-  }();
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
-  std::string encoded(3 * text.size(), '%');
-  char* next = encoded.data();
-  for (const unsigned char byte : text) {
-    if (kIsPlain[byte]) {
-      *next++ = static_cast<char>(byte);
-    } else {
-      next[1] = kDigits[byte / 16];
-      next[2] = kDigits[byte % 16];
-      next += 3;
-    }
-  }
-  encoded.resize(next - encoded.data());
-  return encoded;
+  if (text.empty()) return {};
+  const std::unique_ptr<char, decltype(&curl_free)> encoded(
+      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+  if (!encoded) throw std::bad_alloc();
+  return encoded.get();
 }
 
 }  // namespace reconciler

@@ -18,7 +18,7 @@ class EmbeddedStore : public QuadStore {
 
   /// Adds a document, unless one with the same bytes was loaded before; returns whether it did.
   /// Quads that `apply` has removed stay out, so a longer edition brings no merged person back.
-  /// An edition under the same file name repeats only the blank nodes that have changed.
+  /// An edition at the same path repeats only the blank nodes that have changed.
   bool load(const rdf::Document& document);
   /// Visits the store as it was at one moment, without holding up other calls.
   void each(const std::function<void(const rdf::Quad&)>& visit) const;

@@ -112,7 +112,6 @@ void merge_in_order(store::MemoryStore& store, const merge::Profile& profile,
       forecast_all(store, profile, {&tasks[index], 1}, {&outcome, 1});
     }
     if (outcome.entry) {
-      outcome.entry->profile = profile.name;
       store.apply(outcome.entry->plan.change, outcome.located);
       for (const uint32_t resource : outcome.changes) changed[resource % kBits] = true;
     }

@@ -242,7 +242,7 @@ Level compare_given_names(const Value& a, const Value& b, const Nicknames& nickn
                       (a.size <= 4 ? text::levenshtein(a.text(), b.text()) == 1
                                    : a.text().substr(1) == b.text().substr(1));
   if (level <= kTypos && level != kSounds && differ_by_gender_ending(a, b)) return kOtherForm;
-  // However many slips a file has, two known names, or two with other initials, may be twins'.
+  // Two known names, or two that rhyme, may be twins'.
   if (both_known && LevelSet{kTypo, kLookalike, kTypos, kSimilar}.has(level)) return kLookalike;
   if (rhymes && !is_slip) return a.text()[0] == b.text()[0] ? kLookalike : kOtherForm;
   // A letter more makes another short name: Lea and Lena.
